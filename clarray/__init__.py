@@ -1,0 +1,18 @@
+"""NumPy on any OpenCL device."""
+
+from . import _namespace
+from ._array import protocols as _protocols
+from ._array.classes import ndarray
+from ._array.protocols import _unpickle  # noqa: F401  (pickles refer to it here)
+from ._array.ufuncs import ufunc
+from ._routines.callbacks import vectorize
+from ._routines.conversion import asnumpy, synchronize
+from ._runtime.devices import devices
+from ._runtime.profiling import profile
+
+__version__ = "0.1.0"
+__array_api_version__ = _protocols.API_VERSIONS[-1]
+__all__ = ["asnumpy", "devices", "ndarray", "profile", "synchronize", "ufunc", "vectorize"]
+
+_protocols.attach_remaining_methods()
+_namespace.mirror(globals())

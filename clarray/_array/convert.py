@@ -1,0 +1,220 @@
+"""From whatever a user passes to device arrays, and writing into arrays."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy
+
+from .._engine.access import assign
+from .._engine.graph import node_of
+from .._engine.transfer import download
+from .._meta.dtypes import DType, on_device, scalar_bytes
+from .._meta.layout import Shape, dense, shape_text, strided
+from .._meta.views import index_layout, same_elements
+from .._runtime.devices import backend_of
+from .classes import Array, ndarray
+from .make import (
+    allocate,
+    array_or_scalar,
+    cast,
+    constant,
+    from_host,
+    view_of,
+    warn_if_imaginary_is_lost,
+)
+
+if TYPE_CHECKING:
+    from .._runtime.backend import Backend
+
+PYTHON_SCALARS = (bool, int, float, complex)
+_FOREIGN_MARKS = ("__array_ufunc__", "__array_function__", "__array_priority__")
+
+
+class NeedsNumPy(Exception):
+    """Raised by a routine, before it has changed anything, to hand its whole call to NumPy."""
+
+
+class NoDevicePath(NeedsNumPy):
+    """A gap in clarray: the call is a fallback, which warns or raises."""
+
+
+class HostData(NeedsNumPy):
+    """The data belongs on the host (text, dates, objects), or the host is the better place."""
+
+
+class Foreign(HostData):
+    """An operand is another library's object, and NumPy's result is returned as it is."""
+
+
+def is_foreign(value: Any) -> bool:
+    kind = type(value)
+    if kind is numpy.ndarray or isinstance(value, (Array, numpy.generic)):
+        return False
+    return any(hasattr(kind, mark) for mark in _FOREIGN_MARKS)
+
+
+def device_dtype(dtype: Any) -> DType:
+    dtype = numpy.dtype(dtype)
+    if not on_device(dtype):
+        raise HostData
+    return dtype
+
+
+def backend_for(*values: Any) -> "Backend":
+    """The backend of the device arrays among `values`; without any, the current one."""
+    backend = None
+    for value in values:
+        if isinstance(value, Array):
+            if backend is not None and value._storage.backend is not backend:
+                raise ValueError(
+                    f"operands are on different devices, {backend.device} and {value.device}; "
+                    "move one with to_device()"
+                )
+            backend = value._storage.backend
+    return backend or backend_of()
+
+
+def as_array(value: Any, dtype: Any = None, backend: "Backend | None" = None) -> Array:
+    """`value` on the device, not copied if it is there already. Host data goes to `backend`."""
+    if dtype is not None:
+        dtype = device_dtype(dtype)
+    if isinstance(value, Array):
+        return value if dtype is None else cast(value, dtype)
+    if is_foreign(value):
+        raise Foreign
+    if isinstance(value, (list, tuple)) and (inside := _first_array_in(value)) is not None:
+        return _stack(value, dtype, backend or inside._storage.backend)
+    host = numpy.asarray(value, None if isinstance(value, numpy.ndarray) else dtype)
+    if not on_device(host.dtype):
+        if dtype is None:
+            raise HostData
+        host = host.astype(dtype)
+    backend = backend or backend_of()
+    array = (
+        from_host(backend, host) if host.ndim else constant(backend, dense(host.dtype, ()), host)
+    )
+    return array if dtype is None else cast(array, dtype)
+
+
+def as_arrays(*values: Any) -> list[Array]:
+    """`as_array` of each, all on one device."""
+    if any(map(is_foreign, values)):
+        raise Foreign
+    backend = backend_for(*values)
+    return [as_array(value, backend=backend) for value in values]
+
+
+def _first_array_in(items: list[Any] | tuple[Any, ...], depth: int = 0) -> Array | None:
+    if depth > 64 or set(map(type, items)).issubset(PYTHON_SCALARS):
+        return None
+    for item in items:
+        found = _first_array_in(item, depth + 1) if isinstance(item, (list, tuple)) else item
+        if isinstance(found, Array):
+            return found
+    return None
+
+
+def _stack(items: Any, dtype: DType | None, backend: "Backend") -> ndarray:
+    parts = [as_array(numpy.asarray(x) if is_foreign(x) else x, dtype, backend) for x in items]
+    backend_for(*parts)
+    if any(part.shape != parts[0].shape for part in parts):
+        raise ValueError(
+            "setting an array element with a sequence. "
+            "The requested array has an inhomogeneous shape."
+        )
+    dtype = numpy.result_type(*{part.dtype for part in parts})
+    result = allocate(backend, dtype, (len(parts), *parts[0].shape))
+    for index, part in enumerate(parts):
+        copy_into(view_of(result, *index_layout(result._layout, (index,))), part)
+    return result
+
+
+def check_writeable(array: Array, role: str = "assignment destination") -> None:
+    if not array._writeable:
+        raise ValueError(f"{role} is read-only")
+
+
+def host_element(value: Any, dtype: DType) -> numpy.ndarray:
+    """A host scalar as a 0-d array, converted as NumPy converts it on assignment."""
+    element = numpy.empty((), dtype)
+    element[()] = value
+    return element
+
+
+def copy_into(target: Array, value: Any) -> None:
+    """`target[...] = value`."""
+    check_writeable(target)
+    if isinstance(value, (*PYTHON_SCALARS, numpy.generic)):
+        assign(target, scalar_bytes(host_element(value, target.dtype), target.dtype))
+        return
+    if not isinstance(value, Array):
+        value = numpy.asarray(value) if is_foreign(value) else value
+        value = as_array(value, target.dtype, target._storage.backend)
+    backend_for(target, value)
+    value = fitted(value, target.shape)
+    if not _is_same_view(value, target):
+        warn_if_imaginary_is_lost(value.dtype, target.dtype)
+        assign(target, node_of(value))
+
+
+def fitted(value: Array, shape: Shape) -> Array:
+    """`value` without spare leading axes, once it is known to broadcast to `shape`."""
+    layout = value._layout
+    if layout.shape == shape:
+        return value
+    spare = max(0, layout.ndim - len(shape))
+    pairs = zip(reversed(layout.shape), [*reversed(shape), *[1] * spare], strict=False)
+    if any(extent not in (1, wanted) for extent, wanted in pairs):
+        raise ValueError(
+            f"could not broadcast input array from shape {shape_text(layout.shape)} "
+            f"into shape {shape_text(shape)}"
+        )
+    if not spare:
+        return value
+    return view_of(value, strided(layout.dtype, layout.shape[spare:], layout.strides[spare:]))
+
+
+def _is_same_view(first: Array, second: Array) -> bool:
+    return (
+        first._storage is second._storage
+        and first._offset == second._offset
+        and first.dtype == second.dtype
+        and same_elements(first._layout, second._layout)
+    )
+
+
+def check_out(out: Any) -> None:
+    """Refuse an `out=` that cannot take a result, before anything is computed."""
+    if isinstance(out, ndarray):
+        check_writeable(out, "output array")
+    elif is_foreign(out):
+        raise Foreign
+    elif not isinstance(out, numpy.ndarray):
+        raise TypeError("return arrays must be of ArrayType")
+    elif not on_device(out.dtype):
+        raise HostData
+
+
+def deliver(result: Array, out: Any = None, casting: Any = "unsafe") -> Any:
+    """A routine's new `result` as its caller gets it: in `out`, or as a scalar if it is 0-d."""
+    if out is None:
+        return array_or_scalar(result)
+    check_out(out)
+    if out.shape != result.shape:
+        raise ValueError(
+            f"output array has the wrong shape: {shape_text(out.shape)}, "
+            f"not {shape_text(result.shape)}"
+        )
+    check_cast(result.dtype, out.dtype, casting)
+    if isinstance(out, ndarray):
+        copy_into(out, result)
+    else:
+        out[...] = download(cast(result, out.dtype))
+    return out
+
+
+def check_cast(source: DType, target: DType, casting: Any) -> None:
+    if not numpy.can_cast(source, target, casting):
+        raise TypeError(
+            f"Cannot cast array data from {source!r} to {target!r} "
+            f"according to the rule {casting!r}"
+        )

@@ -1,0 +1,100 @@
+"""The registry of routines, from which exports, methods and NumPy's protocols are served.
+
+Names are NumPy's: "sum", "linalg.solve", "ndarray.sort", "ufunc.reduce". The decorators return
+the function unchanged. Routines call each other in that form, so that `NeedsNumPy` reaches the
+outermost call and scalars stay on the device; only what is registered is wrapped for users.
+"""
+
+import functools
+from collections.abc import Callable
+from typing import Any, TypeVar, overload
+
+import numpy
+
+from .classes import Array
+from .convert import HostData, NeedsNumPy, NoDevicePath
+from .gateway import call_numpy
+from .make import for_user
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+ROUTINES: dict[str, Callable[..., Any]] = {}
+
+# NumPy's own work by nature: counted where arrays are copied for it, but never a fallback.
+HOST_BY_NATURE = {
+    *["save", "savez", "savez_compressed", "savetxt", "load", "loadtxt", "genfromtxt"],
+    *["fromfile", "fromstring", "fromregex", "fromiter"],
+    *["array2string", "array_repr", "array_str", "format_float_positional"],
+    *["format_float_scientific", "binary_repr", "base_repr"],
+    *["ndarray.tofile", "ndarray.tobytes", "ndarray.dump", "ndarray.dumps"],
+}
+
+
+def numpy_function(name: str) -> Callable[..., Any]:
+    owner, _, member = name.partition(".")
+    if owner in ("ndarray", "ufunc"):
+        # By attribute, since `self` may be a NumPy scalar.
+        return lambda self, /, *args, **kwargs: getattr(self, member)(*args, **kwargs)
+    function: Any = functools.reduce(getattr, name.split("."), numpy)
+    return function
+
+
+def register(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
+    @functools.wraps(function)
+    def public(*args: Any, **kwargs: Any) -> Any:
+        try:
+            return for_user(function(*args, **kwargs))
+        except NeedsNumPy as signal:
+            reason = type(signal)
+        return call_numpy(name, numpy_function(name), args, kwargs, reason)
+
+    _present_as(public, name)
+    ROUTINES[name] = public
+    if name.startswith("ndarray.") and not name.startswith("ndarray.__"):
+        setattr(Array, public.__name__, public)
+    return public
+
+
+def _present_as(public: Any, name: str) -> None:
+    """Name and document a function as users know it, which also lets it be pickled."""
+    module, _, public.__name__ = name.rpartition(".")
+    is_method = module in ("ndarray", "ufunc")
+    public.__qualname__ = name if is_method else public.__name__
+    public.__module__ = "clarray" if is_method or not module else f"clarray.{module}"
+    if not public.__doc__:
+        public.__doc__ = f"As `numpy.{name}`, on the device."
+
+
+@overload
+def implements(function: Function, /) -> Function: ...
+@overload
+def implements(*names: str) -> Callable[[Function], Function]: ...
+def implements(*names: Any) -> Any:
+    """Register a routine under its own name, or under `names`."""
+    if callable(names[0]):
+        return implements(names[0].__name__)(names[0])
+
+    def decorate(function: Function) -> Function:
+        for name in names:
+            register(name, function)
+        return function
+
+    return decorate
+
+
+def routine(name: str) -> Callable[..., Any]:
+    """What a user's call of `name` runs: our routine, or else NumPy's through the gateway."""
+    return ROUTINES.get(name) or fallback(name)
+
+
+@functools.cache
+def fallback(name: str) -> Callable[..., Any]:
+    function = numpy_function(name)
+    reason = HostData if name in HOST_BY_NATURE else NoDevicePath
+
+    @functools.wraps(function)
+    def public(*args: Any, **kwargs: Any) -> Any:
+        return call_numpy(name, function, args, kwargs, reason)
+
+    _present_as(public, name)
+    return public

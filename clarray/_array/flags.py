@@ -1,0 +1,69 @@
+"""The object behind `array.flags`."""
+
+from typing import Any
+
+_LISTED = ("C_CONTIGUOUS", "F_CONTIGUOUS", "OWNDATA", "WRITEABLE", "ALIGNED", "WRITEBACKIFCOPY")
+_ABBREVIATIONS = {
+    **dict(zip("CFOWAX", _LISTED, strict=True)),
+    "B": "BEHAVED",
+    "CA": "CARRAY",
+    "FA": "FARRAY",
+}
+
+
+class Flags:
+    __slots__ = ("_array",)
+
+    aligned = True
+    writebackifcopy = False
+
+    def __init__(self, array: Any) -> None:
+        self._array = array
+
+    @property
+    def c_contiguous(self) -> bool:
+        return bool(self._array._layout.c_contiguous)
+
+    @property
+    def f_contiguous(self) -> bool:
+        return bool(self._array._layout.f_contiguous)
+
+    @property
+    def owndata(self) -> bool:
+        return self._array._base is None
+
+    @property
+    def writeable(self) -> bool:
+        return bool(self._array._writeable)
+
+    @writeable.setter
+    def writeable(self, value: bool) -> None:
+        base = self._array._base
+        if value and base is not None and not base._writeable:
+            raise ValueError("cannot set WRITEABLE flag to True of this array")
+        self._array._writeable = bool(value)
+
+    contiguous = c_contiguous
+    fortran = f_contiguous
+    behaved = property(lambda self: self.writeable)
+    fnc = property(lambda self: self.f_contiguous and not self.c_contiguous)
+    forc = property(lambda self: self.f_contiguous or self.c_contiguous)
+    carray = property(lambda self: self.writeable and self.c_contiguous)
+    farray = property(lambda self: self.writeable and self.fnc)
+
+    def __getitem__(self, key: str) -> bool:
+        name = _ABBREVIATIONS.get(key, key)
+        if not name.isupper() or not hasattr(self, name.lower()):
+            raise KeyError("Unknown flag")
+        return bool(getattr(self, name.lower()))
+
+    def __setitem__(self, key: str, value: bool) -> None:
+        if key not in ("W", "WRITEABLE"):
+            raise KeyError("Unknown flag")
+        self.writeable = value
+
+    def __eq__(self, other: object) -> bool:
+        return repr(self) == repr(other)
+
+    def __repr__(self) -> str:
+        return "".join(f"  {name} : {self[name]}\n" for name in _LISTED)

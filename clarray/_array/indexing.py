@@ -1,0 +1,67 @@
+"""Basic indexing, which makes views. Keys with arrays go to the routines for advanced indexing."""
+
+from typing import Any
+
+import numpy
+
+from .._engine.transfer import download, upload_bytes
+from .._meta.settings import settings
+from .._meta.views import index_layout
+from .classes import Array, integer_scalar, ndarray
+from .convert import PYTHON_SCALARS, check_writeable, copy_into, host_element
+from .dispatch import routine
+from .make import as_scalar, view_of
+
+_BASIC = frozenset([int, slice, type(None), type(Ellipsis)])
+
+
+def _is_basic(key: tuple[Any, ...]) -> bool:
+    for item in key:
+        if item.__class__ in _BASIC or isinstance(item, (numpy.integer, integer_scalar)):
+            continue
+        if isinstance(item, (bool, Array, numpy.ndarray)) or not hasattr(item, "__index__"):
+            return False
+    return True
+
+
+def _has_ellipsis(key: tuple[Any, ...]) -> bool:
+    return any(item is Ellipsis for item in key)
+
+
+def _get_item(self: Array, key: Any) -> Any:
+    items = key if isinstance(key, tuple) else (key,)
+    if not _is_basic(items):
+        return routine("ndarray.__getitem__")(self, key)
+    view = view_of(self, *index_layout(self._layout, items))
+    if view._layout.ndim or _has_ellipsis(items):
+        return view
+    # What `for_user` would make of a device scalar, without the kernel that takes the snapshot.
+    return download(view)[()] if settings.host_scalars else as_scalar(view)
+
+
+def _set_item(self: Array, key: Any, value: Any) -> None:
+    check_writeable(self)
+    items = key if isinstance(key, tuple) else (key,)
+    if not _is_basic(items):
+        routine("ndarray.__setitem__")(self, key, value)
+        return
+    layout, shift = index_layout(self._layout, items)
+    if not isinstance(self, ndarray):
+        copy_into(self, value)
+        return
+    target = view_of(self, layout, shift)
+    if layout.ndim or not self.ndim:
+        copy_into(target, value)
+    elif isinstance(value, (*PYTHON_SCALARS, numpy.generic)):
+        element = host_element(value, layout.dtype).reshape(1).view(numpy.uint8)
+        upload_bytes(target, target._offset * layout.dtype.itemsize, element)
+    elif isinstance(value, (Array, numpy.ndarray, list, tuple)) and not _has_ellipsis(items):
+        if isinstance(value, (list, tuple)) or value.ndim:
+            raise ValueError("setting an array element with a sequence.")
+        copy_into(target, value)
+    else:
+        copy_into(target, value)
+
+
+Array.__getitem__ = _get_item  # type: ignore[method-assign]
+Array.__setitem__ = _set_item  # type: ignore[method-assign]

@@ -1,0 +1,164 @@
+"""Making arrays, views and scalars out of the engine's parts."""
+
+import warnings
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import numpy
+
+from .._engine.access import table_of
+from .._engine.defer import defer, force
+from .._engine.graph import Storage, iota, new_leaf, node_of, nodes_below
+from .._engine.transfer import download, upload
+from .._meta.dtypes import INT64, DType, scalar_bytes
+from .._meta.layout import Layout, Shape, dense, dense_like, strided
+from .._meta.operations import copy_as, gather_of
+from .._meta.settings import settings
+from .._meta.views import rearrange_layout
+from .._runtime.devices import lock
+from .._runtime.profiling import user_frame
+from .classes import SCALAR_CLASSES, Array, ndarray, scalar
+
+if TYPE_CHECKING:
+    from .._runtime.backend import Backend
+
+_new = object.__new__
+_TINY_BUFFER = 256
+
+
+def wrap(storage: Storage, kind: Any = ndarray) -> Any:
+    """The array that owns `storage`."""
+    array = _new(kind)
+    array._storage = storage
+    array._layout = storage.node.layout
+    array._offset = 0
+    array._base = None
+    array._writeable = True
+    return array
+
+
+def view_of(array: Array, layout: Layout, shift: int = 0, writeable: bool = True) -> ndarray:
+    """A view with `layout`, starting `shift` elements after `array` does."""
+    if isinstance(array, scalar):
+        array = copy_of(array)
+    view = _new(ndarray)
+    view._storage = array._storage
+    view._layout = layout
+    view._offset = array._offset + shift
+    view._base = array if array._base is None else array._base  # type: ignore[assignment]
+    view._writeable = writeable and array._writeable
+    return view
+
+
+def rearranged(array: Array, rearrange: Callable[[Any], Any], writeable: bool = True) -> ndarray:
+    """The view that the NumPy function `rearrange` would make. It sees a shape and no data."""
+    return view_of(array, *rearrange_layout(array._layout, rearrange), writeable)
+
+
+def allocate(backend: "Backend", dtype: DType, shape: Shape, order: Shape | None = None) -> ndarray:
+    """An uninitialised array."""
+    with lock:
+        return wrap(Storage(new_leaf(backend, dense(dtype, shape, order)), backend))
+
+
+def from_host(backend: "Backend", host: numpy.ndarray) -> ndarray:
+    return wrap(upload(backend, host))
+
+
+def constant(backend: "Backend", layout: Layout, value: Any) -> ndarray:
+    """A pending array of one host value."""
+    return wrap(defer(backend, copy_as(layout.dtype), (scalar_bytes(value, layout.dtype),), layout))
+
+
+def counting(backend: "Backend", shape: Shape, strides: Shape, start: int = 0) -> ndarray:
+    """The pending int64 array whose element at an index is `start + dot(index, strides)`."""
+    source = iota(strided(INT64, shape, strides), start)
+    return wrap(defer(backend, copy_as(INT64), (source,), dense(INT64, shape)))
+
+
+def gathered(source: Array, offsets: Array) -> ndarray:
+    """The pending array of the elements that lie `offsets` elements after `source`'s first.
+
+    Nothing checks the offsets: each must be one that `source`'s strides can reach.
+    """
+    layout = dense_like(offsets._layout, source.dtype)
+    args = (table_of(source), node_of(offsets))
+    return wrap(defer(source._storage.backend, gather_of(source.dtype), args, layout))
+
+
+def copy_of(array: Array, dtype: DType | None = None, order: str = "K") -> ndarray:
+    """A pending copy, cast to `dtype`."""
+    dtype = array.dtype if dtype is None else dtype
+    warn_if_imaginary_is_lost(array.dtype, dtype)
+    layout = dense_like(array._layout, dtype, order)
+    return wrap(defer(array._storage.backend, copy_as(dtype), (node_of(array),), layout))
+
+
+def cast(array: Array, dtype: DType) -> Array:
+    return array if array.dtype == dtype else copy_of(array, dtype)
+
+
+def contiguous(array: Array, dtype: DType | None = None) -> Array:
+    """`array` itself if it is in C order and has `dtype`, else such a copy."""
+    if array._layout.c_contiguous and (dtype is None or dtype == array.dtype):
+        return array
+    return copy_of(array, dtype, "C")
+
+
+def stored(array: Array) -> Array:
+    """`array`, no longer pending: for a value that several kernels are about to read."""
+    force(array._storage)
+    return array
+
+
+def as_scalar(array: Array) -> scalar:
+    """A snapshot of a 0-d array. It keeps no large buffer alive."""
+    storage = defer(array._storage.backend, copy_as(array.dtype), (node_of(array),), _cell(array))
+    if any(n.layout.size > 1 or _is_large(n.buffer) for n in nodes_below(storage.node)):
+        force(storage)
+    return wrap(storage, SCALAR_CLASSES[array.dtype.kind])
+
+
+def _cell(array: Array) -> Layout:
+    return dense(array.dtype, ())
+
+
+def _is_large(buffer: Any) -> bool:
+    return buffer is not None and buffer.nbytes > _TINY_BUFFER
+
+
+def array_or_scalar(result: Array) -> Array:
+    """A new result as NumPy returns it: a scalar if it is 0-d."""
+    if result._layout.ndim or isinstance(result, scalar):
+        return result
+    node = result._storage.node
+    if not node.args and node.layout is result._layout and result._base is None:
+        return wrap(result._storage, SCALAR_CLASSES[result.dtype.kind])
+    return as_scalar(result)
+
+
+def for_user(result: Any) -> Any:
+    """The one place that decides which kind of scalar a user gets."""
+    if not settings.host_scalars:
+        return result
+    if isinstance(result, scalar):
+        return download(result)[()]
+    if isinstance(result, (tuple, list)) and any(isinstance(item, scalar) for item in result):
+        return same_sequence(result, map(for_user, result))
+    return result
+
+
+def same_sequence(model: Any, items: Any) -> Any:
+    """`items` in the type of the list, tuple or named tuple `model`."""
+    return model._make(items) if hasattr(model, "_make") else type(model)(items)
+
+
+def warn(message: str, category: type[Warning] = RuntimeWarning) -> None:
+    """A warning that points at the user's line."""
+    warnings.warn(message, category, stacklevel=user_frame()[1])
+
+
+def warn_if_imaginary_is_lost(source: DType, target: DType) -> None:
+    if source.kind == "c" and target.kind not in "cb":
+        message = "Casting complex values to real discards the imaginary part"
+        warn(message, numpy.exceptions.ComplexWarning)

@@ -1,0 +1,219 @@
+"""The ufunc objects: one for each of NumPy's."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy
+
+from .._meta.dtypes import BOOL, DType
+from .._meta.layout import Shape, as_order
+from .._meta.operations import PAIRS, TABLE, Operation, copy_as, typed
+from .classes import Array, ndarray, scalar
+from .convert import PYTHON_SCALARS, NeedsNumPy, as_array, backend_for, check_out, deliver
+from .dispatch import ROUTINES, routine
+from .elementwise import (
+    Operand,
+    as_mask,
+    as_operands,
+    choose,
+    compute,
+    compute_into,
+    resolve,
+    shape_with_outputs,
+    type_of,
+)
+from .gateway import call_numpy
+from .make import cast, for_user, warn
+
+if TYPE_CHECKING:
+    from .._runtime.backend import Backend
+
+COMPARISONS = {"equal", "not_equal", "less", "less_equal", "greater", "greater_equal"}
+_HOST_SCALARS = (*PYTHON_SCALARS, numpy.generic)
+# Powers that NumPy computes with a simpler operation.
+_SIMPLE_POWERS = {2: "square", 0.5: "sqrt", -1: "reciprocal", 1: "positive"}
+
+
+class ufunc:
+    """An elementwise function on the device, with the arguments and methods of `numpy.ufunc`."""
+
+    __module__ = "clarray"
+
+    def __init__(self, original: numpy.ufunc) -> None:
+        self._original = original
+        self.__name__ = original.__name__
+        self.__doc__ = original.__doc__
+        # By number of arguments; see `operators`.
+        self._short_paths: dict[int, Callable[..., Any]] = {}
+
+    def __repr__(self) -> str:
+        return repr(self._original)
+
+    def __reduce__(self) -> str:
+        return self.__name__
+
+    def __getattr__(self, name: str) -> Any:
+        if name == "_original":
+            raise AttributeError(name)
+        return getattr(self._original, name)
+
+    def _to_numpy(self) -> numpy.ufunc:
+        return self._original
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        if not kwargs and len(args) in self._short_paths:
+            return self._short_paths[len(args)](*args)
+        return self._call_in_full(*args, **kwargs)
+
+    def _call_in_full(self, *args: Any, **kwargs: Any) -> Any:
+        name = self.__name__
+        if name not in TABLE and name not in PAIRS:
+            if name in ROUTINES:  # matmul and its kin
+                return ROUTINES[name](*args, **kwargs)
+            return call_numpy(name, self._original, args, kwargs)
+        if "out" not in kwargs and all(isinstance(arg, _HOST_SCALARS) for arg in args):
+            return self._original(*args, **kwargs)
+        try:
+            result = self._apply(*args, **kwargs)
+        except NeedsNumPy as signal:
+            reason = type(signal)
+        else:
+            # Where users get host scalars, a device scalar comes from a routine, which wants one.
+            return result if any(isinstance(arg, scalar) for arg in args) else for_user(result)
+        return call_numpy(name, self._original, args, kwargs, reason)
+
+    def reduce(self, /, *args: Any, **kwargs: Any) -> Any:
+        return routine("ufunc.reduce")(self, *args, **kwargs)
+
+    def accumulate(self, /, *args: Any, **kwargs: Any) -> Any:
+        return routine("ufunc.accumulate")(self, *args, **kwargs)
+
+    def reduceat(self, /, *args: Any, **kwargs: Any) -> Any:
+        return routine("ufunc.reduceat")(self, *args, **kwargs)
+
+    def outer(self, /, *args: Any, **kwargs: Any) -> Any:
+        return routine("ufunc.outer")(self, *args, **kwargs)
+
+    def at(self, /, *args: Any, **kwargs: Any) -> Any:
+        return routine("ufunc.at")(self, *args, **kwargs)
+
+    def _apply(
+        self,
+        *args: Any,
+        out: Any = None,
+        where: Any = True,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        dtype: Any = None,
+        subok: bool = True,  # only subclasses care, and calls with those go to NumPy
+        signature: Any = None,
+    ) -> Any:
+        original = self._original
+        inputs, outs = args[: original.nin], self._outputs(args, out)
+        backend, operands = as_operands([*inputs, *[x for x in outs if isinstance(x, ndarray)]])
+        del operands[original.nin :]
+        if dtype is not None:
+            if signature is not None:
+                raise TypeError("cannot specify both 'signature' and 'dtype'")
+            signature = (None,) * original.nin + (numpy.dtype(dtype),) * original.nout
+        types = (*map(type_of, operands), *[None if x is None else x.dtype for x in outs])
+        dtypes = resolve(original, types, signature, casting)
+        mask = None if where is True else as_mask(where, backend)
+        backend_for(*operands, mask)
+        shape = shape_with_outputs([*operands, mask], outs)
+        if mask is not None and out is None and len(args) == original.nin:
+            warn("'where' used without 'out', expect unitialized memory in output.", UserWarning)
+
+        names = PAIRS.get(self.__name__, (self.__name__,))
+        work = [
+            _settle(typed(name, dtypes[: original.nin], output), operands, mask, shape)
+            for name, output in zip(names, dtypes[original.nin :], strict=True)
+        ]
+        target = outs[0] if len(outs) == 1 and mask is None else None
+        if isinstance(target, ndarray) and target.dtype == dtypes[-1]:
+            compute_into(target, *work[0])
+            return target
+        results = [compute(backend, *item, as_order(order), shape) for item in work]
+        if out is not Ellipsis:
+            results = [_hand_over(*pair, mask, backend) for pair in zip(results, outs, strict=True)]
+        return results[0] if len(results) == 1 else tuple(results)
+
+    def _outputs(self, args: tuple[Any, ...], out: Any) -> tuple[Any, ...]:
+        nin, nout = self._original.nin, self._original.nout
+        if not nin <= len(args) <= nin + nout:
+            raise TypeError(
+                f"{self.__name__}() takes from {nin} to {nin + nout} positional arguments "
+                f"but {len(args)} were given"
+            )
+        if out is None or out is Ellipsis:
+            outs = args[nin:] + (None,) * (nin + nout - len(args))
+        elif len(args) > nin:
+            raise TypeError("cannot specify 'out' as both a positional and keyword argument")
+        elif not isinstance(out, tuple) and nout > 1:
+            raise TypeError("'out' must be a tuple of arrays")
+        else:
+            outs = out if isinstance(out, tuple) else (out,)
+        if len(outs) != nout:
+            raise ValueError("The 'out' tuple must have exactly one entry per ufunc output")
+        for target in outs:
+            if target is not None:
+                check_out(target)
+        return outs
+
+
+def _hand_over(result: Array, out: Any, mask: Array | None, backend: "Backend") -> Any:
+    if mask is not None and out is not None:
+        result = choose(mask, cast(result, out.dtype), as_array(out, backend=backend))
+    return deliver(result, out)
+
+
+def _settle(
+    operation: Operation, operands: Sequence[Operand], mask: Array | None, shape: Shape
+) -> tuple[Operation, Sequence[Operand]]:
+    """Apply the rules of NumPy that depend on the operands' values."""
+    name, dtype = operation.name, operation.inputs[0]
+    if name in COMPARISONS and dtype.kind in "iu":
+        beyond = [_beyond_range(x, t) for x, t in zip(operands, operation.inputs, strict=True)]
+        if any(beyond):
+            return copy_as(BOOL), [getattr(numpy, name)(*beyond)]
+    if name == "power":
+        base, exponent = operands
+        if dtype.kind == "i" and 0 not in shape and _has_negative(exponent, mask):
+            raise ValueError("Integers to negative integer powers are not allowed.")
+        simple = None if isinstance(exponent, Array) else _SIMPLE_POWERS.get(exponent)
+        if simple and (dtype.kind == "f" or simple in ("square", "positive")):
+            return typed(simple, (dtype,), dtype), [base]
+    return operation, operands
+
+
+def _beyond_range(operand: Operand, dtype: DType) -> int:
+    """1 or -1 for a Python integer above or below the range of `dtype`, else 0."""
+    if operand.__class__ is not int:
+        return 0
+    limits = numpy.iinfo(dtype)
+    return int(operand > limits.max) - int(operand < limits.min)
+
+
+def _has_negative(exponent: Operand, mask: Array | None) -> bool:
+    if isinstance(exponent, Array) and exponent.dtype.kind != "i":
+        return False
+    negative = exponent < 0 if mask is None else mask & (exponent < 0)
+    return bool(negative.any() if isinstance(negative, Array) else negative)
+
+
+UFUNCS: dict[numpy.ufunc, ufunc] = {
+    original: ufunc(original)
+    for original in vars(numpy).values()
+    if isinstance(original, numpy.ufunc)
+}
+
+
+class _ByName:
+    """`ufuncs.add` and so on, for routines."""
+
+    def __getattr__(self, name: str) -> ufunc:
+        found = self.__dict__[name] = UFUNCS[getattr(numpy, name)]
+        return found
+
+
+ufuncs = _ByName()

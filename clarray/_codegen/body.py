@@ -1,0 +1,263 @@
+"""The part that every fused kernel shares: arguments, loads, the expression and stores.
+
+A schedule (a file of `kernels/`) walks the index space. It gives the body the coordinates that
+`Fusion.axes` names, `column` for the innermost axis, and `live`, the number of lanes that exist.
+"""
+
+import re
+from enum import Enum
+from typing import Any, NamedTuple
+
+from .._meta.dtypes import C_TYPES, DType, real_dtype
+from .._meta.operations import Operation
+from . import expressions, library, templates
+from .expressions import stored_type, value_type
+
+# An operation, then for each argument the number of an earlier step, or SCALAR.
+Step = tuple[Any, ...]
+SCALAR = -1
+
+
+class Access(Enum):
+    """How an operand lies along the innermost axis."""
+
+    BROADCAST = "one element for all lanes"
+    ALIGNED = "contiguous, and aligned for one vector access"
+    CONTIGUOUS = "contiguous"
+    STRIDED = "any stride"
+    TILED = "read through a tile of local memory"
+
+
+class Operand(NamedTuple):
+    inner: Access
+    moves: tuple[bool, ...]  # for each outer axis: whether its stride may be other than 0
+
+
+class Fusion(NamedTuple):
+    steps: tuple[Step, ...]
+    stored: tuple[int, ...]  # the steps that are written to memory
+    operands: tuple[Operand, ...]  # the steps without arguments, then the stored ones
+    axes: tuple[str, ...]
+    width: int
+    ragged: bool  # whether a row may end in a part of a vector
+    wide_index: bool
+    lane_step: int = 1
+
+
+class Source(NamedTuple):
+    """A program, and the fields of its parameter block that follow the offsets and scalars."""
+
+    name: str
+    text: str
+    fields: tuple[str, ...] = ()
+
+
+def title(steps: tuple[Step, ...]) -> str:
+    """A kernel name that tells a reader of a profile what is computed."""
+    names = [step[0].name.strip("_") for step in steps if len(step) > 1]
+    distinct = [name for name in dict.fromkeys(names) if name != "copy"] or ["copy"]
+    return "_".join(distinct[:4]) + "_etc" * (len(distinct) > 4)
+
+
+def locate(flat: str, names: list[str], wide_index: bool) -> str:
+    """Statements that split the index `flat` into the coordinates `names`, slowest first."""
+    lines = []
+    rest = flat
+    for name in reversed(names[1:]):
+        if wide_index:
+            quotient = f"{rest} / p.{name}_extent"
+        else:
+            quotient = f"(mul_hi((uint){rest}, (uint)p.{name}_magic) + {rest}) >> p.{name}_shift"
+        lines.append(f"const index_t above_{name} = {quotient};")
+        lines.append(f"const index_t {name} = {rest} - above_{name} * p.{name}_extent;")
+        rest = f"above_{name}"
+    return "\n".join(lines + [f"const index_t {name} = {rest};" for name in names[:1]])
+
+
+class Body:
+    def __init__(self, fusion: Fusion) -> None:
+        self.fusion = fusion
+        self.width = fusion.width
+        sources = [number for number, step in enumerate(fusion.steps) if len(step) == 1]
+        self.operand_of = {number: k for k, number in enumerate(sources)}
+        self.stores = list(enumerate(fusion.stored, len(sources)))
+        self.loads = [(k, n) for n, k in self.operand_of.items() if self._name(n) == "load"]
+
+    def statements(self) -> list[str]:
+        """Computes `v0`, `v1`, ... for the steps, and stores those that are stored."""
+        return self._load() + self._compute() + self._store()
+
+    def dtype(self, number: int) -> DType:
+        operation: Operation = self.fusion.steps[number][0]
+        return operation.output
+
+    def position(self, k: int) -> str:
+        """The offset of the first lane of operand `k`."""
+        operand = self.fusion.operands[k]
+        moving = (
+            axis for axis, moves in zip(self.fusion.axes, operand.moves, strict=True) if moves
+        )
+        terms = [f"{axis} * p.stride{k}_{axis}" for axis in moving]
+        if operand.inner in (Access.ALIGNED, Access.CONTIGUOUS):
+            terms.append("column")
+        elif operand.inner is not Access.BROADCAST:
+            terms.append(f"column * p.stride{k}_column")
+        return f"p.offset{k} + ({' + '.join(terms) or 0})"
+
+    def program(
+        self, name: str, schedule: str, header: str, results: list[str], **parts: str
+    ) -> Source:
+        """The schedule with `parts` filled in. `results` declares further pointer arguments."""
+        pointers = [
+            f"global const {stored_type(self.dtype(n))} *{'restrict ' * bool(results)}in{k}"
+            for n, k in self.operand_of.items()
+            if self._name(n) != "iota"
+        ]
+        pointers += [f"global {stored_type(self.dtype(n))} *out{k}" for k, n in self.stores]
+        arguments = ",\n    ".join(["", *pointers, *results, "const parameters p"])[1:]
+        kernel = templates.fill(
+            templates.read(schedule), {"name": name, "arguments": arguments, **parts}
+        )
+        fields = tuple(dict.fromkeys(re.findall(r"\bp\.(?!offset|scalar)(\w+)", kernel)))
+        members = [f"long offset{k};" for k in range(len(self.fusion.operands))]
+        members += self._scalar_members() + [f"index_t {field};" for field in fields]
+        text = (
+            f"typedef {'long' if self.fusion.wide_index else 'int'} index_t;\n// library\n"
+            + templates.definitions(
+                WIDTH=self.width, RAGGED=self.fusion.ragged, LANE_STEP=self.fusion.lane_step
+            )
+            + "\n".join(templates.block("typedef struct", members))
+            + f" parameters;\n\n{header}\n{kernel}"
+        )
+        return Source(name, library.link(text), fields)
+
+    def _name(self, number: int) -> str:
+        name: str = self.fusion.steps[number][0].name
+        return name
+
+    def _scalar_members(self) -> list[str]:
+        dtypes = [
+            dtype
+            for operation, *arguments in self.fusion.steps
+            for dtype, argument in zip(operation.inputs, arguments, strict=True)
+            if argument == SCALAR
+        ]
+        # Arrays, to pad each to eight bytes without the alignment of a vector type.
+        counts = {
+            "uchar": 8,
+            "char": 8,
+            "ushort": 4,
+            "short": 4,
+            "ulong": 1,
+            "long": 1,
+            "double": 1,
+        }
+        return [
+            f"{C_TYPES[real_dtype(dtype)]} scalar{k}[{counts.get(C_TYPES[dtype], 2)}];"
+            for k, dtype in enumerate(dtypes)
+        ]
+
+    def _lane_stride(self, k: int) -> str:
+        contiguous = self.fusion.operands[k].inner in (Access.ALIGNED, Access.CONTIGUOUS)
+        return "LANE_STEP" if contiguous else f"LANE_STEP * p.stride{k}_column"
+
+    def _whole_or_part(self, whole: list[str], part: list[str]) -> list[str]:
+        if whole == part or not self.fusion.ragged:
+            return whole
+        return templates.block("if (live == WIDTH)", whole) + templates.block("else", part)
+
+    def _read(self, k: int, number: int, whole: bool) -> str:
+        inner, kind = self.fusion.operands[k].inner, stored_type(self.dtype(number), self.width)
+        if inner is Access.TILED:
+            return f"tile{k}[across][down]"
+        if inner is Access.BROADCAST or self.width == 1:
+            return f"({kind})(*from{k})"
+        if whole and inner is Access.ALIGNED:
+            return f"*(global const {kind} *)from{k}"
+        if whole and inner is Access.CONTIGUOUS and self.fusion.lane_step == 1:
+            return f"vload{self.width}(0, from{k})"
+        return f"load_lanes_{kind}(from{k}, {self._lane_stride(k)}, {'WIDTH' if whole else 'live'})"
+
+    def _write(self, k: int, number: int, whole: bool) -> str:
+        inner, kind = self.fusion.operands[k].inner, stored_type(self.dtype(number), self.width)
+        value = expressions.encode(f"v{number}", self.dtype(number), self.width)
+        if self.width == 1:
+            return f"*to{k} = {value};"
+        if whole and inner is Access.ALIGNED:
+            return f"*(global {kind} *)to{k} = {value};"
+        if whole and inner is Access.CONTIGUOUS and self.fusion.lane_step == 1:
+            return f"vstore{self.width}({value}, 0, to{k});"
+        count = "WIDTH" if whole else "live"
+        return f"store_lanes_{kind}({value}, to{k}, {self._lane_stride(k)}, {count});"
+
+    def _load(self) -> list[str]:
+        lines = []
+        for k, n in self.loads:
+            kind = stored_type(self.dtype(n))
+            lines.append(f"global const {kind} *from{k} = in{k} + {self.position(k)};")
+            lines.append(f"{stored_type(self.dtype(n), self.width)} loaded{k};")
+        whole, part = (
+            [f"loaded{k} = {self._read(k, n, whole)};" for k, n in self.loads]
+            for whole in (True, False)
+        )
+        return lines + self._whole_or_part(whole, part)
+
+    def _store(self) -> list[str]:
+        lines = [
+            f"global {stored_type(self.dtype(n))} *to{k} = out{k} + {self.position(k)};"
+            for k, n in self.stores
+        ]
+        whole, part = ([self._write(k, n, w) for k, n in self.stores] for w in (True, False))
+        return lines + self._whole_or_part(whole, part)
+
+    def _compute(self) -> list[str]:
+        lines = []
+        scalars = 0
+        for number, (operation, *arguments) in enumerate(self.fusion.steps):
+            if operation.name == "table":
+                continue
+            if operation.name == "load":
+                value = f"loaded{self.operand_of[number]}"
+                value = expressions.decode(value, operation.output, self.width)
+            elif operation.name == "iota":
+                value = self._iota(self.operand_of[number], operation.output)
+            else:
+                operands = []
+                for dtype, argument in zip(operation.inputs, arguments, strict=True):
+                    if argument == SCALAR:
+                        operand = self._scalar(scalars, dtype)
+                        scalars += 1
+                    else:
+                        operand = expressions.cast(
+                            f"v{argument}", self.dtype(argument), dtype, self.width
+                        )
+                    if operand != f"v{argument}":
+                        name = f"v{number}{'abc'[len(operands)]}"
+                        lines.append(f"const {value_type(dtype, self.width)} {name} = {operand};")
+                        operand = name
+                    operands.append(operand)
+                if operation.name == "gather":
+                    value = self._gather(self.operand_of[arguments[0]], operands[1], operation)
+                else:
+                    value = expressions.apply(operation, operands, self.width)
+            lines.append(f"const {value_type(operation.output, self.width)} v{number} = {value};")
+        return lines
+
+    def _scalar(self, k: int, dtype: DType) -> str:
+        parts = [f"p.scalar{k}[{part}]" for part in range(2 if dtype.kind == "c" else 1)]
+        return expressions.vector(value_type(dtype, self.width), parts)
+
+    def _iota(self, k: int, dtype: DType) -> str:
+        scalar, kind = C_TYPES[dtype], value_type(dtype, self.width)
+        first = f"({kind})(({scalar})({self.position(k)}))"
+        if self.width == 1 or self.fusion.operands[k].inner is Access.BROADCAST:
+            return first
+        # Lanes past the end repeat the last, since a gather may use them as addresses.
+        lanes = f"min({expressions.lane_numbers(scalar, self.width)}, ({kind})(live - 1))"
+        return f"{first} + {lanes} * ({scalar})({self._lane_stride(k)})"
+
+    def _gather(self, k: int, index: str, operation: Operation) -> str:
+        indices = (expressions.lane(index, lane, self.width) for lane in range(self.width))
+        lanes = [f"in{k}[p.offset{k} + {at}]" for at in indices]
+        stored = expressions.vector(stored_type(operation.output, self.width), lanes)
+        return expressions.decode(stored, operation.output, self.width)

@@ -1,0 +1,42 @@
+"""The files of `kernels/`, and filling in their `$placeholders`."""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+# A wheel carries the folder inside the package; a checkout has it beside the package.
+_FOLDER = _PACKAGE / "_kernels" if (_PACKAGE / "_kernels").is_dir() else _PACKAGE.parent / "kernels"
+
+_PLACEHOLDER = re.compile(r"(^ +)?\$([A-Za-z]\w*)", re.MULTILINE)
+
+
+@cache
+def read(path: str) -> str:
+    return (_FOLDER / path).read_text(encoding="utf-8")
+
+
+def files_in(folder: str) -> list[str]:
+    return sorted(f"{folder}/{path.name}" for path in (_FOLDER / folder).glob("*.cl"))
+
+
+def fill(template: str, values: Mapping[str, object]) -> str:
+    """Replace each `$name`. A value of several lines takes the indentation of its place."""
+
+    def replace(match: re.Match[str]) -> str:
+        indent = match[1] or ""
+        return indent + str(values[match[2]]).replace("\n", "\n" + indent)
+
+    return _PLACEHOLDER.sub(replace, template)
+
+
+def block(head: str, lines: list[str]) -> list[str]:
+    return [f"{head} {{", *(f"    {line}" for line in lines), "}"]
+
+
+def definitions(**constants: object) -> str:
+    return "".join(
+        f"#define {name} {int(value) if isinstance(value, bool) else value}\n"
+        for name, value in constants.items()
+    )

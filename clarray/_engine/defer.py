@@ -1,0 +1,135 @@
+"""Recording operations, and the bounds on how much may stay pending."""
+
+from itertools import count
+from typing import TYPE_CHECKING, Any
+from weakref import ref
+
+from .._meta.layout import Layout
+from .._meta.operations import Operation
+from .._meta.settings import settings
+from .._runtime.devices import lock
+from .evaluate import store
+from .graph import LIGHT, VIEW, Node, Storage, live_pending, nodes_below, pending
+
+if TYPE_CHECKING:
+    from .._runtime.backend import Backend
+
+MAX_NODES = 100
+_MAX_PENDING = 64
+_REVIEW_EVERY_VALUES = 256
+_REVIEW_EVERY_BYTES = 2**24
+
+_serials = count()
+
+
+def defer(
+    backend: "Backend", operation: Operation, args: tuple[Any, ...], layout: Layout
+) -> Storage:
+    """The Storage of a new array, whose value is pending."""
+    node = record(backend, operation, args, layout)
+    storage = Storage(node, backend)
+    if settings.fusion:
+        pending.append(node.owner)
+    else:
+        force(storage)
+    return storage
+
+
+def replace_value(storage: Storage, node: Node) -> None:
+    """Give a Storage a new pending value. Whatever reads the old one goes on reading it."""
+    storage.node = node
+    node.owner = ref(storage)
+    if settings.fusion:
+        pending.append(node.owner)
+    else:
+        force(storage)
+
+
+def record(backend: "Backend", operation: Operation, args: tuple[Any, ...], layout: Layout) -> Node:
+    if len(pending) > _REVIEW_EVERY_VALUES or backend.pool.unreviewed_bytes > _REVIEW_EVERY_BYTES:
+        _review(backend)
+    oldest = serial = next(_serials)
+    weight = operation.cost
+    for arg in args:
+        if arg.__class__ is Node and arg.args:
+            if arg.weight > LIGHT and arg.layout.size < layout.size:
+                # Broadcasting would repeat its work for every copy.
+                with lock:
+                    store(backend, arg.args[0] if arg.operation is VIEW else arg)
+                continue
+            weight += arg.weight
+            if arg.oldest < oldest:
+                oldest = arg.oldest
+    node = Node(operation, args, layout, weight, oldest)
+    # Both are upper bounds on the number of Nodes: the first is close for a tree, and the second
+    # for a recurrence.
+    if weight > MAX_NODES and serial - oldest > MAX_NODES:
+        with lock:
+            _shorten(backend, node, serial)
+    return node
+
+
+def force(storage: Storage) -> None:
+    with lock:
+        store(storage.backend, storage.node)
+
+
+def force_all() -> None:
+    with lock:
+        # Newest first: older values that they depend on come along as extra outputs.
+        for storage in reversed(live_pending()):
+            force(storage)
+
+
+def _shorten(backend: "Backend", root: Node, serial: int) -> None:
+    """Store the older part of a graph that has grown too large.
+
+    A cut at a value that the user has named falls at the same place in every turn of a loop, so
+    the loop needs one kernel rather than one for each of its operations.
+    """
+    while len(nodes := _weigh_again(root, serial)) > MAX_NODES // 2:
+        named = [
+            node
+            for node in nodes[MAX_NODES // 4 : -1]
+            if node.owner() is not None and node.is_held() and node not in root.args
+        ]
+        operands = (arg for arg in root.args if arg.__class__ is Node and arg.args)
+        node = named[-1] if named else max(operands, key=lambda arg: arg.weight)
+        store(backend, node.args[0] if node.operation is VIEW and node.args[0].args else node)
+
+
+def _weigh_again(root: Node, serial: int) -> list[Node]:
+    """The pending Nodes below `root`, with estimates that no longer count what has been stored."""
+    nodes = [node for node in nodes_below(root) if node.args]
+    for node in nodes:
+        weight = node.operation.cost
+        for arg in node.args:
+            if arg.__class__ is Node and arg.args:
+                weight += arg.weight
+        node.weight = weight
+        node.oldest = serial - len(nodes)
+    return nodes
+
+
+def _review(backend: "Backend") -> None:
+    with lock:
+        live = live_pending()
+        if len(live) > _MAX_PENDING:
+            for storage in live[: -_MAX_PENDING // 2]:
+                force(storage)
+        if backend.pool.unreviewed_bytes > _REVIEW_EVERY_BYTES:
+            for storage in live:
+                if _orphaned_bytes(storage.node) > 4 * storage.node.layout.nbytes + 2**16:
+                    force(storage)
+            backend.pool.unreviewed_bytes = 0
+
+
+def _orphaned_bytes(root: Node) -> int:
+    """The size of the buffers that `root` reads and that no array has any more."""
+    orphans = set()
+    for node in nodes_below(root):
+        if node.buffer is not None:
+            storage = node.owner()
+            if storage is None or storage.node.buffer is not node.buffer:
+                orphans.add(node.buffer)
+    return sum(buffer.nbytes for buffer in orphans)

@@ -1,0 +1,144 @@
+"""Turning pending values into kernel launches. Callers hold the lock."""
+
+from typing import TYPE_CHECKING
+
+from .._meta.layout import Layout
+from .._meta.operations import copy_as
+from .._meta.settings import settings
+from .graph import Node, new_leaf, worth_storing
+from .plans.common import SMALL
+from .plans.elementwise import run_fused
+from .plans.generic import run_generic
+from .pushdown import pushed, should_push
+from .trace import Trace
+
+if TYPE_CHECKING:
+    from .._runtime.backend import Backend
+
+# A structure earns a kernel of its own once the generic kernels have spent this many launches on
+# it. Counting launches rather than time keeps every run of a program alike.
+_HOT = 200
+_MAX_STRUCTURES = 4096
+_MAX_OPERANDS = 32
+_heat: dict[object, int] = {}
+
+
+def store(backend: "Backend", node: Node) -> None:
+    """Compute a pending Node, and make it a leaf."""
+    if not node.args:
+        return
+    target = new_leaf(backend, node.layout)
+    if node.layout.size:
+        run(backend, prepare(backend, (node,), node.layout), target)
+    node.become_leaf(target.buffer)
+
+
+def run(backend: "Backend", trace: Trace, target: Node, transient: tuple[Node, ...] = ()) -> None:
+    """Write the trace's root to the leaf `target`, and store the values worth keeping."""
+    root = len(trace.steps) - 1
+    kept = values_to_keep(backend, trace, target.layout, transient, root)
+    outputs = {**kept, root: target}
+    if is_cold(trace, target.layout.size):
+        run_generic(backend, trace, outputs)
+    else:
+        run_fused(backend, trace, outputs)
+    finish(trace, kept)
+
+
+def prepare(backend: "Backend", roots: tuple[Node, ...], domain: Layout) -> Trace:
+    """The trace of `roots`, after storing whatever cannot be a part of their kernel."""
+    while True:
+        trace = Trace(roots)
+        if trace.views:
+            _resolve_views(backend, trace, domain.size)
+        elif (part := _part_to_split_off(backend, trace, domain)) is not None:
+            store(backend, part)
+        else:
+            return trace
+
+
+def values_to_keep(
+    backend: "Backend", trace: Trace, domain: Layout, transient: tuple[Node, ...], root: int
+) -> dict[int, Node]:
+    """New leaves for the steps that become extra outputs.
+
+    The `transient` Nodes look held only because a caller's frame has them. They are stored once
+    they, or a part of them, turn out to be used a second time.
+    """
+    kept = {}
+    for number in trace.held:
+        node = trace.nodes[number]
+        if number == root or node.layout.size != domain.size or not worth_storing(node):
+            continue
+        if node in transient and not trace.repeats_work:
+            node.computed = True
+        else:
+            kept[number] = new_leaf(backend, node.layout)
+    return kept
+
+
+def finish(trace: Trace, kept: dict[int, Node]) -> None:
+    for number, target in kept.items():
+        trace.nodes[number].become_leaf(target.buffer)
+
+
+def is_cold(trace: Trace, size: int) -> bool:
+    """Whether the work is too small and too rare to be worth a build."""
+    if settings.tier:
+        return settings.tier == "generic" and size < 2**31
+    if size > SMALL:
+        return False
+    heat = _heat.get(trace.steps, 0)
+    if heat >= _HOT:
+        return False
+    if len(_heat) >= _MAX_STRUCTURES:
+        _heat.clear()
+    _heat[trace.steps] = heat + (len(trace.steps) - len(trace.leaves)) * (1 + size // 4096)
+    return True
+
+
+def copy_node(source: Node | bytes, layout: Layout) -> Node:
+    """A Node without a Storage that casts and broadcasts `source` to `layout`."""
+    if isinstance(source, bytes) or not source.args:
+        return Node(copy_as(layout.dtype), (source,), layout, 1)
+    return Node(copy_as(layout.dtype), (source,), layout, source.weight + 1, source.oldest)
+
+
+def _resolve_views(backend: "Backend", trace: Trace, domain_size: int) -> None:
+    """Either store each viewed value, or replace its views with graphs of their own."""
+    by_base: dict[Node, dict[tuple[Layout, int], list[Node]]] = {}
+    for view in trace.views:
+        by_base.setdefault(view.args[0], {}).setdefault((view.layout, view.offset), []).append(view)
+    direct = set(trace.nodes)
+    for base, views in by_base.items():
+        if base.args and not should_push(base, len(views), domain_size, base in direct):
+            store(backend, base)
+    for base, views in by_base.items():
+        if not base.args:
+            continue
+        graphs = [graph for view in views if (graph := pushed(base, *view))]
+        if len(graphs) < len(views):
+            store(backend, base)
+            continue
+        base.computed = worth_storing(base)
+        for graph, equal_views in zip(graphs, views.values(), strict=True):
+            for view in equal_views:
+                view.operation, view.args, view.layout = graph.operation, graph.args, graph.layout
+                view.offset = 0
+
+
+def _part_to_split_off(backend: "Backend", trace: Trace, domain: Layout) -> Node | None:
+    """About half of a trace that has more arguments than a kernel can take."""
+    operands = len(trace.leaves) + len(trace.held) + 1
+    needed = operands * (16 + 8 * domain.ndim) + 24 * domain.ndim + 128
+    needed += sum(map(len, trace.scalars))
+    if operands <= _MAX_OPERANDS and needed <= backend.parameter_bytes:
+        return None
+    below: list[int] = []  # as a set of bits, the steps that each step depends on
+    for number, step in enumerate(trace.steps):
+        below.append(1 << number)
+        for argument in step[1:]:
+            below[number] |= below[argument] if argument >= 0 else 0
+    inner = [k for k, step in enumerate(trace.steps) if len(step) > 1 and k not in trace.roots]
+    middle = min(inner, key=lambda k: abs(2 * below[k].bit_count() - len(below)), default=None)
+    return None if middle is None else trace.nodes[middle]

@@ -1,0 +1,171 @@
+"""Arrays as the engine sees them: a View of a Storage, whose value is a Node.
+
+A Node is one of these, told apart by its operation's name:
+
+| Name     | `args`           | Meaning                                                      |
+|----------|------------------|--------------------------------------------------------------|
+| load     |                  | a leaf: `layout` at `offset` in `buffer`                     |
+| iota     |                  | each element is its own address under `layout` and `offset`  |
+| table    |                  | `buffer` from `offset` on, as the first argument of a gather |
+| view     | a Node           | `layout` at `offset` in the memory that the Node will fill   |
+| gather   | a table, indices | the table's elements at the indices                          |
+| any other| Nodes or scalars | a row of the operation table, broadcast to `layout`          |
+
+A scalar is `bytes`. A Node with arguments is pending; once stored, it turns into a leaf in place.
+"""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+from weakref import ref
+
+from .._meta.dtypes import DEVICE_DTYPES
+from .._meta.layout import Layout
+from .._meta.operations import Operation, typed
+
+if TYPE_CHECKING:
+    from .._runtime.backend import Backend
+    from .._runtime.memory import Buffer
+
+LOAD = {dtype: typed("load", (), dtype) for dtype in DEVICE_DTYPES}
+VIEW = typed("view", (), DEVICE_DTYPES[0])
+
+# A pending value of no more weight than this is cheaper to compute again than to store.
+LIGHT = 4
+
+
+def nobody() -> None:
+    """Stands in for the weak reference of a Node that never had a Storage."""
+
+
+class Node:
+    __slots__ = (
+        "operation",
+        "args",
+        "layout",
+        "offset",
+        "buffer",
+        "owner",  # a weak reference to the Storage
+        "weight",  # the cost of the operations below, counting shared ones each time
+        "oldest",  # the serial number of the oldest pending Node below
+        "computed",  # whether a kernel has computed it without storing it
+    )
+
+    def __init__(
+        self,
+        operation: Operation,
+        args: tuple[Any, ...],
+        layout: Layout,
+        weight: int = 0,
+        oldest: int = 0,
+    ) -> None:
+        self.operation = operation
+        self.args = args
+        self.layout = layout
+        self.offset = 0
+        self.buffer: Any = None
+        self.owner: Callable[[], Storage | None] = nobody
+        self.weight = weight
+        self.oldest = oldest
+        self.computed = False
+
+    def is_held(self) -> bool:
+        """Whether the user can still see this value."""
+        storage = self.owner()
+        return storage is not None and storage.node is self
+
+    def become_leaf(self, buffer: "Buffer") -> None:
+        self.buffer = buffer
+        self.operation = LOAD[self.layout.dtype]
+        self.args = ()
+
+
+class Storage:
+    """What an array and its views share. Its Node has a dense layout."""
+
+    __slots__ = ("node", "backend", "__weakref__")
+
+    def __init__(self, node: Node, backend: "Backend") -> None:
+        self.node = node
+        self.backend = backend
+        node.owner = ref(self)
+
+
+class View:
+    """The base class of arrays."""
+
+    __slots__ = ("_storage", "_layout", "_offset")
+
+    _storage: Storage
+    _layout: Layout
+    _offset: int
+
+
+# The Storages that were given a pending Node, oldest first. Many are dead or stored by now.
+pending: list[Callable[[], Storage | None]] = []
+
+
+def live_pending() -> list[Storage]:
+    """The Storages whose value is pending, oldest first. Drops the others from the list."""
+    count = len(pending)
+    storages = (reference() for reference in pending[:count])
+    live = list({storage: None for storage in storages if storage and storage.node.args})
+    # Other threads may have appended in the meantime.
+    pending[:count] = map(ref, live)
+    return live
+
+
+def leaf(buffer: "Buffer", layout: Layout, offset: int = 0) -> Node:
+    node = Node(LOAD[layout.dtype], (), layout)
+    node.buffer = buffer
+    node.offset = offset
+    return node
+
+
+def new_leaf(backend: "Backend", layout: Layout) -> Node:
+    return leaf(backend.allocate(layout.size * layout.dtype.itemsize), layout)
+
+
+def iota(layout: Layout, offset: int = 0) -> Node:
+    node = Node(typed("iota", (), layout.dtype), (), layout)
+    node.offset = offset
+    return node
+
+
+def view_node(base: Node, layout: Layout, offset: int) -> Node:
+    if base.args:
+        node = Node(VIEW, (base,), layout, base.weight, base.oldest)
+        node.offset = offset
+    else:
+        node = leaf(base.buffer, layout, offset)
+        node.owner = base.owner
+    return node
+
+
+def node_of(view: View) -> Node:
+    """The present value of an array, as an argument for a Node."""
+    node = view._storage.node
+    if node.layout is view._layout and not view._offset:
+        return node
+    return view_node(node, view._layout, view._offset)
+
+
+def nodes_below(root: Node) -> list[Node]:
+    """`root` and every Node that it depends on, each after its arguments."""
+    found: dict[Node, None] = {}
+
+    def visit(node: Node) -> None:
+        for arg in node.args:
+            if arg.__class__ is Node and arg not in found:
+                visit(arg)
+        found[node] = None
+
+    visit(root)
+    return list(found)
+
+
+def worth_storing(node: Node) -> bool:
+    """False for a light value made of less memory than it would fill, such as an outer sum."""
+    if node.weight > LIGHT:
+        return True
+    leaves = {(n.buffer, n.layout, n.offset) for n in nodes_below(node) if n.buffer is not None}
+    return sum(layout.distinct_bytes for _, layout, _ in leaves) >= node.layout.nbytes

@@ -1,0 +1,70 @@
+"""Launching a hand-written kernel on arrays."""
+
+import struct
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy
+
+from .._codegen.handwritten import handwritten_source
+from .._runtime.devices import lock
+from .access import readable, writable
+from .graph import View
+
+if TYPE_CHECKING:
+    from .._runtime.backend import Backend
+
+_long = struct.Struct("q").pack
+
+
+class Written(NamedTuple):
+    """Marks an argument that the kernel writes to, and may read as well."""
+
+    array: View
+
+
+class KernelFile:
+    """A file of `kernels/`, specialised as `handwritten_source` describes. Built on first launch.
+
+    Each distinct set of parameters is one build of all the file's kernels, so sizes and the user's
+    values belong in the arguments of a launch.
+    """
+
+    def __init__(self, backend: "Backend", path: str, **parameters: object) -> None:
+        self._backend = backend
+        self._description = path, tuple(parameters.items())
+
+    def launch(
+        self, name: str, groups: int | Sequence[int], group_size: int | Sequence[int], *args: Any
+    ) -> None:
+        """Run the kernel `name` on `groups` work-groups; with none, do nothing.
+
+        | Argument                | The kernel declares                                      |
+        |-------------------------|----------------------------------------------------------|
+        | an array                | `global const T_MEMORY *x, long x_offset` (in elements)  |
+        | `Written(array)`        | `global T_MEMORY *x, long x_offset`                      |
+        | `int` or `bool`         | `long`                                                   |
+        | a NumPy scalar, `bytes` | that type, or a struct of those bytes                    |
+
+        Pending values that read a written array are stored first. Overlap between the arguments
+        is the caller's concern.
+        """
+        counts = (groups,) if isinstance(groups, int) else groups
+        sizes = (group_size,) if isinstance(group_size, int) else tuple(group_size)
+        global_size = [count * size for count, size in zip(counts, sizes, strict=True)]
+        if 0 in global_size:
+            return
+        backend = self._backend
+        with lock:
+            arguments: list[Any] = []
+            for arg in args:
+                if isinstance(arg, int):
+                    arguments.append(_long(arg))
+                elif isinstance(arg, Written):
+                    arguments += writable(arg.array), _long(arg.array._offset)
+                elif isinstance(arg, View):
+                    arguments += readable(arg), _long(arg._offset)
+                else:
+                    arguments.append(arg.tobytes() if isinstance(arg, numpy.generic) else arg)
+            program = backend.compiler.program(handwritten_source, *self._description)
+            backend.launch(program.kernels[name], global_size, sizes, arguments)

@@ -1,0 +1,177 @@
+"""Plans for fused elementwise kernels: the choice of schedule, vector width and geometry."""
+
+import math
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from ..._codegen.body import Access, Fusion, Operand, Step
+from ..._codegen.elementwise import cpu_source, gpu_source, tiled_source
+from ..._meta.layout import collapse
+from ..graph import Node
+from ..trace import Trace
+from .common import (
+    MAX_PLANS,
+    SMALL,
+    Operands,
+    Plan,
+    ceil_div,
+    ceil_power_of_two,
+    classify,
+    describe,
+    extent_values,
+    pad_rank,
+    stride_values,
+    widest_vector,
+)
+
+if TYPE_CHECKING:
+    from ..._runtime.backend import Backend
+
+_WARP = 32
+_CPU_BLOCK = 2**14
+_CPU_TILE = 32
+# An axis shorter than this is not worth a tile, nor a CPU's vector.
+_SHORT = 8
+
+
+def run_fused(backend: "Backend", trace: Trace, outputs: dict[int, Node]) -> None:
+    """`outputs` maps steps to leaves. The last of them gives the shape of the domain."""
+    nodes = [*trace.leaves, *outputs.values()]
+    plan = _plan(backend, backend.gpu_schedules, trace.steps, tuple(outputs), describe(nodes))
+    plan.run(backend, nodes, trace.scalars)
+
+
+@lru_cache(maxsize=MAX_PLANS)
+def _plan(
+    backend: "Backend",
+    on_gpu: bool,
+    steps: tuple[Step, ...],
+    stored: tuple[int, ...],
+    operands: Operands,
+) -> Plan:
+    planner = _Planner(backend, steps, stored, operands)
+    transposed = planner.move_transposed_axis()
+    if not on_gpu:
+        return planner.cpu(bool(transposed))
+    return planner.tiled(transposed) if transposed else planner.gpu()
+
+
+class _Planner:
+    """Holds the collapsed domain: its last axis is the columns, and the one before the rows."""
+
+    def __init__(
+        self,
+        backend: "Backend",
+        steps: tuple[Step, ...],
+        stored: tuple[int, ...],
+        operands: Operands,
+    ) -> None:
+        self.backend, self.steps, self.stored, self.operands = backend, steps, stored, operands
+        domain = operands.layouts[-1]
+        self.size = domain.size
+        strides = operands.strides(domain.ndim)
+        self.extents, self.strides = collapse(domain.shape, strides, domain.axis_order())
+        pad_rank(self.extents, self.strides, 1, len(strides))
+        self.wide_index = operands.need_wide_index(domain.size)
+
+    def move_transposed_axis(self) -> list[int]:
+        """If large operands run along another axis than the result, make that axis the rows.
+
+        Returns those operands.
+        """
+        if self.size <= SMALL or len(self.extents) < 2 or self.extents[-1] < _SHORT:
+            return []
+        sources = [step[0].name for step in self.steps if len(step) == 1]
+        fastest = {}
+        for k, source in enumerate(sources):
+            moving = [(abs(s[k]), axis) for axis, s in enumerate(self.strides) if s[k]]
+            if source == "load" and self.strides[-1][k]:
+                axis = min(moving)[1]
+                if axis < len(self.extents) - 1 and self.extents[axis] >= _SHORT:
+                    fastest[k] = axis
+        if not fastest:
+            return []
+        axis = next(iter(fastest.values()))
+        self.extents.insert(-1, self.extents.pop(axis))
+        self.strides.insert(-1, self.strides.pop(axis))
+        return [k for k in fastest if fastest[k] == axis]
+
+    def gpu(self) -> Plan:
+        *outer, columns = self.extents
+        width = min(widest_vector(self.steps, self.operands, True), ceil_power_of_two(columns))
+        operands = classify(self.strides[:-1], self.strides[-1], self._is_aligned, width)
+        lane_step, pieces = 1, ceil_div(columns, width)
+        if width > 1 and any(x.inner is not Access.ALIGNED for x in operands[-len(self.stored) :]):
+            width = min(max(width, 4), 8) if columns >= 8 * _WARP else 1
+            lane_step = _WARP if width > 1 else 1
+            pieces = ceil_div(columns, width * lane_step) * lane_step
+            operands = classify(self.strides[:-1], self.strides[-1], lambda k: False, width)
+        ragged = width > 1 and (columns % (width * lane_step) != 0 or self.size <= SMALL)
+        axes = tuple(f"i{k}" for k in range(len(outer)))
+        fusion = Fusion(
+            self.steps, self.stored, operands, axes, width, ragged, self.wide_index, lane_step
+        )
+        units, group = math.prod(outer) * pieces, self.backend.group_size
+        values = stride_values([*axes, "column"], self.strides)
+        values |= extent_values([*axes, "piece"], [*outer, pieces])
+        values |= {"units": units, "columns": columns}
+        program = self.backend.compiler.program(gpu_source, fusion)
+        return Plan(program, values, self.wide_index, [ceil_div(units, group)], [group])
+
+    def tiled(self, transposed: list[int]) -> Plan:
+        sizes = [self.operands.layouts[k].dtype.itemsize for k in transposed]
+        tile = 64 if sum(sizes) <= 4 and min(self.extents[-2:]) >= 64 else 32
+        operands = list(classify(self.strides[:-1], self.strides[-1], self._is_aligned, 1))
+        room = self.backend.local_bytes
+        for k, size in zip(transposed, sizes, strict=True):
+            room -= size * tile * (tile + 1)
+            if room >= 0:
+                operands[k] = Operand(Access.TILED, operands[k].moves)
+        fusion, values, blocks = self._blocks(tuple(operands), 1, self.wide_index, tile, tile)
+        group = self.backend.group_size
+        if group < tile:
+            return self.gpu()
+        program = self.backend.compiler.program(tiled_source, fusion, tile, group)
+        return Plan(program, values, self.wide_index, [blocks], [group])
+
+    def cpu(self, transposed: bool) -> Plan:
+        pad_rank(self.extents, self.strides, 2, len(self.operands.layouts))
+        rows, columns = self.extents[-2:]
+        if columns < _SHORT and rows > columns:
+            # Strided vectors along the long axis beat mostly empty ones along the short axis.
+            self.extents[-2:], self.strides[-2:] = [columns, rows], self.strides[:-3:-1]
+            block_rows, block_columns = columns, 1024
+        elif transposed:
+            block_rows, block_columns = 4 * _CPU_TILE, _CPU_TILE
+        else:
+            block_rows, block_columns = max(1, _CPU_BLOCK // columns), _CPU_BLOCK
+        width = widest_vector(self.steps, self.operands, False)
+        if self.extents[-1] <= _SHORT:
+            width = min(width, _SHORT)
+        operands = classify(self.strides[:-1], self.strides[-1], lambda k: False, width)
+        fusion, values, blocks = self._blocks(operands, width, True, block_rows, block_columns)
+        program = self.backend.compiler.program(cpu_source, fusion)
+        return Plan(program, values, True, [blocks], [1])
+
+    def _is_aligned(self, k: int) -> bool:
+        return self.operands.aligned[k]
+
+    def _blocks(
+        self,
+        operands: tuple[Operand, ...],
+        width: int,
+        wide_index: bool,
+        block_rows: int,
+        block_columns: int,
+    ) -> tuple[Fusion, dict[str, int], int]:
+        """The kernel, its fields and its number of units, where a unit is a block."""
+        *outer, rows, columns = self.extents
+        names = [f"i{k}" for k in range(len(outer))]
+        counts = [*outer, ceil_div(rows, block_rows), ceil_div(columns, block_columns)]
+        values = stride_values([*names, "row", "column"], self.strides)
+        values |= extent_values([*names, "row_block", "column_block"], counts)
+        values |= {"rows": rows, "columns": columns}
+        values |= {"block_rows": block_rows, "block_columns": block_columns}
+        axes = (*names, "row")
+        fusion = Fusion(self.steps, self.stored, operands, axes, width, width > 1, wide_index)
+        return fusion, values, math.prod(counts)

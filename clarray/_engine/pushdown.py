@@ -1,0 +1,47 @@
+"""Computing on a view of a pending value without storing it: the view moves down to the leaves."""
+
+from .._meta.layout import Layout, dense
+from .._meta.views import compose
+from .graph import VIEW, Node, nodes_below, worth_storing
+
+_MAX_COPIED_NODES = 128
+
+
+def should_push(base: Node, views: int, domain_size: int, used_directly: bool) -> bool:
+    """Whether `views` copies of `base`, each computed over the domain, beat storing it once."""
+    if not worth_storing(base):
+        return True
+    if used_directly or views * domain_size > base.layout.size:
+        return False
+    nodes = [node for node in nodes_below(base) if node.args]
+    return views * len(nodes) <= _MAX_COPIED_NODES and not any(node.computed for node in nodes)
+
+
+def pushed(base: Node, view: Layout, offset: int) -> Node | None:
+    """A graph that computes the view of `base`, or None where strides cannot express it."""
+    if view.dtype != base.layout.dtype:
+        return None
+    copies: dict[Node, Node] = {}
+
+    def push(node: Node) -> Node | None:
+        if node.operation.name == "table":
+            return node
+        if node.args and node.operation is not VIEW:
+            args = []
+            for arg in node.args:
+                copy = arg if arg.__class__ is bytes else copies.get(arg) or push(arg)
+                if copy is None:
+                    return None
+                args.append(copy)
+            layout = dense(node.layout.dtype, view.shape)
+            copy = Node(node.operation, tuple(args), layout, node.weight, node.oldest)
+        else:
+            moved = compose(node.layout, base.layout, view, offset)
+            if moved is None:
+                return None
+            copy = Node(node.operation, node.args, moved[0], node.weight, node.oldest)
+            copy.offset, copy.buffer = node.offset + moved[1], node.buffer
+        copies[node] = copy
+        return copy
+
+    return push(base)

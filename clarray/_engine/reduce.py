@@ -1,0 +1,40 @@
+"""Reductions, which run at once and absorb their pending operand."""
+
+from .._meta.dtypes import INT32, INT64
+from .._meta.layout import Layout, Shape, dense, strided
+from .._meta.reducers import Reducer
+from .._runtime.devices import lock
+from .evaluate import copy_node, finish, is_cold, prepare, store, values_to_keep
+from .graph import Node, Storage, View, iota, node_of
+from .plans.reduction import run_reduction
+
+
+def reduce(view: View, axes: Shape, reducer: Reducer, order: Shape) -> Storage:
+    """Reduce a non-empty array over the sorted `axes`, walking its axes in `order`, slowest first.
+
+    The result keeps the order of the remaining axes.
+    """
+    backend, layout = view._storage.backend, view._layout
+    with lock:
+        operand = node_of(view)
+        roots: tuple[Node, ...] = (copy_node(operand, dense(reducer.accumulator, layout.shape)),)
+        if reducer.finds_position:
+            roots += (iota(_positions(layout.shape, axes)),)
+        trace = prepare(backend, roots, layout)
+        cold = is_cold(trace, layout.size)
+        if cold and operand.args:
+            store(backend, operand)
+            trace = prepare(backend, roots, layout)
+        kept = values_to_keep(backend, trace, layout, (operand,), trace.roots[0])
+        result = run_reduction(backend, trace, kept, reducer, layout.shape, axes, order, cold)
+        finish(trace, kept)
+    return Storage(result, backend)
+
+
+def _positions(shape: Shape, axes: Shape) -> Layout:
+    """The layout of an iota that numbers the elements of each result in C order."""
+    strides, count = [0] * len(shape), 1
+    for axis in reversed(axes):
+        strides[axis] = count
+        count *= shape[axis]
+    return strided(INT32 if count < 2**31 else INT64, shape, tuple(strides))

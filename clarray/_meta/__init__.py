@@ -1,0 +1,1 @@
+"""Dtypes, layouts and the operation table: what is known about arrays without a device."""

@@ -1,0 +1,58 @@
+"""The dtypes that live on a device, and their OpenCL C types."""
+
+from typing import Any
+
+import numpy
+
+DType = numpy.dtype[Any]
+
+BOOL = numpy.dtype("bool")
+UINT8 = numpy.dtype("uint8")
+INT32 = numpy.dtype("int32")
+INT64 = numpy.dtype("int64")
+UINT64 = numpy.dtype("uint64")
+FLOAT16 = numpy.dtype("float16")
+FLOAT32 = numpy.dtype("float32")
+FLOAT64 = numpy.dtype("float64")
+COMPLEX64 = numpy.dtype("complex64")
+COMPLEX128 = numpy.dtype("complex128")
+
+# The type that holds a value in a kernel. A bool is 0 or 1. A float16 is a float that is rounded
+# after every step, as in NumPy, and lies in memory as a ushort.
+C_TYPES: dict[DType, str] = {
+    BOOL: "uchar",
+    numpy.dtype("int8"): "char",
+    numpy.dtype("int16"): "short",
+    INT32: "int",
+    INT64: "long",
+    UINT8: "uchar",
+    numpy.dtype("uint16"): "ushort",
+    numpy.dtype("uint32"): "uint",
+    UINT64: "ulong",
+    FLOAT16: "float",
+    FLOAT32: "float",
+    FLOAT64: "double",
+    COMPLEX64: "cfloat",
+    COMPLEX128: "cdouble",
+}
+DEVICE_DTYPES = tuple(C_TYPES)
+
+
+def on_device(dtype: DType) -> bool:
+    """Whether arrays of this dtype live on a device. Byte-swapped ones stay on the host."""
+    return dtype in C_TYPES
+
+
+def memory_type(dtype: DType) -> str:
+    return "ushort" if dtype == FLOAT16 else C_TYPES[dtype]
+
+
+def real_dtype(dtype: DType) -> DType:
+    """The dtype of the real part."""
+    return numpy.dtype(f"f{dtype.itemsize // 2}") if dtype.kind == "c" else dtype
+
+
+def scalar_bytes(value: Any, dtype: DType) -> bytes:
+    """A scalar as a kernel receives it: in its value type, padded to at least eight bytes."""
+    typed = numpy.asarray(value, dtype)
+    return (typed.astype(FLOAT32) if dtype == FLOAT16 else typed).tobytes().ljust(8, b"\0")

@@ -1,0 +1,219 @@
+"""Where the elements of an array lie. Strides and offsets count elements, not bytes."""
+
+import math
+import operator
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy
+
+from .dtypes import DType
+
+Shape = tuple[int, ...]
+
+MAX_RANK = 64
+
+
+class Layout:
+    """A dtype, a shape and strides. Made by `strided` and `dense`, which intern them.
+
+    Layouts hash by identity, which makes them cheap keys. The intern table is bounded, so two
+    different objects may still be equal: `is` may pick a fast path but never decides a result.
+    """
+
+    __slots__ = ("c_contiguous", "dtype", "f_contiguous", "ndim", "shape", "size", "strides")
+
+    def __init__(self, dtype: DType, shape: Shape, strides: Shape) -> None:
+        self.dtype = dtype
+        self.shape = shape
+        self.strides = strides
+        self.ndim = len(shape)
+        self.size = math.prod(shape)
+        self.c_contiguous = not self.size or _is_packed(shape[::-1], strides[::-1])
+        self.f_contiguous = not self.size or _is_packed(shape, strides)
+
+    def __repr__(self) -> str:
+        return f"Layout({self.dtype}, {self.shape}, {self.strides})"
+
+    @property
+    def nbytes(self) -> int:
+        return self.size * self.dtype.itemsize
+
+    @property
+    def distinct_bytes(self) -> int:
+        """The bytes that a pass over the array reads: broadcast axes count once."""
+        extents = (n for n, stride in zip(self.shape, self.strides, strict=True) if stride)
+        return math.prod(extents) * self.dtype.itemsize
+
+    def reach(self) -> tuple[int, int]:
+        """The lowest and the highest element, relative to the first."""
+        spans = [(n - 1) * stride for n, stride in zip(self.shape, self.strides, strict=True)]
+        return sum(s for s in spans if s < 0), sum(s for s in spans if s > 0)
+
+    def axis_order(self) -> Shape:
+        """The axes from the slowest in memory to the fastest."""
+        return tuple(sorted(range(self.ndim), key=lambda axis: -abs(self.strides[axis])))
+
+    def is_dense(self) -> bool:
+        """Whether the elements fill a run of memory that starts at the first, in any axis order."""
+        if self.c_contiguous or self.f_contiguous:
+            return True
+        order = self.axis_order()[::-1]
+        return _is_packed([self.shape[k] for k in order], [self.strides[k] for k in order])
+
+
+def _is_packed(shape: Iterable[int], strides: Iterable[int]) -> bool:
+    expected = 1
+    for extent, stride in zip(shape, strides, strict=True):
+        if extent != 1 and stride != expected:
+            return False
+        expected *= extent
+    return True
+
+
+strided = lru_cache(maxsize=8192)(Layout)
+
+
+@lru_cache(maxsize=4096)
+def dense(dtype: DType, shape: Shape, order: Shape | None = None) -> Layout:
+    """The layout of a new array. `order` lists the axes from the slowest; the default is C."""
+    if len(shape) > MAX_RANK:
+        raise ValueError(
+            f"maximum supported dimension for an ndarray is currently {MAX_RANK}, "
+            f"found {len(shape)}"
+        )
+    strides = [0] * len(shape)
+    step = 1
+    for axis in reversed(order or range(len(shape))):
+        strides[axis] = step
+        step *= shape[axis] or 1
+    if step * dtype.itemsize >= 2**63:
+        raise ValueError(
+            "array is too big; `arr.size * arr.dtype.itemsize` is larger than the maximum "
+            "possible size."
+        )
+    return strided(dtype, shape, (0,) * len(shape) if 0 in shape else tuple(strides))
+
+
+def as_shape(shape: Any) -> Shape:
+    """A user's shape, an integer or a sequence of them, as a tuple of non-negative ints."""
+    extents = as_integers(shape)
+    if any(extent < 0 for extent in extents):
+        raise ValueError("negative dimensions are not allowed")
+    return extents
+
+
+def as_integers(values: Any) -> Shape:
+    if isinstance(values, (tuple, list, range)) or getattr(values, "ndim", 0):
+        return tuple(map(operator.index, values))
+    return (operator.index(values),)
+
+
+def as_order(order: str | None, default: str = "K", allowed: str = "CFAK") -> str:
+    if order is None:
+        return default
+    if not isinstance(order, str):
+        raise TypeError(f"order must be str, not {type(order).__name__}")
+    if len(order) != 1 or order.upper() not in "CFAK":
+        raise ValueError(f"order must be one of 'C', 'F', 'A', or 'K' (got {order!r})")
+    if order.upper() not in allowed:
+        raise ValueError(f"only {' or '.join(map(repr, allowed))} order is permitted")
+    return order.upper()
+
+
+def fortran_order(ndim: int) -> Shape:
+    return tuple(reversed(range(ndim)))
+
+
+@lru_cache(maxsize=4096)
+def dense_like(model: Layout, dtype: DType, order: str = "K") -> Layout:
+    """The layout of a copy of `model`, as in `numpy.empty_like`."""
+    if order == "C" or (order != "F" and model.c_contiguous):
+        return dense(dtype, model.shape)
+    if order == "F" or model.f_contiguous:
+        return dense(dtype, model.shape, fortran_order(model.ndim))
+    return dense(dtype, model.shape, model.axis_order() if order == "K" else None)
+
+
+def broadcast_shapes(shapes: Sequence[Shape]) -> Shape:
+    first = shapes[0] if shapes else ()
+    if all(shape == first for shape in shapes):
+        return first
+    result = [1] * max(map(len, shapes))
+    for shape in shapes:
+        for axis, extent in enumerate(shape, len(result) - len(shape)):
+            if result[axis] == 1:
+                result[axis] = extent
+            elif extent not in (1, result[axis]):
+                listed = " ".join(map(shape_text, shapes))
+                raise ValueError(f"operands could not be broadcast together with shapes {listed} ")
+    return tuple(result)
+
+
+def shape_text(shape: Shape) -> str:
+    return str(shape).replace(" ", "")
+
+
+def broadcast_strides(layout: Layout, ndim: int) -> Shape:
+    """The strides of `layout` within a broadcast of rank `ndim`; 0 where its extent is 1."""
+    own = (s if n != 1 else 0 for n, s in zip(layout.shape, layout.strides, strict=True))
+    return (0,) * (ndim - layout.ndim) + tuple(own)
+
+
+def result_layout(
+    dtype: DType, shape: Shape, operands: Sequence[Layout], order: str = "K"
+) -> Layout:
+    """The layout that NumPy gives to the result of an elementwise operation."""
+    ndim = len(shape)
+    if ndim < 2 or order == "C" or (order != "F" and all(x.c_contiguous for x in operands)):
+        return dense(dtype, shape)
+    if order == "F" or (order == "A" and all(x.f_contiguous for x in operands)):
+        return dense(dtype, shape, fortran_order(ndim))
+    if order == "A":
+        return dense(dtype, shape)
+    return dense(dtype, shape, common_order([broadcast_strides(x, ndim) for x in operands]))
+
+
+def common_order(strides: Sequence[Shape]) -> Shape:
+    """The axis order, slowest first, on which the operands agree; C order wins a conflict."""
+    fastest_first: list[int] = []
+    for axis in reversed(range(len(strides[0]))):
+        place = len(fastest_first)
+        for position in reversed(range(place)):
+            other = fastest_first[position]
+            votes = [abs(s[axis]) < abs(s[other]) for s in strides if s[axis] and s[other]]
+            if not all(votes):
+                break
+            if votes:
+                place = position
+        fastest_first.insert(place, axis)
+    return tuple(reversed(fastest_first))
+
+
+def collapse(
+    shape: Shape, strides: Sequence[Shape], axes: Iterable[int]
+) -> tuple[list[int], list[list[int]]]:
+    """Take `axes`, slowest first, and merge the neighbours that every operand walks as one.
+
+    Returns the extents and, for each of them, the operands' strides. Extents of 1 are dropped.
+    """
+    extents: list[int] = []
+    steps: list[list[int]] = []
+    for axis in axes:
+        extent = shape[axis]
+        if extent == 1:
+            continue
+        along = [operand[axis] for operand in strides]
+        if steps and steps[-1] == [stride * extent for stride in along]:
+            extents[-1] *= extent
+            steps[-1] = along
+        else:
+            extents.append(extent)
+            steps.append(along)
+    return extents, steps
+
+
+def layout_of(host: numpy.ndarray) -> Layout:
+    """The layout of a host array whose strides are whole elements."""
+    return strided(host.dtype, host.shape, tuple(s // host.itemsize for s in host.strides))

@@ -1,0 +1,16 @@
+"""What calls a Python function for each element, and so runs on the host."""
+
+from typing import Any
+
+import numpy
+
+from .._array.gateway import call_numpy
+
+
+class vectorize(numpy.vectorize):
+    """As `numpy.vectorize`: the function gets host values, and the result is a device array."""
+
+    __module__ = "clarray"
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        return call_numpy("vectorize", super().__call__, args, kwargs)

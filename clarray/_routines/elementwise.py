@@ -1,0 +1,150 @@
+"""Elementwise functions that are not ufuncs."""
+
+import operator
+from typing import Any
+
+import numpy
+
+from .._array.classes import Array
+from .._array.convert import PYTHON_SCALARS, as_array, check_cast, check_out, deliver, device_dtype
+from .._array.dispatch import implements, routine
+from .._array.elementwise import (
+    as_mask,
+    as_operands,
+    choose,
+    common_dtype,
+    compute,
+    shape_with_outputs,
+)
+from .._array.make import cast, copy_of
+from .._array.ufuncs import ufuncs
+from .._meta.dtypes import FLOAT16, FLOAT64, DType, real_dtype
+from .._meta.layout import as_order
+from .._meta.operations import typed
+
+_MISSING: Any = numpy._NoValue  # type: ignore[attr-defined]
+
+
+def all_host_scalars(*values: Any) -> bool:
+    return all(x is None or isinstance(x, (*PYTHON_SCALARS, numpy.generic)) for x in values)
+
+
+def complex_of(real: Any, imag: Any, dtype: DType) -> Array:
+    """The complex array with these parts; `real + 1j * imag` would turn infinities into NaN."""
+    backend, operands = as_operands([real, imag])
+    return compute(backend, typed("_complex", (real_dtype(dtype),) * 2, dtype), operands)
+
+
+def parts_of(z: Array) -> tuple[Array, Array]:
+    """The real and imaginary parts as values, which fuse with `z` where views of it cannot."""
+    operations = (typed(name, (z.dtype,), real_dtype(z.dtype)) for name in ("_real", "_imag"))
+    real, imag = (compute(z._storage.backend, operation, [z]) for operation in operations)
+    return real, imag
+
+
+@implements
+def where(condition: Any, x: Any = _MISSING, y: Any = _MISSING, /) -> Any:
+    if x is _MISSING and y is _MISSING:
+        return routine("nonzero")(condition)
+    if x is _MISSING or y is _MISSING:
+        raise ValueError("either both or neither of x and y should be given")
+    _, (condition, x, y) = as_operands([condition, x, y])
+    dtype = device_dtype(common_dtype(x, y))
+    # Unlike a ufunc, numpy.where lets a Python integer wrap.
+    x, y = (v if isinstance(v, Array) else numpy.where(True, v, dtype.type(0))[()] for v in (x, y))
+    return choose(condition, x, y, dtype)
+
+
+@implements
+def clip(
+    a: Any,
+    a_min: Any = _MISSING,
+    a_max: Any = _MISSING,
+    out: Any = None,
+    *,
+    min: Any = _MISSING,
+    max: Any = _MISSING,
+    **kwargs: Any,
+) -> Any:
+    if (a_min is not _MISSING and min is not _MISSING) or (
+        a_max is not _MISSING and max is not _MISSING
+    ):
+        raise ValueError("a bound of clip() was given twice")
+    bounds = [
+        next((x for x in pair if x is not _MISSING), None) for pair in ((a_min, min), (a_max, max))
+    ]
+    if out is None and all_host_scalars(a, *bounds):
+        return numpy.clip(a, *bounds, **kwargs)
+    return _clip_method(as_array(a), *bounds, out, **kwargs)
+
+
+@implements("ndarray.clip")
+def _clip_method(a: Array, min: Any = None, max: Any = None, out: Any = None, **kwargs: Any) -> Any:
+    if a.dtype.kind in "iu":
+        # A Python integer beyond the dtype's range is no bound at all.
+        limits = numpy.iinfo(a.dtype)
+        min = None if min.__class__ is int and min <= limits.min else min
+        max = None if max.__class__ is int and max >= limits.max else max
+    if min is None and max is None:
+        return ufuncs.positive._apply(a, out=out, **kwargs)
+    if min is None or max is None:
+        bound, function = (max, ufuncs.minimum) if min is None else (min, ufuncs.maximum)
+        return function._apply(a, bound, out=out, **kwargs)
+    return _clip_both(a, min, max, out, **kwargs)
+
+
+def _clip_both(
+    a: Array,
+    low: Any,
+    high: Any,
+    out: Any,
+    dtype: Any = None,
+    where: Any = True,
+    casting: Any = "same_kind",
+    order: Any = "K",
+) -> Any:
+    backend, operands = as_operands([a, low, high])
+    promoted = common_dtype(*operands)
+    dtype = promoted if dtype is None else device_dtype(dtype)
+    check_cast(promoted, dtype, casting)
+    if out is not None:
+        check_out(out)
+    mask = None if where is True else as_mask(where, backend)
+    shape = shape_with_outputs([*operands, mask], [out])
+    result = compute(backend, typed("_clip", (dtype,) * 3, dtype), operands, as_order(order), shape)
+    if mask is not None and out is not None:
+        check_cast(dtype, out.dtype, casting)
+        result = choose(mask, cast(result, out.dtype), out)
+    return deliver(result, out, casting)
+
+
+@implements("round", "around", "ndarray.round")
+def round(a: Any, decimals: int = 0, out: Any = None) -> Any:
+    if out is None and all_host_scalars(a):
+        return numpy.round(a, decimals)
+    a, decimals = as_array(a), operator.index(decimals)
+    if a.dtype.kind == "c":
+        parts = (_rounded(part, decimals) for part in parts_of(a))
+        return deliver(complex_of(*parts, a.dtype), out, "same_kind")
+    return deliver(_rounded(a, decimals), out, "same_kind")
+
+
+def _rounded(a: Array, decimals: int) -> Array:
+    if a.dtype.kind in "iu" and decimals >= 0:
+        return copy_of(a)
+    if a.dtype.kind == "b" and decimals:
+        raise TypeError("a boolean array can only be rounded to 0 decimals")
+    if not decimals:
+        return ufuncs.rint._apply(cast(a, FLOAT16) if a.dtype.kind == "b" else a, out=...)
+    with numpy.errstate(over="ignore"):
+        scale = float(FLOAT64.type(10) ** abs(decimals))
+    scale_up, scale_down = (ufuncs.multiply, ufuncs.divide)[:: 1 if decimals > 0 else -1]
+    whole = ufuncs.rint._apply(scale_up._apply(a, scale))
+    return cast(scale_down._apply(whole, scale), a.dtype)
+
+
+@implements("ndarray.conj", "ndarray.conjugate")
+def _conjugate_method(a: Array, out: Any = None, /) -> Any:
+    if a.dtype.kind != "c" and out is None:
+        return a
+    return ufuncs.conjugate._apply(a, out=out)

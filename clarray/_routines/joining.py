@@ -1,0 +1,150 @@
+"""Arrays made of pieces of others."""
+
+import itertools
+from typing import Any
+
+import numpy
+from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
+
+from .._array.classes import Array
+from .._array.convert import as_array, as_arrays, check_cast, copy_into, deliver, device_dtype
+from .._array.dispatch import implements
+from .._array.make import allocate, copy_of, stored
+from .._meta.layout import as_integers, broadcast_strides, common_order
+from .creation import empty_like
+from .shapes import atleast_1d, atleast_2d, atleast_3d, expand_dims, ravel, reshape
+
+
+def along(axis: int, index: Any) -> tuple[Any, ...]:
+    """The key that applies `index` to a non-negative `axis`."""
+    return (slice(None),) * axis + (index,)
+
+
+def _pieces(arrays: Any) -> list[Array]:
+    if not hasattr(arrays, "__getitem__"):
+        raise TypeError(
+            'arrays to stack must be passed as a "sequence" type such as list or tuple.'
+        )
+    return as_arrays(*arrays)
+
+
+@implements("concatenate", "concat")
+def concatenate(
+    arrays: Any,
+    /,
+    axis: int | None = 0,
+    out: Any = None,
+    *,
+    dtype: Any = None,
+    casting: Any = "same_kind",
+) -> Any:
+    if out is not None and dtype is not None:
+        raise TypeError(
+            "concatenate() only takes `out` or `dtype` as an argument, but both were provided."
+        )
+    pieces = _pieces(arrays)
+    if not pieces:
+        raise ValueError("need at least one array to concatenate")
+    if axis is None:
+        pieces, axis = [ravel(piece) for piece in pieces], 0
+    first = pieces[0]
+    if not first.ndim:
+        raise ValueError("zero-dimensional arrays cannot be concatenated")
+    axis = normalize_axis_index(axis, first.ndim)
+    for index, piece in enumerate(pieces):
+        _check_fit(first, piece, index, axis)
+
+    dtypes = {piece.dtype for piece in pieces}
+    dtype = getattr(out, "dtype", dtype)
+    dtype = numpy.result_type(*dtypes) if dtype is None else device_dtype(dtype)
+    for source in dtypes:
+        check_cast(source, dtype, casting)
+    ends = list(itertools.accumulate(piece.shape[axis] for piece in pieces))
+    shape = (*first.shape[:axis], ends[-1], *first.shape[axis + 1 :])
+    order = common_order(list({broadcast_strides(piece._layout, first.ndim) for piece in pieces}))
+    result = allocate(first._storage.backend, dtype, shape, order)
+    for piece, end in zip(pieces, ends, strict=True):
+        copy_into(result[along(axis, slice(end - piece.shape[axis], end))], piece)
+    return deliver(result, out)
+
+
+def _check_fit(first: Array, piece: Array, index: int, axis: int) -> None:
+    if piece.ndim != first.ndim:
+        raise ValueError(
+            "all the input arrays must have same number of dimensions, but the array at index 0 "
+            f"has {first.ndim} dimension(s) and the array at index {index} has {piece.ndim} "
+            "dimension(s)"
+        )
+    for k, (wanted, extent) in enumerate(zip(first.shape, piece.shape, strict=True)):
+        if k != axis and extent != wanted:
+            raise ValueError(
+                "all the input array dimensions except for the concatenation axis must match "
+                f"exactly, but along dimension {k}, the array at index 0 has size {wanted} and "
+                f"the array at index {index} has size {extent}"
+            )
+
+
+@implements
+def stack(
+    arrays: Any, axis: int = 0, out: Any = None, *, dtype: Any = None, casting: Any = "same_kind"
+) -> Any:
+    pieces = _pieces(arrays)
+    if not pieces:
+        raise ValueError("need at least one array to stack")
+    if len({piece.shape for piece in pieces}) > 1:
+        raise ValueError("all input arrays must have the same shape")
+    pieces = [expand_dims(piece, axis) for piece in pieces]
+    return concatenate(pieces, axis, out, dtype=dtype, casting=casting)
+
+
+@implements
+def vstack(tup: Any, *, dtype: Any = None, casting: Any = "same_kind") -> Any:
+    return concatenate([atleast_2d(x) for x in _pieces(tup)], 0, dtype=dtype, casting=casting)
+
+
+@implements
+def hstack(tup: Any, *, dtype: Any = None, casting: Any = "same_kind") -> Any:
+    pieces = [atleast_1d(x) for x in _pieces(tup)]
+    axis = 0 if pieces and pieces[0].ndim == 1 else 1
+    return concatenate(pieces, axis, dtype=dtype, casting=casting)
+
+
+@implements
+def dstack(tup: Any) -> Any:
+    return concatenate([atleast_3d(x) for x in _pieces(tup)], 2)
+
+
+@implements
+def column_stack(tup: Any) -> Any:
+    return concatenate([x if x.ndim > 1 else reshape(x, (x.size, 1)) for x in _pieces(tup)], 1)
+
+
+@implements
+def append(arr: Any, values: Any, axis: int | None = None) -> Any:
+    return concatenate((arr, values), axis)
+
+
+@implements
+def roll(a: Any, shift: Any, axis: Any = None) -> Array:
+    a = as_array(a)
+    if axis is None:
+        return reshape(roll(ravel(a), shift, 0), a.shape)
+    axes = normalize_axis_tuple(axis, a.ndim, allow_duplicate=True)
+    shifts = [0] * a.ndim
+    for amount, k in numpy.broadcast(numpy.array(as_integers(shift), object), axes):
+        shifts[k] = (shifts[k] + amount) % (a.shape[k] or 1)
+    if not any(shifts):
+        return copy_of(a)
+
+    whole = slice(None)
+    moves = [
+        [(slice(s, None), slice(None, -s)), (slice(None, s), slice(-s, None))]
+        if s
+        else [(whole, whole)]
+        for s in shifts
+    ]
+    result = empty_like(stored(a))
+    for block in itertools.product(*moves):
+        target, source = zip(*block, strict=True)
+        copy_into(result[target], a[source])
+    return result

@@ -1,0 +1,119 @@
+"""Mean, variance and standard deviation, in NumPy's steps and dtypes."""
+
+import math
+from typing import Any
+
+import numpy
+
+from .._array.classes import Array
+from .._array.convert import as_array, deliver, device_dtype
+from .._array.dispatch import implements
+from .._array.elementwise import as_mask
+from .._array.make import cast, warn
+from .._array.ufuncs import ufuncs
+from .._meta.dtypes import FLOAT16, FLOAT32, FLOAT64, INT64, DType
+from .._meta.layout import Shape
+from .elementwise import parts_of
+from .reductions import NO_VALUE, axes_of, loop_dtype, reduced, with_axes_kept
+from .shapes import broadcast_to
+
+
+def _count(a: Array, axes: Shape, where: Any) -> Any:
+    if where is True:
+        return numpy.int64(math.prod(a.shape[axis] for axis in axes))
+    mask = broadcast_to(as_mask(where, a._storage.backend), a.shape)
+    return reduced(ufuncs.add, mask, axes, INT64)
+
+
+def _average(a: Array, axes: Shape, dtype: DType | None, where: Any, count: Any) -> Array:
+    dtype = loop_dtype(ufuncs.add, a.dtype, dtype, None)
+    total = reduced(ufuncs.add, a, axes, dtype, where=where)
+    return cast(ufuncs.divide._apply(total, count, out=...), dtype)
+
+
+def _sum_dtype(a: Array, dtype: Any) -> DType | None:
+    if dtype is not None:
+        return device_dtype(dtype)
+    return FLOAT64 if a.dtype.kind in "biu" else None
+
+
+@implements("mean", "ndarray.mean")
+def mean(
+    a: Any,
+    axis: Any = None,
+    dtype: Any = None,
+    out: Any = None,
+    keepdims: Any = False,
+    *,
+    where: Any = True,
+) -> Any:
+    a, where = as_array(a), True if where is NO_VALUE else where
+    axes = axes_of(axis, a.ndim)
+    count = _count(a, axes, where)
+    if where is True and not count:
+        warn("Mean of empty slice")
+    if dtype is None and a.dtype == FLOAT16:
+        result = cast(_average(a, axes, FLOAT32, where, count), FLOAT16)
+    else:
+        result = _average(a, axes, _sum_dtype(a, dtype), where, count)
+    return deliver(with_axes_kept(result, axes, keepdims), out)
+
+
+def squared_magnitude(a: Array) -> Array:
+    if a.dtype.kind != "c":
+        return ufuncs.square._apply(a, out=...)
+    real, imag = parts_of(a)
+    return ufuncs.add._apply(squared_magnitude(real), squared_magnitude(imag), out=...)
+
+
+def _variance(
+    a: Any, axis: Any, dtype: Any, ddof: Any, keepdims: Any, where: Any, mean: Any, correction: Any
+) -> Array:
+    if correction is not NO_VALUE:
+        if ddof != 0:
+            raise ValueError("ddof and correction can't be provided simultaneously.")
+        ddof = correction
+    a, where = as_array(a), True if where is NO_VALUE else where
+    axes, dtype = axes_of(axis, a.ndim), _sum_dtype(a, dtype)
+    count = _count(a, axes, where)
+    if where is True and ddof >= count:
+        warn("Degrees of freedom <= 0 for slice")
+    if mean is NO_VALUE or mean is None:
+        mean = with_axes_kept(_average(a, axes, dtype, where, count), axes)
+    # Two passes, as in NumPy: the sum of squares less the squared sum would cancel.
+    squares = squared_magnitude(ufuncs.subtract._apply(a, mean, out=...))
+    result = _average(squares, axes, dtype, where, ufuncs.maximum(count - ddof, 0))
+    return with_axes_kept(result, axes, keepdims)
+
+
+@implements("var", "ndarray.var")
+def var(
+    a: Any,
+    axis: Any = None,
+    dtype: Any = None,
+    out: Any = None,
+    ddof: float = 0,
+    keepdims: Any = False,
+    *,
+    where: Any = True,
+    mean: Any = NO_VALUE,
+    correction: Any = NO_VALUE,
+) -> Any:
+    return deliver(_variance(a, axis, dtype, ddof, keepdims, where, mean, correction), out)
+
+
+@implements("std", "ndarray.std")
+def std(
+    a: Any,
+    axis: Any = None,
+    dtype: Any = None,
+    out: Any = None,
+    ddof: float = 0,
+    keepdims: Any = False,
+    *,
+    where: Any = True,
+    mean: Any = NO_VALUE,
+    correction: Any = NO_VALUE,
+) -> Any:
+    variance = _variance(a, axis, dtype, ddof, keepdims, where, mean, correction)
+    return deliver(cast(ufuncs.sqrt._apply(variance, out=...), variance.dtype), out)

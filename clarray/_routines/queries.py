@@ -1,0 +1,56 @@
+"""Questions about shapes, dtypes and memory, which need no array data."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy
+
+from .._array.classes import Array, ndarray, scalar
+from .._array.dispatch import implements, register
+from .._meta.views import overlap
+
+
+def hollow(value: Any) -> Any:
+    """For a device array, a host object of the same shape and dtype that takes no memory."""
+    if isinstance(value, (list, tuple)) and any(isinstance(x, (Array, list, tuple)) for x in value):
+        return [hollow(item) for item in value]
+    if not isinstance(value, Array):
+        return value
+    zero = value.dtype.type(0)
+    return zero if isinstance(value, scalar) else numpy.broadcast_to(zero, value.shape)
+
+
+def _asked_of_hollow_arrays(question: Callable[..., Any]) -> Callable[..., Any]:
+    def ask(*args: Any, **kwargs: Any) -> Any:
+        return question(*map(hollow, args), **{key: hollow(x) for key, x in kwargs.items()})
+
+    ask.__wrapped__ = question  # type: ignore[attr-defined]
+    return ask
+
+
+for _name in (
+    *("shape", "ndim", "size", "isscalar", "iscomplexobj", "isrealobj"),
+    *("result_type", "can_cast", "common_type"),
+):
+    register(_name, _asked_of_hollow_arrays(getattr(numpy, _name)))
+
+
+@implements
+def isfortran(a: Any) -> bool:
+    return bool(a.flags.fnc)
+
+
+@implements
+def shares_memory(a: Any, b: Any, /, max_work: int = -1) -> bool:
+    if not isinstance(a, Array) and not isinstance(b, Array):
+        return numpy.shares_memory(a, b, max_work)
+    if not (isinstance(a, ndarray) and isinstance(b, ndarray) and a._storage is b._storage):
+        return False
+    return overlap(a._layout, a._offset, b._layout, b._offset, max_work)
+
+
+@implements
+def may_share_memory(a: Any, b: Any, /, max_work: int = 0) -> bool:
+    if not isinstance(a, Array) and not isinstance(b, Array):
+        return numpy.may_share_memory(a, b, max_work)
+    return shares_memory(a, b, max_work)

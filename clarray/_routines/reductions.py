@@ -1,0 +1,266 @@
+"""Reductions over axes."""
+
+import builtins
+import functools
+import math
+from typing import Any
+
+import numpy
+from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
+
+from .._array.classes import Array
+from .._array.convert import NoDevicePath, as_array, check_out, deliver, device_dtype
+from .._array.dispatch import implements
+from .._array.elementwise import as_mask, choose, compute
+from .._array.make import cast, constant, copy_of, view_of, wrap
+from .._array.ufuncs import ufunc, ufuncs
+from .._engine import reduce as engine
+from .._engine.plans.common import SMALL
+from .._meta.dtypes import BOOL, COMPLEX64, COMPLEX128, FLOAT16, FLOAT32, FLOAT64, INT64, DType
+from .._meta.layout import Shape, broadcast_strides, common_order, dense, strided
+from .._meta.operations import TABLE, typed
+from .._meta.reducers import Reducer
+from .joining import along, concatenate
+from .shapes import broadcast_to
+
+NO_VALUE: Any = numpy._NoValue  # type: ignore[attr-defined]
+# An axis of a pending value up to this long is reduced by elementwise operations on its slices.
+_TINY_AXIS = 4
+
+
+def axes_of(axis: Any, ndim: int) -> Shape:
+    """The sorted axes that an `axis=` argument means."""
+    if axis is None:
+        return tuple(range(ndim))
+    if isinstance(axis, (list, bool)):
+        raise TypeError(f"'{type(axis).__name__}' object cannot be interpreted as an integer")
+    if not ndim and not isinstance(axis, tuple) and axis in (0, -1):
+        return ()
+    return tuple(sorted(normalize_axis_tuple(axis, ndim)))
+
+
+def with_axes_kept(result: Array, axes: Shape, keepdims: Any = True) -> Array:
+    """`result` with an axis of length 1 in the place of each reduced one, if `keepdims`."""
+    if keepdims is NO_VALUE or not keepdims or not axes:
+        return result
+    shape, strides = list(result.shape), list(result._layout.strides)
+    for axis in axes:
+        shape.insert(axis, 1)
+        strides.insert(axis, strides[axis] * shape[axis + 1] if axis < len(strides) else 1)
+    return view_of(result, strided(result.dtype, tuple(shape), tuple(strides)))
+
+
+def _run(a: Array, axes: Shape, reducer: Reducer) -> Array:
+    layout = a._layout
+    order = common_order([broadcast_strides(layout, a.ndim)]) if not layout.c_contiguous else None
+    return wrap(engine.reduce(a, axes, reducer, order or tuple(range(a.ndim))))
+
+
+@functools.lru_cache(maxsize=1024)
+def loop_dtype(function: ufunc, source: DType, dtype: DType | None, out: DType | None) -> DType:
+    """The dtype in which NumPy reduces or accumulates, or NumPy's error."""
+    loop = function._original.resolve_dtypes(
+        (out, source, None), signature=(dtype, None, None), casting="unsafe", reduction=True
+    )
+    if function.__name__.startswith("logical_"):
+        return BOOL
+    if function.__name__ not in TABLE or len(set(loop)) > 1:
+        raise NoDevicePath
+    return device_dtype(loop[0])
+
+
+def _accumulator(name: str, dtype: DType, has_float64: bool) -> DType:
+    """Sums are kept in a wider type, which makes them more accurate than NumPy's pairwise ones."""
+    if name == "add" and has_float64 and dtype in (FLOAT32, COMPLEX64):
+        return FLOAT64 if dtype == FLOAT32 else COMPLEX128
+    return FLOAT32 if dtype == FLOAT16 and name in ("add", "multiply") else dtype
+
+
+def reduced(
+    function: ufunc, a: Array, axes: Shape, dtype: DType, initial: Any = NO_VALUE, where: Any = True
+) -> Array:
+    """The reduction in `dtype`, as an array without the `axes`."""
+    name, backend = function.__name__, a._storage.backend
+    reducer = Reducer(name, _accumulator(name, dtype, backend.has_float64), dtype)
+    operation = typed(name, (dtype, dtype), dtype)
+    if reducer.ordered and len(axes) > 1:
+        raise ValueError(
+            f"reduction operation '{name}' is not reorderable, so at most one axis may be specified"
+        )
+    has_start = initial is not None and (initial is not NO_VALUE or function.identity is not None)
+    start = _start(initial, dtype, backend) if initial is not NO_VALUE and has_start else None
+    if reducer.accumulator != dtype:
+        a = cast(a, dtype)
+    if where is not True:
+        if not has_start:
+            raise ValueError(
+                f"reduction operation '{name}' does not have an identity, so to use a where mask "
+                "one has to specify 'initial'"
+            )
+        if reducer.ordered:
+            raise NoDevicePath
+        mask = broadcast_to(as_mask(where, backend), a.shape)
+        a = choose(mask, cast(a, dtype), dtype.type(reducer.neutral), dtype)
+
+    shape = tuple(extent for axis, extent in enumerate(a.shape) if axis not in axes)
+    if not a.size:
+        if not has_start and builtins.any(a.shape[axis] == 0 for axis in axes):
+            raise ValueError(f"zero-size array to reduction operation {name} which has no identity")
+        if start is not None:
+            return copy_of(broadcast_to(start, shape), order="C")
+        return constant(backend, dense(dtype, shape), 0 if reducer.ordered else reducer.neutral)
+    if reducer.ordered:
+        return _reduced_in_order(a, axes, reducer, start)
+    if _has_tiny_axis(a, axes) and dtype != FLOAT16:
+        parts = [a[along(axes[0], k)] for k in range(a.shape[axes[0]])]
+        neutral = dtype.type(reducer.neutral)
+        result = functools.reduce(lambda x, y: compute(backend, operation, (x, y)), parts, neutral)
+    else:
+        result = _run(a, axes, reducer)
+    return result if start is None else compute(backend, operation, (start, result))
+
+
+def _start(initial: Any, dtype: DType, backend: Any) -> Array:
+    start = as_array(initial, dtype, backend)
+    if start.ndim:
+        raise ValueError("setting an array element with a sequence.")
+    return start
+
+
+def _has_tiny_axis(a: Array, axes: Shape) -> bool:
+    is_pending = bool(a._storage.node.args)
+    return is_pending and a.size > SMALL and len(axes) == 1 and a.shape[axes[0]] <= _TINY_AXIS
+
+
+def _reduced_in_order(a: Array, axes: Shape, reducer: Reducer, start: Array | None) -> Array:
+    if not axes:
+        a, axes = a[None], (0,)
+    if start is not None:
+        first = broadcast_to(start, a[along(axes[0], slice(1))].shape)
+        a = concatenate([first, cast(a, reducer.result)], axes[0])
+    if reducer.name == "power" and reducer.result.kind == "i":  # noqa: SIM102
+        if (a[along(axes[0], slice(1, None))] < 0).any():
+            raise ValueError("Integers to negative integer powers are not allowed.")
+    return _run(a, axes, reducer)
+
+
+@implements("ufunc.reduce")
+def reduce(
+    function: ufunc,
+    array: Any,
+    axis: Any = 0,
+    dtype: Any = None,
+    out: Any = None,
+    keepdims: Any = False,
+    initial: Any = NO_VALUE,
+    where: Any = True,
+) -> Any:
+    if function.nin != 2 or function.nout != 1:
+        raise ValueError("reduce only supported for binary functions returning a single value")
+    a = as_array(array)
+    out = out[0] if isinstance(out, tuple) else out
+    as_arrays_too = out is Ellipsis
+    if out is not None and not as_arrays_too:
+        check_out(out)
+    requested = None if dtype is None else device_dtype(dtype)
+    dtype = loop_dtype(function, a.dtype, requested, getattr(out, "dtype", None))
+    axes = axes_of(axis, a.ndim)
+    result = reduced(function, a, axes, dtype, initial, True if where is NO_VALUE else where)
+    result = with_axes_kept(result, axes, keepdims)
+    return result if as_arrays_too else deliver(result, out)
+
+
+@implements("sum", "ndarray.sum")
+def sum(
+    a: Any,
+    axis: Any = None,
+    dtype: Any = None,
+    out: Any = None,
+    keepdims: Any = False,
+    initial: Any = NO_VALUE,
+    where: Any = True,
+) -> Any:
+    return reduce(ufuncs.add, a, axis, dtype, out, keepdims, initial, where)
+
+
+@implements("prod", "ndarray.prod")
+def prod(
+    a: Any,
+    axis: Any = None,
+    dtype: Any = None,
+    out: Any = None,
+    keepdims: Any = False,
+    initial: Any = NO_VALUE,
+    where: Any = True,
+) -> Any:
+    return reduce(ufuncs.multiply, a, axis, dtype, out, keepdims, initial, where)
+
+
+@implements("max", "amax", "ndarray.max")
+def max(
+    a: Any,
+    axis: Any = None,
+    out: Any = None,
+    keepdims: Any = False,
+    initial: Any = NO_VALUE,
+    where: Any = True,
+) -> Any:
+    return reduce(ufuncs.maximum, a, axis, None, out, keepdims, initial, where)
+
+
+@implements("min", "amin", "ndarray.min")
+def min(
+    a: Any,
+    axis: Any = None,
+    out: Any = None,
+    keepdims: Any = False,
+    initial: Any = NO_VALUE,
+    where: Any = True,
+) -> Any:
+    return reduce(ufuncs.minimum, a, axis, None, out, keepdims, initial, where)
+
+
+@implements("any", "ndarray.any")
+def any(
+    a: Any, axis: Any = None, out: Any = None, keepdims: Any = False, *, where: Any = True
+) -> Any:
+    return reduce(ufuncs.logical_or, a, axis, BOOL, out, keepdims, where=where)
+
+
+@implements("all", "ndarray.all")
+def all(
+    a: Any, axis: Any = None, out: Any = None, keepdims: Any = False, *, where: Any = True
+) -> Any:
+    return reduce(ufuncs.logical_and, a, axis, BOOL, out, keepdims, where=where)
+
+
+@implements
+def count_nonzero(a: Any, axis: Any = None, *, keepdims: bool = False) -> Any:
+    return sum(cast(as_array(a), BOOL), axis, INT64, keepdims=keepdims)
+
+
+def _position_of(name: str, order: str, a: Any, axis: Any, out: Any, keepdims: Any) -> Any:
+    a = as_array(a)
+    whole = axis is None or (not a.ndim and axis in (0, -1))
+    axes = tuple(range(a.ndim)) if whole else (normalize_axis_index(axis, a.ndim),)
+    if not math.prod(a.shape[k] for k in axes):
+        raise ValueError(f"attempt to get {name} of an empty sequence")
+    if a.size:
+        result = _run(a, axes, Reducer(order, a.dtype, INT64))
+        result = result if result._layout.c_contiguous else copy_of(result, order="C")
+    else:
+        shape = tuple(extent for k, extent in enumerate(a.shape) if k not in axes)
+        result = constant(a._storage.backend, dense(INT64, shape), 0)
+    if out is not None and not numpy.can_cast(out.dtype, INT64):
+        raise TypeError(f"Cannot cast array data from {out.dtype!r} to dtype('int64')")
+    return deliver(with_axes_kept(result, axes, keepdims), out)
+
+
+@implements("argmax", "ndarray.argmax")
+def argmax(a: Any, axis: int | None = None, out: Any = None, *, keepdims: Any = False) -> Any:
+    return _position_of("argmax", "_above", a, axis, out, keepdims)
+
+
+@implements("argmin", "ndarray.argmin")
+def argmin(a: Any, axis: int | None = None, out: Any = None, *, keepdims: Any = False) -> Any:
+    return _position_of("argmin", "_below", a, axis, out, keepdims)

@@ -1,0 +1,1 @@
+"""Devices, programs, memory and the queue. Only this package imports pyopencl, on first use."""

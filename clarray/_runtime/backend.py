@@ -1,0 +1,150 @@
+"""An open device: its queue, memory, programs and limits. Callers hold `devices.lock`."""
+
+import atexit
+import os
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy
+import pyopencl
+
+from .._meta.settings import settings
+from . import profiling
+from .compiler import Compiler, Kernel
+from .memory import Buffer, Pool
+from .staging import Staging
+
+if TYPE_CHECKING:
+    from .devices import Device
+
+# The host may run ahead of the device by at most twice this many commands.
+_BATCH = 512
+_STAGED_BYTES = 8 * 2**20
+_ASYNCHRONOUS_BYTES = 2**16
+
+_enqueue = pyopencl.enqueue_nd_range_kernel
+_read = pyopencl._cl._enqueue_read_buffer
+_write = pyopencl._cl._enqueue_write_buffer
+
+
+class Backend:
+    def __init__(self, device: "Device") -> None:
+        handle = device._handle
+        self.device = device
+        self.is_cpu = device.kind == "cpu"
+        # Any device can run either family of schedules; tests switch this.
+        self.gpu_schedules = not self.is_cpu
+        self.is_nvidia = "NVIDIA" in handle.platform.name
+        self.has_float64 = bool(handle.double_fp_config)
+        self.compute_units = int(handle.max_compute_units)
+        self.local_bytes = int(handle.local_mem_size)
+        self.parameter_bytes = int(handle.max_parameter_size)
+        self.group_size = min(256, 1 << (int(handle.max_work_group_size).bit_length() - 1))
+
+        self._context = pyopencl.Context([handle])
+        self._queue = self._plain_queue = pyopencl.CommandQueue(self._context)
+        self._timed_queue: Any = None
+        self.compiler = Compiler(self._context, handle)
+        self.pool = Pool(self._context, handle, self.is_cpu)
+        self._staging: Staging | None = None
+        self._commands = 0
+        self._batch_end: Any = None
+        # Events of uploads in flight. Each keeps its host bytes alive, and waits when dropped.
+        self._uploads: list[Any] = []
+        self._earlier_uploads: list[Any] = []
+        self._forked = False
+        if hasattr(os, "register_at_fork"):
+            os.register_at_fork(after_in_child=self._note_fork)
+        atexit.register(self._finish_at_exit)
+
+    def allocate(self, nbytes: int) -> Buffer:
+        self._check_process()
+        return self.pool.allocate(nbytes)
+
+    def launch(
+        self,
+        kernel: Kernel,
+        global_size: Sequence[int],
+        group_size: Sequence[int],
+        arguments: Sequence[Buffer | bytes],
+    ) -> None:
+        handle = kernel.handle
+        for position, argument in enumerate(arguments):
+            if isinstance(argument, bytes):
+                # set_arg would first try, at 10 µs each, every other kind of argument.
+                handle._set_arg_buf(position, argument)
+            else:
+                handle.set_arg(position, argument.handle)
+        try:
+            event = _enqueue(self._current_queue(), handle, global_size, group_size)
+        except pyopencl.MemoryError as error:
+            raise MemoryError(f"the device has no memory left to run {kernel.name}") from error
+        except pyopencl.Error as error:
+            raise RuntimeError(f"launching the kernel {kernel.name} failed: {error}") from error
+        if profiling.active or settings.debug:
+            profiling.count_launch(kernel.name, global_size, event)
+        self._count_command(event)
+
+    def upload(self, buffer: Buffer, start: int, data: numpy.ndarray) -> None:
+        """Copy the bytes `data` to `buffer`. The caller may change `data` at once."""
+        profiling.count_transfer(to_device=data.nbytes)
+        queue = self._current_queue()
+        if data.nbytes <= _ASYNCHRONOUS_BYTES:
+            event = _write(queue, buffer.handle, data.tobytes(), start, None, False)
+            self._uploads.append(event)
+            self._count_command(event)
+        elif self.is_cpu or data.nbytes < _STAGED_BYTES:
+            _write(queue, buffer.handle, data, start)
+        else:
+            self._staged().upload(queue, buffer.handle, start, data)
+
+    def download(self, buffer: Buffer, start: int, data: numpy.ndarray) -> None:
+        """Fill the bytes `data` from `buffer`."""
+        profiling.count_transfer(to_host=data.nbytes)
+        queue = self._current_queue()
+        if self.is_cpu or data.nbytes < _STAGED_BYTES:
+            _read(queue, buffer.handle, data, start)
+        else:
+            self._staged().download(queue, buffer.handle, start, data)
+
+    def finish(self) -> None:
+        self._check_process()
+        self._queue.finish()
+
+    def _staged(self) -> Staging:
+        self._staging = self._staging or Staging(self._plain_queue)
+        return self._staging
+
+    def _current_queue(self) -> Any:
+        """Timing slows launches down, so a queue that times them is used only under a profile."""
+        self._check_process()
+        if bool(profiling.active) == (self._queue is self._plain_queue):
+            self._queue.finish()
+            if self._timed_queue is None:
+                timing = pyopencl.command_queue_properties.PROFILING_ENABLE
+                self._timed_queue = pyopencl.CommandQueue(self._context, properties=timing)
+            self._queue = self._timed_queue if profiling.active else self._plain_queue
+        return self._queue
+
+    def _count_command(self, event: Any) -> None:
+        self._commands += 1
+        if self._commands % _BATCH == 0:
+            if self._batch_end is not None:
+                self._batch_end.wait()
+            self._batch_end = event
+            self._earlier_uploads, self._uploads = self._uploads, []
+
+    def _note_fork(self) -> None:
+        self._forked = True
+
+    def _check_process(self) -> None:
+        if self._forked:
+            raise RuntimeError(
+                "OpenCL cannot be used in a forked child of a process that has used it; "
+                "start processes with multiprocessing's 'spawn' or 'forkserver' method"
+            )
+
+    def _finish_at_exit(self) -> None:
+        # A driver that is unloaded with work in flight can crash.
+        if not self._forked:
+            self._queue.finish()

@@ -1,0 +1,92 @@
+"""A device's compile context: its build options, its programs and their disk cache."""
+
+import contextlib
+from collections import OrderedDict
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import pyopencl
+
+from .._codegen.body import Source
+from .._meta.settings import settings
+from . import cache, pocl, profiling
+from .discovery import identity
+
+_MAX_PROGRAMS = 2048
+
+
+class Kernel(NamedTuple):
+    name: str
+    handle: Any
+
+
+class Program(NamedTuple):
+    kernels: dict[str, Kernel]
+    source: Source
+
+    @property
+    def main(self) -> Kernel:
+        return self.kernels[self.source.name]
+
+
+class Compiler:
+    def __init__(self, context: Any, handle: Any) -> None:
+        self._context = context
+        self._handle = handle
+        self._identity = identity(handle)
+        self._programs: OrderedDict[tuple[Any, ...], Program] = OrderedDict()
+        self._slow_header = "PoCL 3.0" in handle.platform.version
+        options = ["-w"]
+        if handle.single_fp_config & pyopencl.device_fp_config.CORRECTLY_ROUNDED_DIVIDE_SQRT:
+            options.append("-cl-fp32-correctly-rounded-divide-sqrt")
+        if handle.double_fp_config:
+            options.append("-DCLARRAY_FLOAT64")
+        if "Portable Computing Language" in handle.platform.name:
+            options.append("-DCLARRAY_POCL")
+        if "NVIDIA" in handle.platform.name:
+            options.append("-DCLARRAY_NVIDIA")
+        self._options = " ".join(options)
+
+    def program(self, generate: Callable[..., Source], *description: Any) -> Program:
+        """The program of `generate(*description)`, which is called only if it is not loaded."""
+        key = (generate, *description)
+        program = self._programs.get(key)
+        if program is not None:
+            self._programs.move_to_end(key)
+            return program
+        source = generate(*description)
+        profiling.count_build(source.name)
+        if settings.debug > 1:
+            profiling.debug(source.text)
+        kernels = [Kernel(k.function_name, k) for k in self._load_or_build(source).all_kernels()]
+        program = self._programs[key] = Program({k.name: k for k in kernels}, source)
+        if len(self._programs) > _MAX_PROGRAMS:
+            self._programs.popitem(last=False)
+        return program
+
+    # pyopencl's own Program class would add its cache, which is slower and writes to the home
+    # folder, and would turn build logs into warnings.
+    def _load_or_build(self, source: Source) -> Any:
+        key = f"{self._identity}|{self._options}|{source.text}"
+        if binary := cache.load(key):
+            with contextlib.suppress(pyopencl.Error):
+                return self._build(pyopencl._cl._Program(self._context, [self._handle], [binary]))
+        program = self._build_source(source)
+        cache.save(key, program.get_info(pyopencl.program_info.BINARIES)[0])
+        return program
+
+    def _build_source(self, source: Source) -> Any:
+        if self._slow_header and pocl.declares_all_builtins(source.text):
+            with contextlib.suppress(pyopencl.Error):
+                text = pocl.with_own_header(source.text)
+                return self._build(pyopencl._cl._Program(self._context, text), " -D_OPENCL_H_")
+        program: Any = pyopencl._cl._Program(self._context, source.text)
+        try:
+            return self._build(program)
+        except pyopencl.Error as error:
+            log = program.get_build_info(self._handle, pyopencl.program_build_info.LOG)
+            raise RuntimeError(f"building the kernel {source.name} failed:\n{log}") from error
+
+    def _build(self, program: Any, more_options: str = "") -> Any:
+        program._build((self._options + more_options).encode(), [self._handle])
+        return program

@@ -1,0 +1,103 @@
+"""The devices that a user can see, and which of them is current."""
+
+import os
+import threading
+from contextvars import ContextVar
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .backend import Backend
+
+# Guards every queue, kernel object and pending value.
+lock = threading.RLock()
+
+_entered: ContextVar[tuple["Device", ...]] = ContextVar("clarray_devices", default=())
+
+
+class Device:
+    """An OpenCL device. `with device:` makes it the one on which new arrays are created."""
+
+    __module__ = "clarray"
+
+    def __init__(self, index: int, handle: Any, kind: str) -> None:
+        self.index = index
+        self.name: str = handle.name.strip()
+        self.kind = kind
+        self._handle = handle
+        self._backend: Backend | None = None
+
+    def __repr__(self) -> str:
+        return f"<clarray {self.kind} {self.index}: {self.name}>"
+
+    def __enter__(self) -> "Device":
+        _entered.set((*_entered.get(), self))
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        _entered.set(_entered.get()[:-1])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        raise TypeError("a device belongs to its process: pickle its index or its name instead")
+
+    def __deepcopy__(self, memo: object) -> "Device":
+        return self
+
+    def _open(self) -> "Backend":
+        if self._backend is None:
+            from .backend import Backend
+
+            with lock:
+                self._backend = self._backend or Backend(self)
+        return self._backend
+
+
+def devices() -> tuple[Device, ...]:
+    """The working OpenCL devices, best first."""
+    with lock:
+        return _working_devices()
+
+
+@cache
+def _working_devices() -> tuple[Device, ...]:
+    from .discovery import working_handles
+
+    return tuple(Device(index, *found) for index, found in enumerate(working_handles()))
+
+
+def find_device(wanted: Any) -> Device:
+    """The device that `wanted` means: a Device, "gpu", "cpu", an index or a part of a name."""
+    if isinstance(wanted, Device):
+        return wanted
+    if not isinstance(wanted, (str, int)):
+        raise ValueError(f"Device not understood: {wanted!r}")
+    text = str(wanted).lower()
+    for device in devices():
+        if text.isdigit():
+            matches = int(text) == device.index
+        else:
+            matches = text == device.kind if text in ("cpu", "gpu") else text in device.name.lower()
+        if matches:
+            return device
+    raise ValueError(f"no OpenCL device matches {wanted!r}; there are {list(devices())}")
+
+
+@cache
+def _default_device() -> Device:
+    return find_device(os.environ.get("CLARRAY_DEVICE") or 0)
+
+
+def current_device() -> Device:
+    entered = _entered.get()
+    return entered[-1] if entered else _default_device()
+
+
+def backend_of(device: Any = None) -> "Backend":
+    """The backend for a `device=` argument."""
+    return (current_device() if device is None else find_device(device))._open()
+
+
+def open_backends() -> list["Backend"]:
+    if not _working_devices.cache_info().currsize:
+        return []
+    return [device._backend for device in devices() if device._backend]

@@ -1,0 +1,100 @@
+"""Device memory, from a bounded pool.
+
+A buffer goes back to the pool as soon as Python drops it, perhaps with kernels still to run on it.
+That is safe because the queue is in order: its next user comes after them.
+"""
+
+from collections import deque
+from typing import Any
+
+import pyopencl
+
+_SMALLEST = 256
+
+
+class Buffer:
+    __slots__ = ("handle", "nbytes", "pool")
+
+    def __init__(self, handle: Any, nbytes: int, pool: "Pool") -> None:
+        self.handle = handle
+        self.nbytes = nbytes
+        self.pool = pool
+
+    def __del__(self) -> None:
+        # This can run on any thread, in the middle of anything, so it only leaves a note.
+        self.pool.returned.append((self.nbytes, self.handle))
+
+
+def size_class(nbytes: int) -> int:
+    """`nbytes` rounded up by at most an eighth, so that similar sizes reuse each other's memory."""
+    if nbytes <= _SMALLEST:
+        return _SMALLEST
+    step = 1 << (nbytes.bit_length() - 4)
+    return (nbytes + step - 1) & -step
+
+
+class Pool:
+    def __init__(self, context: Any, handle: Any, on_host: bool) -> None:
+        self._context = context
+        # Without ALLOC_HOST_PTR, PoCL allocates at the first launch and crashes if it cannot.
+        self._flags = pyopencl.mem_flags.ALLOC_HOST_PTR if on_host else 0
+        self._capacity = int(handle.global_mem_size)
+        self._idle_limit = self._capacity // (16 if on_host else 4)
+        self._idle: dict[int, list[Any]] = {}
+        self.returned: deque[tuple[int, Any]] = deque()
+        self.idle_bytes = 0
+        self.held_bytes = 0
+        # Taken from the driver since the engine last looked for memory that only graphs hold.
+        self.unreviewed_bytes = 0
+
+    def allocate(self, nbytes: int) -> Buffer:
+        self._collect()
+        size = size_class(nbytes)
+        if idle := self._idle.get(size):
+            self.idle_bytes -= size
+            return Buffer(idle.pop(), size, self)
+        # Sizes that keep changing must not fill the pool with buffers that nobody will ask for.
+        in_use = self.held_bytes - self.idle_bytes
+        self._shrink(min(self._idle_limit, max(8 * size, 2 * in_use, 2**26)))
+        return Buffer(self._create(size), size, self)
+
+    def bytes_in_use(self) -> int:
+        self._collect()
+        return self.held_bytes - self.idle_bytes
+
+    def _create(self, size: int) -> Any:
+        for last_try in (False, True):
+            try:
+                if self.held_bytes + size <= self._capacity:
+                    handle = pyopencl.Buffer(self._context, self._flags, size)
+                    self.held_bytes += size
+                    self.unreviewed_bytes += size
+                    return handle
+            except pyopencl.Error:
+                pass
+            if not last_try:
+                self._shrink(0)
+        raise MemoryError(
+            f"cannot allocate {size:,} bytes on the device; {self.held_bytes:,} bytes are in use"
+        )
+
+    def _collect(self) -> None:
+        while self.returned:
+            size, handle = self.returned.popleft()
+            # Moving the size to the end keeps the table in order of last use.
+            idle = self._idle[size] = self._idle.pop(size, [])
+            idle.append(handle)
+            self.idle_bytes += size
+        if self.idle_bytes > self._idle_limit:
+            self._shrink(self._idle_limit)
+
+    def _shrink(self, limit: int) -> None:
+        """Give the least recently used buffers back to the driver."""
+        while self.idle_bytes > limit:
+            size, idle = next(iter(self._idle.items()))
+            if idle:
+                idle.pop()
+                self.idle_bytes -= size
+                self.held_bytes -= size
+            else:
+                del self._idle[size]

@@ -1,0 +1,5 @@
+"""As `numpy.fft`."""
+
+from ._namespace import mirror as _mirror
+
+_mirror(globals())

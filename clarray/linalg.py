@@ -1,0 +1,5 @@
+"""As `numpy.linalg`."""
+
+from ._namespace import mirror as _mirror
+
+_mirror(globals())

@@ -1,0 +1,17 @@
+// Loads and stores of vectors whose lanes lie `stride` elements apart. Only the first `live`
+// lanes exist: a load repeats the last of them, so that the others compute on valid values.
+
+$T load_lanes_$T(global const $S *from, index_t stride, int live) {
+    $S lanes[$WIDTH];
+    #pragma unroll
+    for (int lane = 0; lane < $WIDTH; lane++)
+        lanes[lane] = from[(lane < live ? lane : live - 1) * stride];
+    return ($T)($LANES_OF_ARRAY);
+}
+
+void store_lanes_$T($T value, global $S *to, index_t stride, int live) {
+    const $S lanes[$WIDTH] = {$LANES_OF_VALUE};
+    #pragma unroll
+    for (int lane = 0; lane < $WIDTH; lane++)
+        if (lane < live) to[lane * stride] = lanes[lane];
+}

@@ -1,0 +1,139 @@
+// Real functions with NumPy's treatment of NaN, infinities and signed zeros. $T may be a vector
+// of $S unless the operation table applies the function per lane.
+
+$T maximum_$T($T a, $T b) {
+    return a > b || a != a ? a : b;
+}
+
+$T minimum_$T($T a, $T b) {
+    return a < b || a != a ? a : b;
+}
+
+$T fmax_$T($T a, $T b) {
+    return a >= b || b != b ? a : b;
+}
+
+$T fmin_$T($T a, $T b) {
+    return a <= b || b != b ? a : b;
+}
+
+$T sign_$T($T a) {
+    return a > 0 ? ($T)1 : a < 0 ? ($T)-1 : a == 0 ? ($T)0 : a;
+}
+
+$T heaviside_$T($T a, $T at_zero) {
+    return a > 0 ? ($T)1 : a < 0 ? ($T)0 : a == 0 ? at_zero : a;
+}
+
+$T remainder_$T($T a, $T b) {
+    const $T rest = fmod(a, b);
+    if (rest == 0) return copysign(($T)0, b);
+    return b != 0 && (b < 0) != (rest < 0) ? rest + b : rest;
+}
+
+// Python's algorithm: floor(a / b) would be wrong where the quotient rounds up to an integer.
+$T floor_divide_$T($T a, $T b) {
+    if (b == 0) return a / b;
+    const $T rest = fmod(a, b);
+    $T quotient = (a - rest) / b;
+    if (rest != 0 && (b < 0) != (rest < 0)) quotient -= 1;
+    if (quotient == 0) return copysign(($T)0, a / b);
+    const $T whole = floor(quotient);
+    return quotient - whole > 0.5f ? whole + 1 : whole;
+}
+
+$T logaddexp_$T($T a, $T b) {
+    const $T sum = (a > b ? a : b) + log1p(exp(-fabs(a - b)));
+    return a == b ? a + $LN2 : sum;
+}
+
+$T logaddexp2_$T($T a, $T b) {
+    const $T sum = (a > b ? a : b) + log1p(exp2(-fabs(a - b))) * $LOG2E;
+    return a == b ? a + 1 : sum;
+}
+
+// PoCL's vector sin, cos and tan are wrong in the small lanes when another lane is huge. So the
+// huge lanes, which are rare, get a call of their own.
+$I is_huge_$T($T a) {
+    return fabs(a) >= ($S)0x1p23f;
+}
+
+bool has_huge_lane_$T($T a) {
+#if defined(CLARRAY_POCL) && $WIDTH > 1
+    return any(is_huge_$T(a));
+#else
+    return false;
+#endif
+}
+
+$T sin_$T($T a) {
+    if (has_huge_lane_$T(a)) return is_huge_$T(a) ? sin(a) : sin(is_huge_$T(a) ? ($T)0 : a);
+    return sin(a);
+}
+
+$T cos_$T($T a) {
+    if (has_huge_lane_$T(a)) return is_huge_$T(a) ? cos(a) : cos(is_huge_$T(a) ? ($T)0 : a);
+    return cos(a);
+}
+
+$T tan_$T($T a) {
+    if (has_huge_lane_$T(a)) return is_huge_$T(a) ? tan(a) : tan(is_huge_$T(a) ? ($T)0 : a);
+    return tan(a);
+}
+
+$T fraction_$T($T a) {
+    return copysign(isinf(a) ? ($T)0 : a - trunc(a), a);
+}
+
+int exponent_$T($T a) {
+    return a != 0 && isfinite(a) ? ilogb(a) + 1 : 0;
+}
+
+$T mantissa_$T($T a) {
+    return ldexp_$T(a, -exponent_$T(a));
+}
+
+$T ldexp_$T($T a, long exponent) {
+    return ldexp(a, (int)max(min(exponent, 4096L), -4096L));
+}
+
+$T spacing_$T($T a) {
+    return isinf(a) ? NAN : nextafter(a, a < 0 ? ($T)-INFINITY : ($T)INFINITY) - a;
+}
+
+$T half_nextafter_$T($T a, $T b) {
+    if (isnan(a) || isnan(b)) return NAN;
+    if (a == b) return a;
+    if (a == 0) return copysign(0x1p-24f, b);
+    return from_half_$T(to_half_$T(a) + ((a < b) == (a > 0) ? 1 : -1));
+}
+
+// For float16, NumPy measures towards +inf on both sides of zero.
+$T half_spacing_$T($T a) {
+    return isinf(a) ? NAN : half_nextafter_$T(a, INFINITY) - a;
+}
+
+// float16 lies in memory as its bits, since few devices can compute with it.
+ushort$N to_half_$T($T a) {
+    ushort$N bits;
+    vstore_half$N(a, 0, (private half *)&bits);
+    return bits;
+}
+
+$T from_half_$T(ushort$N bits) {
+    return vload_half$N(0, (private const half *)&bits);
+}
+
+// Out of range, x86 gives the most negative integer, and so do we on every device.
+int$N to_int_$T($T a) {
+    return convert_int$N(fabs(a) < ($S)0x1p31f ? a : ($T)-0x1p31f);
+}
+
+long$N to_long_$T($T a) {
+    return convert_long$N(fabs(a) < ($S)0x1p63f ? a : ($T)-0x1p63f);
+}
+
+ulong$N to_ulong_$T($T a) {
+    const $T top = a >= ($S)0x1p63f ? ($T)0x1p63f : ($T)0;
+    return as_ulong$N(to_long_$T(a - top)) + as_ulong$N(to_long_$T(top));
+}

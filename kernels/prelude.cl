@@ -1,0 +1,10 @@
+// The start of every program.
+
+// NumPy rounds a product before it adds to it. A kernel that wants otherwise calls fma().
+#pragma OPENCL FP_CONTRACT OFF
+
+typedef float2 cfloat;
+#ifdef CLARRAY_FLOAT64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+typedef double2 cdouble;
+#endif
