@@ -63,5 +63,5 @@ def _set_item(self: Array, key: Any, value: Any) -> None:
         copy_into(target, value)
 
 
-Array.__getitem__ = _get_item  # type: ignore[method-assign]
-Array.__setitem__ = _set_item  # type: ignore[method-assign]
+Array.__getitem__ = _get_item  # type: ignore[assignment,method-assign]
+Array.__setitem__ = _set_item  # type: ignore[assignment,method-assign]

@@ -222,7 +222,7 @@ class Body:
             elif operation.name == "iota":
                 value = self._iota(self.operand_of[number], operation.output)
             else:
-                operands = []
+                operands: list[str] = []
                 for dtype, argument in zip(operation.inputs, arguments, strict=True):
                     if argument == SCALAR:
                         operand = self._scalar(scalars, dtype)

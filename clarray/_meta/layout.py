@@ -105,7 +105,7 @@ def as_shape(shape: Any) -> Shape:
 
 
 def as_integers(values: Any) -> Shape:
-    if isinstance(values, (tuple, list, range)) or getattr(values, "ndim", 0):
+    if isinstance(values, (tuple, list, range)) or getattr(values, "ndim", 0) > 0:
         return tuple(map(operator.index, values))
     return (operator.index(values),)
 

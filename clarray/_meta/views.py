@@ -172,7 +172,7 @@ def overlap(
 
 
 @lru_cache(maxsize=2048)
-def _overlap_at(first: Layout, second: Layout, distance: int, max_work: int) -> bool:
+def _overlap_at(first: Layout, second: Layout, distance: int, max_work: Any) -> bool:
     try:
         return numpy.shares_memory(_addresses(first, 0), _addresses(second, distance), max_work)
     except numpy.exceptions.TooHardError:

@@ -10,7 +10,7 @@ from .._array.gateway import call_numpy
 class vectorize(numpy.vectorize):
     """As `numpy.vectorize`: the function gets host values, and the result is a device array."""
 
-    __module__ = "clarray"
+    __module__ = "clarray"  # type: ignore[assignment]
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         return call_numpy("vectorize", super().__call__, args, kwargs)

@@ -85,7 +85,7 @@ def _stays_on_host(source: Any, dtype: Any, copy: bool | None, order: str, subok
         return True
     if copy or not (settings.running_script or isinstance(source, numpy.memmap)):
         return False
-    has_order = order not in "CF" or source.flags[order]
+    has_order = {"C": source.flags.c_contiguous, "F": source.flags.f_contiguous}.get(order, True)
     return bool(has_order and (dtype is None or source.dtype == dtype))
 
 

@@ -70,12 +70,12 @@ def clip(
         a_max is not _MISSING and max is not _MISSING
     ):
         raise ValueError("a bound of clip() was given twice")
-    bounds = [
+    low, high = (
         next((x for x in pair if x is not _MISSING), None) for pair in ((a_min, min), (a_max, max))
-    ]
-    if out is None and all_host_scalars(a, *bounds):
-        return numpy.clip(a, *bounds, **kwargs)
-    return _clip_method(as_array(a), *bounds, out, **kwargs)
+    )
+    if out is None and all_host_scalars(a, low, high):
+        return numpy.clip(a, low, high, **kwargs)
+    return _clip_method(as_array(a), low, high, out, **kwargs)
 
 
 @implements("ndarray.clip")
@@ -124,8 +124,8 @@ def round(a: Any, decimals: int = 0, out: Any = None) -> Any:
         return numpy.round(a, decimals)
     a, decimals = as_array(a), operator.index(decimals)
     if a.dtype.kind == "c":
-        parts = (_rounded(part, decimals) for part in parts_of(a))
-        return deliver(complex_of(*parts, a.dtype), out, "same_kind")
+        real, imag = (_rounded(part, decimals) for part in parts_of(a))
+        return deliver(complex_of(real, imag, a.dtype), out, "same_kind")
     return deliver(_rounded(a, decimals), out, "same_kind")
 
 

@@ -41,7 +41,7 @@ def isfortran(a: Any) -> bool:
 
 
 @implements
-def shares_memory(a: Any, b: Any, /, max_work: int = -1) -> bool:
+def shares_memory(a: Any, b: Any, /, max_work: Any = -1) -> bool:
     if not isinstance(a, Array) and not isinstance(b, Array):
         return numpy.shares_memory(a, b, max_work)
     if not (isinstance(a, ndarray) and isinstance(b, ndarray) and a._storage is b._storage):
@@ -50,7 +50,7 @@ def shares_memory(a: Any, b: Any, /, max_work: int = -1) -> bool:
 
 
 @implements
-def may_share_memory(a: Any, b: Any, /, max_work: int = 0) -> bool:
+def may_share_memory(a: Any, b: Any, /, max_work: Any = 0) -> bool:
     if not isinstance(a, Array) and not isinstance(b, Array):
         return numpy.may_share_memory(a, b, max_work)
     return shares_memory(a, b, max_work)

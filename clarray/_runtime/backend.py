@@ -22,7 +22,7 @@ _BATCH = 512
 _STAGED_BYTES = 8 * 2**20
 _ASYNCHRONOUS_BYTES = 2**16
 
-_enqueue = pyopencl.enqueue_nd_range_kernel
+_enqueue: Any = pyopencl.enqueue_nd_range_kernel
 _read = pyopencl._cl._enqueue_read_buffer
 _write = pyopencl._cl._enqueue_write_buffer
 

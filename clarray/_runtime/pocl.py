@@ -45,7 +45,12 @@ def prepare_environment() -> None:
     if os.environ.get("POCL_CACHE_DIR", "") in ("", os.environ.get("_CLARRAY_POCL_SCRATCH")):
         scratch, owner = tempfile.mkdtemp(prefix="clarray-pocl-"), os.getpid()
         os.environ["POCL_CACHE_DIR"] = os.environ["_CLARRAY_POCL_SCRATCH"] = scratch
-        atexit.register(lambda: os.getpid() == owner and shutil.rmtree(scratch, ignore_errors=True))
+        atexit.register(_remove_scratch, scratch, owner)
+
+
+def _remove_scratch(folder: str, owner: int) -> None:
+    if os.getpid() == owner:  # not a forked child
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def linker() -> str | None:
@@ -59,7 +64,9 @@ def with_own_header(source: str) -> str:
     all types, so overloads resolve as usual; a builtin that is missing here fails the build.
     """
     names = set(re.findall(r"\b(\w+)\(", source))
-    widths = sorted({"", "2", *re.findall(r"(?:char|short|int|long|float|double)(\d+)\b", source)})
+    widths = sorted(
+        {"", "2", *re.findall(r"(?:char|short|int|long|float|double)(2|3|4|8|16)\b", source)}
+    )
     declared = [
         signature.replace("@", name)
         for group, signatures in _FIXED.items()

@@ -2,6 +2,7 @@
 
 import random
 import sys
+from typing import Any
 
 import numpy
 import pyopencl
@@ -14,7 +15,9 @@ def main(platform_version: str, device_name: str) -> None:
     # A fresh constant keeps the driver from answering out of its own cache.
     expected = random.randrange(1, 2**31)
     source = f"kernel void probe(global int *out) {{ *out = {expected}; }}"
-    kernel = pyopencl.Program(context, source).build(cache_dir=False).all_kernels()[0]
+    program: Any = pyopencl._cl._Program(context, source)
+    program._build(b"", context.devices)
+    kernel = program.all_kernels()[0]
     result = numpy.zeros(1, numpy.int32)
     buffer = pyopencl.Buffer(context, pyopencl.mem_flags.COPY_HOST_PTR, hostbuf=result)
     kernel.set_arg(0, buffer)

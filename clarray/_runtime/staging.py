@@ -17,12 +17,12 @@ _SLICE = 4 * 2**20
 
 class Staging:
     def __init__(self, queue: Any) -> None:
-        flags = pyopencl.map_flags.READ | pyopencl.map_flags.WRITE
+        flags: Any = pyopencl.map_flags.READ | pyopencl.map_flags.WRITE
         self._chunks: list[numpy.ndarray] = []
         for _ in range(2):
             pinned = pyopencl.Buffer(queue.context, pyopencl.mem_flags.ALLOC_HOST_PTR, CHUNK)
             self._chunks.append(
-                pyopencl.enqueue_map_buffer(queue, pinned, flags, 0, CHUNK, "u1")[0]
+                pyopencl.enqueue_map_buffer(queue, pinned, flags, 0, (CHUNK,), numpy.dtype("u1"))[0]
             )
         self._last_use: list[Any] = [None, None]
         self._threads = ThreadPoolExecutor(min(CHUNK // _SLICE, os.cpu_count() or 1))

@@ -121,7 +121,7 @@ def extent_values(names: Sequence[str], extents: Sequence[int]) -> dict[str, int
 
     Below 2**31, n // d is (mul_hi(n, magic) + n) >> shift (Granlund and Montgomery).
     """
-    values = {}
+    values: dict[str, int] = {}
     for name, extent in zip(names, extents, strict=True):
         shift = (extent - 1).bit_length()
         magic = (2**32 * (2**shift - extent)) // extent + 1

@@ -52,7 +52,8 @@ def _run_step(backend: "Backend", operation: Operation, operands: list[Any]) -> 
     operands += [b""] * (4 - len(operands))
     layouts = tuple([None if x.__class__ is bytes else x.layout for x in operands])
     plan = _plan(backend, backend.gpu_schedules, operation, layouts)
-    arguments, block = [], []
+    arguments: list[Any] = []
+    block: list[bytes] = []
     for operand, strides in zip(operands, plan.strides, strict=True):
         if operand.__class__ is bytes:
             block += _offset(0), strides, _source(SOURCE_SCALAR, operand)

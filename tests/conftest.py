@@ -1,0 +1,39 @@
+"""Every test runs with fallback forbidden, unless it asks for the `fallback_allowed` fixture."""
+
+import os
+
+os.environ["CLARRAY_FALLBACK"] = "error"
+
+import pytest
+
+from clarray._meta.settings import settings
+from clarray._runtime.devices import backend_of
+
+
+@pytest.fixture(params=["cpu", "gpu"])
+def schedules(request, monkeypatch):
+    """Runs a test with each family of schedules, whatever the device."""
+    monkeypatch.setattr(backend_of(), "gpu_schedules", request.param == "gpu")
+    return request.param
+
+
+@pytest.fixture(params=["generic", "fused"])
+def tier(request, monkeypatch):
+    """Runs a test on each compile tier, whatever the sizes."""
+    monkeypatch.setattr(settings, "tier", request.param)
+    return request.param
+
+
+@pytest.fixture
+def fused(monkeypatch):
+    monkeypatch.setattr(settings, "tier", "fused")
+
+
+@pytest.fixture
+def fallback_allowed(monkeypatch):
+    monkeypatch.setattr(settings, "fallback", "ignore")
+
+
+@pytest.fixture
+def host_scalars(monkeypatch):
+    monkeypatch.setattr(settings, "host_scalars", True)

@@ -1,0 +1,93 @@
+"""Running one test body on NumPy and on clarray, and comparing the outcomes."""
+
+import warnings
+
+import numpy
+import pytest
+
+import clarray
+from clarray._array.classes import Array
+from clarray._array.make import view_of
+from clarray._meta.dtypes import DEVICE_DTYPES
+from clarray._meta.layout import layout_of
+
+DTYPES = [dtype.name for dtype in DEVICE_DTYPES]
+
+
+def sample(shape, dtype="f8", seed=0):
+    """Random host values of both signs, below 100 for integers and below 4 for floats."""
+    rng, dtype = numpy.random.default_rng(seed), numpy.dtype(dtype)
+    if dtype.kind in "biu":
+        low, high = {"b": (0, 2), "i": (-99, 100), "u": (0, 100)}[dtype.kind]
+        return numpy.asarray(rng.integers(low, high, shape)).astype(dtype)
+    real, imag = rng.uniform(-4, 4, shape), rng.uniform(-4, 4, shape)
+    return numpy.asarray(real + 1j * imag if dtype.kind == "c" else real).astype(dtype)
+
+
+def to_device(host):
+    """A device array with the values and the strides of `host`, which may be any view."""
+    if not isinstance(host, numpy.ndarray):
+        return host
+    if host.base is None or not host.size or not host.ndim:
+        return clarray.asarray(host)
+    layout = layout_of(host)
+    return view_of(clarray.asarray(_private(host).base), layout, -layout.reach()[0])
+
+
+def assert_same(got, expected, ulps=0):
+    """Equal in structure, kind (array or scalar), shape, dtype and value.
+
+    Floats may differ by `ulps` times the dtype's epsilon times the largest finite expected value.
+    """
+    if isinstance(expected, (tuple, list)):
+        assert isinstance(got, (tuple, list))
+        for pair in zip(got, expected, strict=True):
+            assert_same(*pair, ulps)
+        return
+    if not isinstance(expected, (numpy.ndarray, numpy.number, numpy.bool_)):
+        assert got == expected or (got != got and expected != expected)
+        return
+    if isinstance(expected, numpy.ndarray) and expected.dtype in DEVICE_DTYPES:
+        assert type(got) is clarray.ndarray
+    elif not isinstance(expected, numpy.ndarray):
+        assert isinstance(got, (Array, numpy.generic)) and type(got) is not clarray.ndarray
+    got, expected = numpy.asarray(got), numpy.asarray(expected)
+    assert (got.shape, got.dtype) == (expected.shape, expected.dtype)
+    if ulps and expected.dtype.kind in "fc":
+        scale = float(numpy.abs(expected[numpy.isfinite(expected)]).max(initial=0))
+        tolerance = ulps * float(numpy.finfo(expected.dtype).eps) * scale
+        numpy.testing.assert_allclose(got, expected, rtol=0, atol=tolerance)
+    else:
+        numpy.testing.assert_array_equal(got, expected)
+
+
+def check(body, *hosts, ulps=0):
+    """`body(np, *arrays)` gives the same under clarray as under NumPy, where it must not raise."""
+    arrays = [to_device(host) for host in hosts]
+    with warnings.catch_warnings(), numpy.errstate(all="ignore"):
+        warnings.simplefilter("ignore")
+        expected = body(numpy, *[_private(host) for host in hosts])
+        got = body(clarray, *arrays)
+    assert_same(got, expected, ulps)
+
+
+def check_raises(body, *hosts):
+    """`body(np, *arrays)` raises under NumPy, and the same type of error under clarray."""
+    with pytest.raises(Exception) as caught:
+        body(numpy, *[_private(host) for host in hosts])
+    public = next(kind for kind in caught.type.__mro__ if "._" not in kind.__module__)
+    with pytest.raises(public):
+        body(clarray, *map(to_device, hosts))
+
+
+def _private(host):
+    """A copy with the same strides, so that a body that writes leaves the test's input alone."""
+    if not isinstance(host, numpy.ndarray):
+        return host
+    if host.base is None or not host.size or not host.ndim:
+        return host.copy(order="K")
+    low, high = layout_of(host).reach()
+    span = numpy.zeros(high - low + 1, host.dtype)
+    copy = numpy.ndarray(host.shape, host.dtype, span, -low * host.itemsize, host.strides)
+    copy[...] = host
+    return copy
