@@ -3,6 +3,13 @@
 // NumPy rounds a product before it adds to it. A kernel that wants otherwise calls fma().
 #pragma OPENCL FP_CONTRACT OFF
 
+// On a CPU, code for the ends of rows would be most of a kernel, and of the time to build it.
+#ifdef CLARRAY_POCL
+#define SELDOM __attribute__((noinline))
+#else
+#define SELDOM
+#endif
+
 typedef float2 cfloat;
 #ifdef CLARRAY_FLOAT64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable

@@ -176,7 +176,8 @@ class Body:
             return f"*(global const {kind} *)from{k}"
         if whole and inner is Access.CONTIGUOUS and self.fusion.lane_step == 1:
             return f"vload{self.width}(0, from{k})"
-        return f"load_lanes_{kind}(from{k}, {self._lane_stride(k)}, {'WIDTH' if whole else 'live'})"
+        function, count = ("load_lanes", "WIDTH") if whole else ("load_end", "live")
+        return f"{function}_{kind}(from{k}, {self._lane_stride(k)}, {count})"
 
     def _write(self, k: int, number: int, whole: bool) -> str:
         inner, kind = self.fusion.operands[k].inner, stored_type(self.dtype(number), self.width)
@@ -187,8 +188,8 @@ class Body:
             return f"*(global {kind} *)to{k} = {value};"
         if whole and inner is Access.CONTIGUOUS and self.fusion.lane_step == 1:
             return f"vstore{self.width}({value}, 0, to{k});"
-        count = "WIDTH" if whole else "live"
-        return f"store_lanes_{kind}({value}, to{k}, {self._lane_stride(k)}, {count});"
+        function, count = ("store_lanes", "WIDTH") if whole else ("store_end", "live")
+        return f"{function}_{kind}({value}, to{k}, {self._lane_stride(k)}, {count});"
 
     def _load(self) -> list[str]:
         lines = []

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 import pyopencl
 
 from .._codegen.body import Source
+from .._codegen.pocl_header import with_own_header
 from .._meta.settings import settings
-from . import cache, pocl, profiling
+from . import cache, profiling
 from .discovery import identity
 
 _MAX_PROGRAMS = 2048
@@ -76,9 +77,8 @@ class Compiler:
         return program
 
     def _build_source(self, source: Source) -> Any:
-        if self._slow_header and pocl.declares_all_builtins(source.text):
+        if self._slow_header and (text := with_own_header(source.text)):
             with contextlib.suppress(pyopencl.Error):
-                text = pocl.with_own_header(source.text)
                 return self._build(pyopencl._cl._Program(self._context, text), " -D_OPENCL_H_")
         program: Any = pyopencl._cl._Program(self._context, source.text)
         try:

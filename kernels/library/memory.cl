@@ -15,3 +15,11 @@ void store_lanes_$T($T value, global $S *to, index_t stride, int live) {
     for (int lane = 0; lane < $WIDTH; lane++)
         if (lane < live) to[lane * stride] = lanes[lane];
 }
+
+SELDOM $T load_end_$T(global const $S *from, index_t stride, int live) {
+    return load_lanes_$T(from, stride, live);
+}
+
+SELDOM void store_end_$T($T value, global $S *to, index_t stride, int live) {
+    store_lanes_$T(value, to, stride, live);
+}
