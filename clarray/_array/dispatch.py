@@ -26,6 +26,7 @@ HOST_BY_NATURE = {
     *["fromfile", "fromstring", "fromregex", "fromiter"],
     *["array2string", "array_repr", "array_str", "format_float_positional"],
     *["format_float_scientific", "binary_repr", "base_repr"],
+    *["busday_count", "busday_offset", "is_busday", "datetime_as_string", "asmatrix", "bmat"],
     *["ndarray.tofile", "ndarray.tobytes", "ndarray.dump", "ndarray.dumps"],
 }
 

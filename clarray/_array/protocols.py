@@ -16,7 +16,7 @@ from .ufuncs import UFUNCS
 
 API_VERSIONS = ("2021.12", "2022.12", "2023.12", "2024.12", "2025.12")
 _PICKLE_FORMAT = 1
-_MIRRORED = ("numpy", "numpy.linalg", "numpy.fft", "numpy.lib.stride_tricks")
+_MIRRORED = ("numpy", "numpy.linalg", "numpy.fft", "numpy.lib.stride_tricks", "numpy.lib.scimath")
 
 
 def _attach(function: Callable[..., Any]) -> None:

@@ -158,6 +158,7 @@ define("_clip", 3, biu="min(max($a, $b), $c)", fc="minimum_$T(maximum_$T($a, $b)
 define("_complex", 2, f="($R)($a, $b)")
 define("_real", 1, c="$a.x")
 define("_imag", 1, c="$a.y")
+define("_i0", 1, COSTLY, f="i0_$T($a)")
 
 # Ufuncs with two results are one operation for each.
 PAIRS = {

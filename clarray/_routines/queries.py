@@ -29,10 +29,16 @@ def _asked_of_hollow_arrays(question: Callable[..., Any]) -> Callable[..., Any]:
 
 
 for _name in (
-    *("shape", "ndim", "size", "isscalar", "iscomplexobj", "isrealobj"),
+    *("shape", "ndim", "size", "isscalar", "iscomplexobj", "isrealobj", "iterable"),
     *("result_type", "can_cast", "common_type"),
 ):
     register(_name, _asked_of_hollow_arrays(getattr(numpy, _name)))
+
+
+@implements
+def min_scalar_type(a: Any, /) -> Any:
+    # Only for a single value does the answer depend on more than the dtype.
+    return numpy.min_scalar_type(a if getattr(a, "ndim", 0) == 0 else hollow(a))
 
 
 @implements

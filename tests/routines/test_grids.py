@@ -66,3 +66,8 @@ def test_geomspace_has_exact_ends_and_follows_a_spiral():
 )
 def test_errors(body):
     check_raises(body)
+
+
+@pytest.mark.usefixtures("fallback_allowed")
+def test_ix_():
+    check(lambda np: np.ix_([2, 0], [], np.array([True, False, True])))

@@ -1,0 +1,81 @@
+"""Correlation and convolution in one dimension, summed directly as NumPy sums them."""
+
+from typing import Any
+
+import numpy
+
+from .._array.classes import Array
+from .._array.convert import as_arrays
+from .._array.dispatch import implements
+from .._array.make import allocate, cast, contiguous, copy_of
+from .._array.ufuncs import ufuncs
+from .._engine.launch import KernelFile, Written
+from .._meta.dtypes import FLOAT16, FLOAT32, DType
+from .._meta.operations import typed
+from . import reductions
+from .shapes import atleast_1d
+from .strides import sliding_window_view
+
+_MODES = ("valid", "same", "full")  # in the order of NumPy's numbers for them
+# Fewer sums than this cannot occupy a GPU, unless each is itself split up as in a reduction.
+_FEW_SUMS = 4096
+
+
+@implements
+def correlate(a: Any, v: Any, mode: Any = "valid") -> Array:
+    a, v = _sequences(*as_arrays(a, v))
+    if len(v) <= len(a):
+        return _sliding_sums(a, v.conj(), mode)
+    return copy_of(_sliding_sums(v.conj(), a, mode)[::-1])
+
+
+@implements
+def convolve(a: Any, v: Any, mode: Any = "full") -> Array:
+    a, v = sorted(_sequences(*atleast_1d(*as_arrays(a, v))), key=len, reverse=True)
+    return _sliding_sums(a, v[::-1], mode)
+
+
+def _sequences(a: Array, v: Array) -> tuple[Any, Any]:
+    for name, x in (("a", a), ("v", v)):
+        if x.ndim != 1:
+            depth = "too deep" if x.ndim else "of too small depth"
+            raise ValueError(f"object {depth} for desired array")
+        if not x.size:
+            raise ValueError(f"{name} cannot be empty")
+    return a, v
+
+
+def _sliding_sums(signal: Array, taps: Array, mode: Any) -> Array:
+    """The sums of products as `taps` slides along `signal`, which is at least as long."""
+    numpy.correlate([0], [0], mode)  # checks the mode
+    mode = mode if isinstance(mode, str) else _MODES[mode]
+    n, m = signal.size, taps.size
+    count, lead = {"valid": (n - m + 1, 0), "same": (n, m // 2), "full": (n + m - 1, m - 1)}[mode]
+    dtype = numpy.result_type(signal.dtype, taps.dtype)
+    working = FLOAT32 if dtype == FLOAT16 else dtype
+    signal, taps = (contiguous(cast(x, dtype), working) for x in (signal, taps))
+    if mode == "valid" and count < min(m, _FEW_SUMS):
+        products = ufuncs.multiply._apply(sliding_window_view(signal, m), taps, order="C")
+        return cast(reductions.sum(products, 1, working), dtype)
+    return cast(_launch(signal, taps, count, lead, working), dtype)
+
+
+def _launch(signal: Array, taps: Array, count: int, lead: int, dtype: DType) -> Array:
+    backend = signal._storage.backend
+    group, lanes, spacing = (128, 4, 128) if backend.gpu_schedules else (64, 16, 1)
+    add, multiply = (typed(name, (dtype, dtype), dtype) for name in ("add", "multiply"))
+    kernel = KernelFile(
+        backend,
+        "signal/correlate.cl",
+        T=dtype,
+        plus=add,
+        times=multiply,
+        LANES=lanes,
+        SPACING=spacing,
+    )
+    sums = allocate(backend, dtype, (count,))
+    groups = -(-count // (group * lanes))
+    kernel.launch(
+        "correlate", groups, group, signal, signal.size, taps, taps.size, Written(sums), count, lead
+    )
+    return sums

@@ -1,0 +1,234 @@
+"""Reductions and scans that pass over NaN."""
+
+import math
+from typing import Any
+
+import numpy
+
+from .._array.classes import Array
+from .._array.convert import as_array, check_out, deliver, device_dtype
+from .._array.dispatch import implements, routine
+from .._array.elementwise import as_mask, choose
+from .._array.make import cast, warn
+from .._array.ufuncs import ufunc, ufuncs
+from .._meta.dtypes import INT64
+from .._meta.layout import Shape
+from . import moments, reductions
+from .reductions import NO_VALUE, axes_of, reduced, with_axes_kept
+from .shapes import broadcast_to
+
+
+def _can_hold_nan(a: Array) -> bool:
+    return a.dtype.kind in "fc"
+
+
+def _is_nan(a: Any) -> Array:
+    return ufuncs.isnan._apply(a, out=...)
+
+
+def _without_nan(a: Any, replacement: float) -> Array:
+    a = as_array(a)
+    return choose(_is_nan(a), replacement, a, a.dtype) if _can_hold_nan(a) else a
+
+
+@implements
+def nansum(
+    a: Any,
+    axis: Any = None,
+    dtype: Any = None,
+    out: Any = None,
+    keepdims: Any = False,
+    initial: Any = NO_VALUE,
+    where: Any = True,
+) -> Any:
+    return reductions.sum(_without_nan(a, 0), axis, dtype, out, keepdims, initial, where)
+
+
+@implements
+def nanprod(
+    a: Any,
+    axis: Any = None,
+    dtype: Any = None,
+    out: Any = None,
+    keepdims: Any = False,
+    initial: Any = NO_VALUE,
+    where: Any = True,
+) -> Any:
+    return reductions.prod(_without_nan(a, 1), axis, dtype, out, keepdims, initial, where)
+
+
+@implements
+def nancumsum(a: Any, axis: int | None = None, dtype: Any = None, out: Any = None) -> Any:
+    return routine("cumsum")(_without_nan(a, 0), axis, dtype, out)
+
+
+@implements
+def nancumprod(a: Any, axis: int | None = None, dtype: Any = None, out: Any = None) -> Any:
+    return routine("cumprod")(_without_nan(a, 1), axis, dtype, out)
+
+
+def _extreme(function: ufunc, a: Any, axis: Any, out: Any, *options: Any) -> Any:
+    a = as_array(a)
+    result = reductions.reduce(function, a, axis, None, out, *options)
+    if _can_hold_nan(a) and reductions.any(_is_nan(result)):
+        warn("All-NaN slice encountered")
+    return result
+
+
+@implements
+def nanmax(
+    a: Any,
+    axis: Any = None,
+    out: Any = None,
+    keepdims: Any = False,
+    initial: Any = NO_VALUE,
+    where: Any = True,
+) -> Any:
+    return _extreme(ufuncs.fmax, a, axis, out, keepdims, initial, where)
+
+
+@implements
+def nanmin(
+    a: Any,
+    axis: Any = None,
+    out: Any = None,
+    keepdims: Any = False,
+    initial: Any = NO_VALUE,
+    where: Any = True,
+) -> Any:
+    return _extreme(ufuncs.fmin, a, axis, out, keepdims, initial, where)
+
+
+def _candidates(a: Any, axis: int | None, loser: float) -> Array:
+    """`a` with `loser` for NaN, once every slice is known to hold a number."""
+    a = as_array(a)
+    if _can_hold_nan(a) and a.size and reductions.any(reductions.all(_is_nan(a), axis)):
+        raise ValueError("All-NaN slice encountered")
+    return _without_nan(a, loser)
+
+
+@implements
+def nanargmax(a: Any, axis: int | None = None, out: Any = None, *, keepdims: Any = False) -> Any:
+    return reductions.argmax(_candidates(a, axis, -math.inf), axis, out, keepdims=keepdims)
+
+
+@implements
+def nanargmin(a: Any, axis: int | None = None, out: Any = None, *, keepdims: Any = False) -> Any:
+    return reductions.argmin(_candidates(a, axis, math.inf), axis, out, keepdims=keepdims)
+
+
+class _Numbers:
+    """The elements of `a` that count: those that `where` selects and that are not NaN."""
+
+    def __init__(self, a: Array, axis: Any, dtype: Any, out: Any, where: Any) -> None:
+        if out is not None:
+            check_out(out)
+        self._dtype = None if dtype is None else device_dtype(dtype)
+        for name, wanted in (("dtype", self._dtype), ("out", getattr(out, "dtype", None))):
+            if wanted is not None and wanted.kind not in "fc":
+                raise TypeError(f"If a is inexact, then {name} must be inexact")
+        self._a = a
+        self._where = None
+        if where is not True and where is not NO_VALUE:
+            self._where = broadcast_to(as_mask(where, a._storage.backend), a.shape)
+        self.axes: Shape = axes_of(axis, a.ndim)
+        self.count = reduced(ufuncs.add, self._mask(), self.axes, INT64)
+
+    def _mask(self) -> Array:
+        # Made anew for each pass, since a mask that two kernels share would be stored.
+        is_number = ufuncs.equal._apply(self._a, self._a, out=...)
+        if self._where is None:
+            return is_number
+        return ufuncs.logical_and._apply(is_number, self._where, out=...)
+
+    def total_over(self, values: Array, divisor: Array) -> Array:
+        dtype = values.dtype if self._dtype is None else self._dtype
+        total = reduced(ufuncs.add, choose(self._mask(), values, 0), self.axes, dtype)
+        return cast(ufuncs.divide._apply(total, divisor, out=...), dtype)
+
+
+@implements
+def nanmean(
+    a: Any,
+    axis: Any = None,
+    dtype: Any = None,
+    out: Any = None,
+    keepdims: Any = False,
+    *,
+    where: Any = True,
+) -> Any:
+    a = as_array(a)
+    if not _can_hold_nan(a):
+        return moments.mean(a, axis, dtype, out, keepdims, where=where)
+    numbers = _Numbers(a, axis, dtype, out, where)
+    result = numbers.total_over(a, numbers.count)
+    if not reductions.all(numbers.count):
+        warn("Mean of empty slice")
+    return deliver(with_axes_kept(result, numbers.axes, keepdims), out)
+
+
+def _variance(
+    a: Array,
+    axis: Any,
+    dtype: Any,
+    out: Any,
+    ddof: Any,
+    keepdims: Any,
+    where: Any,
+    mean: Any,
+    correction: Any,
+) -> Array:
+    if correction is not NO_VALUE:
+        if ddof != 0:
+            raise ValueError("ddof and correction can't be provided simultaneously.")
+        ddof = correction
+    numbers = _Numbers(a, axis, dtype, out, where)
+    if mean is NO_VALUE or mean is None:
+        mean = with_axes_kept(numbers.total_over(a, numbers.count), numbers.axes)
+    freedom = ufuncs.subtract._apply(numbers.count, ddof, out=...)
+    result = numbers.total_over(
+        moments.squared_magnitude(cast(ufuncs.subtract._apply(a, mean, out=...), a.dtype)), freedom
+    )
+    if reductions.any(freedom <= 0):
+        warn("Degrees of freedom <= 0 for slice.")
+        result = choose(freedom <= 0, numpy.nan, result)
+    return with_axes_kept(result, numbers.axes, keepdims)
+
+
+@implements
+def nanvar(
+    a: Any,
+    axis: Any = None,
+    dtype: Any = None,
+    out: Any = None,
+    ddof: float = 0,
+    keepdims: Any = False,
+    *,
+    where: Any = True,
+    mean: Any = NO_VALUE,
+    correction: Any = NO_VALUE,
+) -> Any:
+    a, options = as_array(a), {"where": where, "mean": mean, "correction": correction}
+    if not _can_hold_nan(a):
+        return moments.var(a, axis, dtype, out, ddof, keepdims, **options)
+    return deliver(_variance(a, axis, dtype, out, ddof, keepdims, **options), out)
+
+
+@implements
+def nanstd(
+    a: Any,
+    axis: Any = None,
+    dtype: Any = None,
+    out: Any = None,
+    ddof: float = 0,
+    keepdims: Any = False,
+    *,
+    where: Any = True,
+    mean: Any = NO_VALUE,
+    correction: Any = NO_VALUE,
+) -> Any:
+    a, options = as_array(a), {"where": where, "mean": mean, "correction": correction}
+    if not _can_hold_nan(a):
+        return moments.std(a, axis, dtype, out, ddof, keepdims, **options)
+    variance = _variance(a, axis, dtype, out, ddof, keepdims, **options)
+    return deliver(ufuncs.sqrt._apply(variance, out=...), out)
