@@ -9,6 +9,9 @@ from . import expressions, library, templates
 from .body import Source
 
 _INCLUDE = re.compile(r'^#include "(.+)"\n', re.MULTILINE)
+# A static function that takes local memory. Unless it is inlined early, the compiler may move the
+# address of a kernel's local array into it, and PoCL then gives all groups one and the same array.
+_TAKES_LOCAL = re.compile(r"^static (?=[^{;]*\blocal )", re.MULTILINE)
 
 
 def handwritten_source(path: str, parameters: tuple[tuple[str, object], ...]) -> Source:
@@ -43,6 +46,7 @@ def handwritten_source(path: str, parameters: tuple[tuple[str, object], ...]) ->
         else:
             header.append(templates.definitions(**{name: value}))
     text = templates.fill(_with_includes(path), names)
+    text = _TAKES_LOCAL.sub("static __attribute__((always_inline)) ", text)
     return Source(path, library.link("\n".join([*header, text])))
 
 
