@@ -1,5 +1,7 @@
 """Copies between host arrays and Storages."""
 
+import contextlib
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import numpy
@@ -70,3 +72,18 @@ def download_bytes(view: View, start: int, count: int) -> numpy.ndarray:
 def upload_bytes(view: View, start: int, data: numpy.ndarray) -> None:
     with lock:
         view._storage.backend.upload(writable(view), start, data)
+
+
+@contextlib.contextmanager
+def mapped(view: View, writing: bool = False) -> Iterator[numpy.ndarray]:
+    """A host array on the array's own memory, valid inside the block, where no kernel may run."""
+    layout = view._layout
+    if not layout.size:
+        yield numpy.empty(layout.shape, layout.dtype)
+        return
+    size = layout.dtype.itemsize
+    strides = [stride * size for stride in layout.strides]
+    with lock:
+        buffer = writable(view) if writing else readable(view)
+        with view._storage.backend.mapped(buffer, writing) as data:
+            yield numpy.ndarray(layout.shape, layout.dtype, data, view._offset * size, strides)

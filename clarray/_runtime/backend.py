@@ -1,8 +1,9 @@
 """An open device: its queue, memory, programs and limits. Callers hold `devices.lock`."""
 
 import atexit
+import contextlib
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy
@@ -35,6 +36,8 @@ class Backend:
         # Any device can run either family of schedules; tests switch this.
         self.gpu_schedules = not self.is_cpu
         self.is_nvidia = "NVIDIA" in handle.platform.name
+        # The major compute capability, which says what inline PTX may use.
+        self.nvidia_generation = int(handle.compute_capability_major_nv) if self.is_nvidia else 0
         self.has_float64 = bool(handle.double_fp_config)
         self.compute_units = int(handle.max_compute_units)
         self.local_bytes = int(handle.local_mem_size)
@@ -106,6 +109,21 @@ class Backend:
             _read(queue, buffer.handle, data, start)
         else:
             self._staged().download(queue, buffer.handle, start, data)
+
+    @contextlib.contextmanager
+    def mapped(self, buffer: Buffer, writable: bool) -> Iterator[numpy.ndarray]:
+        """The bytes of `buffer` in host memory, once the queue has run. Free on a CPU device."""
+        queue = self._current_queue()
+        flags: Any = pyopencl.map_flags.READ | (pyopencl.map_flags.WRITE if writable else 0)
+        data: Any = pyopencl.enqueue_map_buffer(
+            queue, buffer.handle, flags, 0, (buffer.nbytes,), numpy.dtype("u1")
+        )[0]
+        if not writable:
+            data.flags.writeable = False
+        try:
+            yield data
+        finally:
+            data.base.release(queue)
 
     def finish(self) -> None:
         self._check_process()
