@@ -1,0 +1,219 @@
+"""Choosing the kernels for a matrix product, from layouts alone."""
+
+import math
+import struct
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy
+
+from ..._meta.dtypes import FLOAT64, DType
+from ..._meta.layout import Layout, broadcast_strides, collapse
+from ..launch import KernelFile
+
+if TYPE_CHECKING:
+    from ..._runtime.backend import Backend
+
+_OUTER_AXES = 5
+# Smaller products are not worth the build of a tiled kernel.
+_LEAST_TILED_WORK = 2**17
+# The tiled kernels count the terms of a part in 32 bits.
+_LONGEST_PART = 2**30
+
+
+class Axis(NamedTuple):
+    """An axis of the problem, with each operand's stride along it."""
+
+    extent: int
+    a: int = 0
+    b: int = 0
+    c: int = 0
+
+    def exchanged(self) -> "Axis":
+        return Axis(self.extent, self.b, self.a, self.c)
+
+
+class Step(NamedTuple):
+    """One launch. Its arguments are c, a, b, `product`, alpha, beta and `rest`."""
+
+    kernels: KernelFile
+    name: str
+    groups: tuple[int, int]
+    group_size: tuple[int, int]
+    product: bytes
+    rest: tuple[int, ...]
+
+
+class Plan(NamedTuple):
+    """With `add_parts`, `multiply` fills a temporary of `parts` results, which that then sums."""
+
+    exchanged: bool  # whether the kernels compute the transpose, and so take b before a
+    multiply: Step
+    parts: int
+    add_parts: Step | None
+
+
+class Tiling(NamedTuple):
+    """The shape of a work-group's tile and of a work-item's share; see `kernels/gemm/gpu.cl`."""
+
+    rows: int
+    columns: int
+    own_rows: int
+    own_columns: int
+    depth: int
+
+    @property
+    def group_size(self) -> int:
+        return self.rows * self.columns // (self.own_rows * self.own_columns)
+
+
+# By the size of an element, largest first.
+_SMALL_TILING = Tiling(32, 32, 4, 4, 8)
+_TILINGS = {
+    4: [Tiling(128, 128, 8, 8, 8), Tiling(64, 64, 4, 8, 8), _SMALL_TILING],
+    8: [Tiling(64, 64, 4, 8, 8), _SMALL_TILING],
+    16: [_SMALL_TILING],
+}
+
+
+@lru_cache(maxsize=4096)
+def plan_product(backend: "Backend", gpu: bool, c: Layout, a: Layout, b: Layout) -> Plan | None:
+    """None if the stack has more separate axes than the kernels take."""
+    strides = [broadcast_strides(x, c.ndim) for x in (a, b, c)]
+    in_a, in_b, in_c = strides
+    rows = Axis(c.shape[-2], in_a[-2], 0, in_c[-2])
+    columns = Axis(c.shape[-1], 0, in_b[-1], in_c[-1])
+    inner = Axis(a.shape[-1], in_a[-1], in_b[-2])
+    extents, steps = collapse(c.shape, strides, [k for k in c.axis_order() if k < c.ndim - 2])
+    stack = [Axis(extent, *step) for extent, step in zip(extents, steps, strict=True)][::-1]
+    # A stack of matrices times one matrix is one taller product.
+    if stack and rows.extent == 1 and not stack[0].b:
+        rows = stack.pop(0)
+    elif stack and stack[0][1:] == (rows.extent * rows.a, 0, rows.extent * rows.c):
+        rows = rows._replace(extent=rows.extent * stack.pop(0).extent)
+    if len(stack) > _OUTER_AXES - 2:
+        return None
+    # The kernels write along the columns.
+    exchanged = columns.extent == 1 or (rows.extent > 1 and abs(rows.c) < abs(columns.c))
+    outer = [columns, rows, *stack]
+    if exchanged:
+        outer, inner = [x.exchanged() for x in (rows, columns, *stack)], inner.exchanged()
+
+    planner = _Planner(backend, gpu, c.dtype)
+    schedule = planner.tiled if _suits_tiles(outer, inner) else planner.direct
+    step = schedule(outer, inner)
+    parts = step.groups[1]
+    if parts == 1:
+        return Plan(exchanged, step, 1, None)
+    packed = [math.prod(x.extent for x in outer[:k]) for k in range(len(outer))]
+    into_parts = [x._replace(c=stride) for x, stride in zip(outer, packed, strict=True)]
+    from_parts = [Axis(x.extent, stride, 0, x.c) for x, stride in zip(outer, packed, strict=True)]
+    step = schedule(into_parts, inner._replace(c=c.size))
+    return Plan(exchanged, step, parts, planner.direct(from_parts, Axis(parts, c.size), True))
+
+
+def _suits_tiles(outer: list[Axis], inner: Axis) -> bool:
+    narrow, wide = sorted(x.extent for x in outer[:2])
+    if _count(outer) * inner.extent < _LEAST_TILED_WORK or inner.extent < 4:
+        return False
+    return narrow >= 12 or (narrow > 4 and wide >= 64 and inner.extent >= 32)
+
+
+def _count(axes: list[Axis]) -> int:
+    return math.prod(x.extent for x in axes)
+
+
+def _ceil_div(count: int, size: int) -> int:
+    return -(-count // size)
+
+
+def _product(outer: list[Axis], inner: Axis, chunk: int) -> bytes:
+    """The struct Product of `kernels/gemm/product.cl`."""
+    axes = [*outer, *[Axis(1)] * (_OUTER_AXES - len(outer)), inner]
+    return struct.pack(f"{4 * len(axes) + 1}q", *(x for axis in axes for x in axis), chunk)
+
+
+def _cut(terms: int, wanted_parts: int, shortest: int) -> tuple[int, int]:
+    """The number of parts of a sum, and their length: a multiple of 32, to keep alignment."""
+    parts = max(1, min(wanted_parts, terms // shortest), _ceil_div(terms, _LONGEST_PART))
+    chunk = 32 * max(1, _ceil_div(terms, 32 * parts))
+    return max(1, _ceil_div(terms, chunk)), chunk
+
+
+class _Planner:
+    def __init__(self, backend: "Backend", gpu: bool, dtype: DType) -> None:
+        self._backend, self._gpu = backend, gpu
+        # The overflow of unsigned integers is defined, and gives the same bits.
+        self._dtype = numpy.dtype(f"u{dtype.itemsize}") if dtype.kind == "i" else dtype
+
+    def _kernels(self, name: str, **parameters: Any) -> KernelFile:
+        return KernelFile(self._backend, f"gemm/{name}.cl", T=self._dtype, **parameters)
+
+    def direct(self, outer: list[Axis], inner: Axis, adding_parts: bool = False) -> Step:
+        elements, terms = _count(outer), inner.extent
+        group = self._backend.group_size if self._gpu else min(16, self._backend.group_size)
+        busy = self._backend.compute_units * (2048 if self._gpu else 256)
+        adjacent = _terms_are_adjacent(outer, inner)
+        team = 1
+        if self._gpu:
+            # A whole warp reads neighbouring memory: along the terms, or else along c.
+            widest = group if adjacent else max(1, group // min(32, elements))
+            wanted = max(busy // elements, 32 * adjacent, terms // 64 * adjacent)
+            team = max(1, min(widest, wanted, terms // 8))
+        team_bits = team.bit_length() - 1
+        wanted_parts = 1 if adding_parts else busy // (elements << team_bits)
+        parts, chunk = _cut(terms, wanted_parts, 64 << team_bits)
+        return Step(
+            self._kernels("direct", GROUP=group, TEAMS=self._gpu),
+            "gemm_direct",
+            (_ceil_div(elements, group >> team_bits), parts),
+            (group, 1),
+            _product(outer, inner, chunk),
+            (elements, team_bits, adjacent, adding_parts),
+        )
+
+    def tiled(self, outer: list[Axis], inner: Axis) -> Step:
+        backend = self._backend
+        if self._gpu:
+            rows, columns, own_rows, own_columns, depth = tiling = self._tiling(outer)
+            group = tiling.group_size
+            if group > backend.group_size:
+                return self.direct(outer, inner)
+            kernels = self._kernels(
+                "gpu",
+                TILE_ROWS=rows,
+                TILE_COLUMNS=columns,
+                OWN_ROWS=own_rows,
+                OWN_COLUMNS=own_columns,
+                DEPTH=depth,
+                GROUP=group,
+                MMA=self._dtype == FLOAT64 and backend.nvidia_generation >= 9,
+            )
+        else:
+            rows, columns, group = 64, 64 // self._dtype.itemsize, 1
+            kernels = self._kernels("cpu", TILE_ROWS=rows, TILE_COLUMNS=columns)
+        across, down = _ceil_div(outer[0].extent, columns), _ceil_div(outer[1].extent, rows)
+        tiles = across * down * _count(outer[2:])
+        busy = backend.compute_units * (512 // group if self._gpu else 4)
+        parts, chunk = _cut(inner.extent, busy // tiles, 256)
+        product = _product(outer, inner, chunk)
+        return Step(kernels, "gemm_tiles", (tiles, parts), (group, 1), product, (down, across))
+
+    def _tiling(self, outer: list[Axis]) -> Tiling:
+        """The largest tiling that the matrix fills well, with a tile for every compute unit."""
+        backend, (columns, rows, *stack) = self._backend, outer
+        for tiling in _TILINGS[self._dtype.itemsize]:
+            tiles = _ceil_div(rows.extent, tiling.rows) * _ceil_div(columns.extent, tiling.columns)
+            filled = rows.extent * columns.extent / (tiles * tiling.rows * tiling.columns)
+            enough = tiles * _count(stack) >= backend.compute_units
+            if filled > 0.7 and enough and tiling.group_size <= backend.group_size:
+                return tiling
+        return _SMALL_TILING
+
+
+def _terms_are_adjacent(outer: list[Axis], inner: Axis) -> bool:
+    """Whether the larger operand lies closest together along the terms of a sum."""
+    in_a, in_b = [x for x in outer if x.a], [x for x in outer if x.b]
+    if _count(in_a) >= _count(in_b):
+        return all(abs(inner.a) <= abs(x.a) for x in in_a)
+    return all(abs(inner.b) <= abs(x.b) for x in in_b)

@@ -1,0 +1,210 @@
+"""The generalised ufuncs: `matmul`, `matvec`, `vecmat` and `vecdot`."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy
+from numpy.exceptions import AxisError
+from numpy.lib.array_utils import normalize_axis_tuple
+
+from .._array.classes import Array, ndarray
+from .._array.convert import as_arrays, backend_for, check_out, deliver
+from .._array.dispatch import ROUTINES, implements, register
+from .._array.elementwise import resolve
+from .._array.make import cast, copy_of, view_of
+from .._array.ufuncs import ufuncs
+from .._meta.dtypes import FLOAT16, FLOAT32, DType
+from .._meta.layout import Shape, as_order, broadcast_shapes, result_layout, strided
+from .gemm import matrix_product
+from .reductions import reduced, with_axes_kept
+from .shapes import broadcast_to, moveaxis
+
+
+def conjugated(a: Array) -> Array:
+    return ufuncs.conjugate(a, out=...) if a.dtype.kind == "c" else a
+
+
+def sum_of_products(a: Array, b: Array, axes: Shape, dtype: DType) -> Array:
+    """`(a * b).sum(axes)` in `dtype` as one fused reduction, which absorbs pending operands."""
+    wide = FLOAT32 if dtype == FLOAT16 else dtype
+    products = ufuncs.multiply(cast(cast(a, dtype), wide), cast(cast(b, dtype), wide), out=...)
+    return cast(reduced(ufuncs.add, products, axes, wide), dtype)
+
+
+def contract(a: Array, b: Array, dtype: DType, a_is_matrix: bool, b_is_matrix: bool) -> Array:
+    """The product of two stacks, each of matrices or of vectors, whose shapes fit."""
+    if not a_is_matrix and not b_is_matrix:
+        return sum_of_products(a, b, (max(a.ndim, b.ndim) - 1,), dtype)
+    a, b = a if a_is_matrix else a[..., None, :], b if b_is_matrix else b[..., None]
+    c = matrix_product(a, b, dtype, _stack_order(a, b))
+    if a_is_matrix and b_is_matrix:
+        return c
+    layout = c._layout
+    shape = (*layout.shape[:-2], layout.shape[-2] * layout.shape[-1])
+    return view_of(c, strided(dtype, shape, (*layout.strides[:-2], 1 if c.size else 0)))
+
+
+def _stack_order(a: Array, b: Array) -> Shape | None:
+    """A product's matrices are in C order, and its stack is in the order of the operands'."""
+    ndim = max(a.ndim, b.ndim)
+    if ndim < 4:
+        return None
+    stacks = [strided(x.dtype, x.shape[:-2], x._layout.strides[:-2]) for x in (a, b)]
+    shape = broadcast_shapes([x.shape for x in stacks])
+    return (*result_layout(a.dtype, shape, stacks).axis_order(), ndim - 2, ndim - 1)
+
+
+def _generalised(original: numpy.ufunc, ranks: Shape | None) -> Callable[..., Any]:
+    """`ranks` counts the core axes of the two inputs; for `matmul` the inputs decide."""
+    name = original.__name__
+
+    def apply(
+        x1: Any,
+        x2: Any,
+        /,
+        out: Any = None,
+        *,
+        axes: Any = None,
+        axis: Any = None,
+        keepdims: Any = None,
+        casting: Any = "same_kind",
+        order: Any = "K",
+        dtype: Any = None,
+        subok: bool = True,  # only subclasses care, and calls with those go to NumPy
+        signature: Any = None,
+    ) -> Any:
+        a, b = as_arrays(x1, x2)
+        out, as_array_too = (None, True) if out is Ellipsis else (_only_output(out), False)
+        backend_for(a, out)
+        if dtype is not None:
+            if signature is not None:
+                raise TypeError("cannot specify both 'signature' and 'dtype'")
+            signature = (None, None, numpy.dtype(dtype))
+        types = a.dtype, b.dtype, None if out is None else out.dtype
+        dtype = resolve(original, types, signature, casting)[-1]
+        order = as_order(order)
+        if order == "A":
+            order = "F" if a._layout.f_contiguous and b._layout.f_contiguous else "C"
+
+        a_rank, b_rank = ranks or (2 - (a.ndim == 1), 2 - (b.ndim == 1))
+        _check_ranks(original, (a, b), (a_rank, b_rank))
+        places = None
+        if axes is not None or axis is not None or keepdims is not None:
+            places = _core_axes(original, (a_rank, b_rank), axes, axis, keepdims)
+            a, b = _with_core_last(a, places[0]), _with_core_last(b, places[1])
+        _check_shapes(original, a, b, a_rank, b_rank)
+        if name in ("vecdot", "vecmat"):
+            a = conjugated(cast(a, dtype))
+        c = contract(a, b, dtype, a_rank == 2, b_rank == 2)
+
+        c_rank = a_rank + b_rank - 2
+        if keepdims:
+            c, c_rank = with_axes_kept(c, (c.ndim,)), 1
+        if out is not None:
+            c = _fitted_to(out if places is None else _with_core_last(out, places[2]), c, c_rank)
+        if places is not None and c_rank:
+            c = moveaxis(c, range(-c_rank, 0), places[2])
+        if order != "K" and not c.flags[order]:
+            c = copy_of(c, order=order)
+        return c if as_array_too else deliver(c, out)
+
+    return apply
+
+
+def _only_output(out: Any) -> Any:
+    if isinstance(out, tuple):
+        if len(out) != 1:
+            raise ValueError("The 'out' tuple must have exactly one entry per ufunc output")
+        out = out[0]
+    if out is not None:
+        check_out(out)
+    return out
+
+
+def _check_ranks(original: numpy.ufunc, operands: tuple[Array, Array], ranks: Shape) -> None:
+    for index, (x, rank) in enumerate(zip(operands, ranks, strict=True)):
+        if x.ndim < rank:
+            raise ValueError(
+                f"{original.__name__}: Input operand {index} does not have enough dimensions "
+                f"(has {x.ndim}, gufunc core with signature {original.signature} needs more)"
+            )
+
+
+def _check_shapes(original: numpy.ufunc, a: Array, b: Array, a_rank: int, b_rank: int) -> None:
+    if a.shape[-1] != b.shape[-b_rank]:
+        raise ValueError(
+            f"{original.__name__}: Input operand 1 has a mismatch in its core dimension 0, with "
+            f"gufunc signature {original.signature} "
+            f"(size {b.shape[-b_rank]} is different from {a.shape[-1]})"
+        )
+
+
+def _core_axes(
+    original: numpy.ufunc, ranks: Shape, axes: Any, axis: Any, keepdims: Any
+) -> list[tuple[Any, ...]]:
+    """Where the core axes of the two inputs and of the output are."""
+    name = original.__name__
+    if name != "vecdot" and (axis is not None or keepdims is not None):
+        keyword = "keepdims" if axis is None else "axis"
+        raise TypeError(f"{name} does not support {keyword}: its signature is {original.signature}")
+    if keepdims is not None and not isinstance(keepdims, bool):
+        raise TypeError("'keepdims' must be a boolean")
+    ranks = (*ranks, 1 if keepdims else sum(ranks) - 2)
+    if axes is None:
+        return [(-1 if axis is None else axis,) * rank for rank in ranks]
+    if axis is not None:
+        raise TypeError("cannot specify both 'axis' and 'axes'")
+    if not isinstance(axes, list):
+        raise TypeError("axes should be a list.")
+    if len(axes) == 2 and name == "vecdot":
+        axes = [*axes, (-1,) * ranks[2]]
+    if len(axes) != 3:
+        raise ValueError("axes should be a list with an entry for all 3 inputs and outputs")
+    if any(isinstance(entry, list) for entry in axes):
+        raise TypeError(f"{name}: each axes item should be a tuple")
+    places = [entry if isinstance(entry, tuple) else (entry,) for entry in axes]
+    for index, (place, rank) in enumerate(zip(places, ranks, strict=True)):
+        if len(place) != rank:
+            raise AxisError(
+                f"{name}: operand {index} has {rank} core dimensions, "
+                f"but {len(place)} dimensions are specified by axes tuple."
+            )
+    return places
+
+
+def _with_core_last(x: Any, place: tuple[Any, ...]) -> Any:
+    move = moveaxis if isinstance(x, Array) else numpy.moveaxis
+    return move(x, normalize_axis_tuple(place, x.ndim), range(-len(place), 0))
+
+
+def _fitted_to(out: Any, c: Array, rank: int) -> Array:
+    """The stack of `c`, but not its core, may be broadcast to that of `out`."""
+    if out.shape == c.shape:
+        return c
+    if out.ndim < c.ndim or out.shape[out.ndim - rank :] != c.shape[c.ndim - rank :]:
+        raise ValueError(f"output operand has shape {out.shape}, but the result has {c.shape}")
+    return broadcast_to(c, out.shape)
+
+
+matmul = _generalised(numpy.matmul, None)
+matvec = _generalised(numpy.matvec, (2, 1))
+vecmat = _generalised(numpy.vecmat, (1, 2))
+vecdot = _generalised(numpy.vecdot, (1, 1))
+register("matmul", matmul)
+register("matvec", matvec)
+register("vecmat", vecmat)
+register("vecdot", vecdot)
+
+
+@implements("ndarray.__imatmul__")
+def _multiply_in_place(a: ndarray, other: Any) -> Any:
+    b = as_arrays(a, other)[1]
+    if a.ndim < 1 or b.ndim < 2:
+        raise ValueError(
+            "inplace matrix multiplication requires the first operand to have at least one and "
+            "the second at least two dimensions."
+        )
+    return matmul(a, b, out=a)
+
+
+ndarray.__imatmul__ = ROUTINES["ndarray.__imatmul__"]  # type: ignore[attr-defined]

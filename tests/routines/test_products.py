@@ -1,0 +1,59 @@
+"""`dot`, `vdot`, `inner`, `outer` and `tensordot`."""
+
+import itertools
+
+import pytest
+
+from tests.support import check, check_raises, sample
+
+A, B = sample((2, 3, 4)), sample((3, 4, 2), seed=1)
+
+
+def test_dot_and_inner_of_every_rank():
+    for first, second in itertools.product([(), (4,), (4, 4), (2, 4, 4)], repeat=2):
+        a, b = sample(first), sample(second, seed=1)
+        check(lambda np, a, b: (np.dot(a, b), a.dot(b), np.inner(a, b)), a, b, ulps=8)
+
+
+@pytest.mark.parametrize("dtype", ["?", "i1", "f2", "c16"])
+def test_dtypes(dtype):
+    def body(np, a, b):
+        return np.dot(a, b), np.vdot(a, b), np.outer(a, b), np.tensordot(a, b), np.dot(a, 2)
+
+    check(body, sample((2, 3, 4), dtype), sample((3, 4, 2), dtype, seed=1), ulps=8)
+
+
+@pytest.mark.parametrize(
+    "axes", [0, 2, (0, 2), ([2, 1], [1, 0]), ([0, 1, -1], [2, 0, 1]), ([], [])]
+)
+def test_tensordot(axes):
+    check(lambda np, a, b: np.tensordot(a, b, axes), A, B, ulps=8)
+
+
+def test_empty_operands():
+    check(lambda np, a: (np.dot(a, a.T), np.dot(a[0], a[1]), np.inner(a.T, a.T)), sample((3, 0)))
+
+
+def test_out():
+    def body(np, a):
+        return np.dot(a, a.T, np.empty((3, 3))), np.outer(a[0], a[1], np.empty((4, 4)))
+
+    check(body, A[0], ulps=8)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        lambda np, a, b: np.dot(a, a),
+        lambda np, a, b: np.inner(a, b),
+        lambda np, a, b: np.vdot(a, b[0]),
+        lambda np, a, b: np.dot(a[0], b[0], np.empty((3, 2), "f4")),
+        lambda np, a, b: np.dot(a[0], b[0], np.empty((2, 3)).T),
+        lambda np, a, b: np.dot(a[0], b[0], np.empty((3, 3))),
+        lambda np, a, b: np.tensordot(a, b, 1),
+        lambda np, a, b: np.tensordot(a, b, 4),
+        lambda np, a, b: np.tensordot(a, b, ([1, 1], [0, 0])),
+    ],
+)
+def test_errors(body):
+    check_raises(body, A, B)
