@@ -8,7 +8,7 @@ from .._engine.transfer import download, upload_bytes
 from .._meta.settings import settings
 from .._meta.views import index_layout
 from .classes import Array, integer_scalar, ndarray
-from .convert import PYTHON_SCALARS, check_writeable, copy_into, host_element
+from .convert import check_writeable, copy_into, host_element
 from .dispatch import routine
 from .make import as_scalar, view_of
 
@@ -50,15 +50,13 @@ def _set_item(self: Array, key: Any, value: Any) -> None:
         copy_into(self, value)
         return
     target = view_of(self, layout, shift)
-    if layout.ndim or not self.ndim:
+    if layout.ndim or _has_ellipsis(items):
         copy_into(target, value)
-    elif isinstance(value, (*PYTHON_SCALARS, numpy.generic)):
+    elif not isinstance(value, Array):
         element = host_element(value, layout.dtype).reshape(1).view(numpy.uint8)
         upload_bytes(target, target._offset * layout.dtype.itemsize, element)
-    elif isinstance(value, (Array, numpy.ndarray, list, tuple)) and not _has_ellipsis(items):
-        if isinstance(value, (list, tuple)) or value.ndim:
-            raise ValueError("setting an array element with a sequence.")
-        copy_into(target, value)
+    elif value.ndim:
+        raise ValueError("setting an array element with a sequence.")
     else:
         copy_into(target, value)
 

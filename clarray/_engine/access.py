@@ -8,8 +8,7 @@ from .._meta.views import overlap, same_elements
 from .._runtime.devices import lock
 from .defer import record, replace_value
 from .evaluate import copy_node, prepare, run, store
-from .graph import Node, Storage, View, leaf, live_pending, new_leaf, pending
-from .plans.common import SMALL
+from .graph import Node, Storage, View, leaf, live_pending, new_leaf, nodes_below, pending
 from .trace import Trace
 
 if TYPE_CHECKING:
@@ -18,6 +17,8 @@ if TYPE_CHECKING:
 # Searching for readers may pass this many unrelated Nodes before they are stored to be rid of them.
 _MAX_SEARCH_DEBT = 20_000
 _search_debt = 0
+# Below this, copying the margins costs more launches than the saved pass is worth.
+_MIN_RENAMED_SIZE = 2**18
 
 
 def readable(view: View) -> "Buffer":
@@ -100,21 +101,19 @@ def _readers_of(buffer: "Buffer") -> list[Storage]:
     global _search_debt
     if not pending:
         return []
-    reads: dict[Node, bool] = {}
-
-    def visit(node: Node) -> bool:
-        if node not in reads:
-            below = (visit(arg) for arg in node.args if arg.__class__ is Node)
-            reads[node] = node.buffer is buffer or any(below)
-        return reads[node]
-
     live = live_pending()
-    readers = [storage for storage in live if visit(storage.node)]
-    _search_debt += max(0, len(reads) - 64)
+    nodes: dict[Node, None] = {}
+    for storage in live:
+        nodes_below(storage.node, nodes)
+    reading: set[Node] = set()
+    for node in nodes:
+        if node.buffer is buffer or not reading.isdisjoint(node.args):
+            reading.add(node)
+    _search_debt += max(0, len(nodes) - len(reading) - 64)
     if _search_debt > _MAX_SEARCH_DEBT:
         _search_debt = 0
         return live
-    return readers
+    return [storage for storage in live if storage.node in reading]
 
 
 def _reads_elsewhere(trace: Trace, target: Node) -> bool:
@@ -133,7 +132,7 @@ def _reads_elsewhere(trace: Trace, target: Node) -> bool:
 
 def _margins(whole: Layout, box: Layout, offset: int) -> list[tuple[Layout, int]] | None:
     """The slabs of `whole` around `box`, if that is a large box that takes up most of it."""
-    if box.size <= 8 * SMALL or 2 * box.size < whole.size:
+    if box.size < _MIN_RENAMED_SIZE or 2 * box.size < whole.size:
         return None
     if box.dtype != whole.dtype or box.strides != whole.strides:
         return None

@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 MAX_NODES = 100
 _MAX_PENDING = 64
 _REVIEW_EVERY_VALUES = 256
-_REVIEW_EVERY_BYTES = 2**24
 
 _serials = count()
 
@@ -46,7 +45,7 @@ def replace_value(storage: Storage, node: Node) -> None:
 
 
 def record(backend: "Backend", operation: Operation, args: tuple[Any, ...], layout: Layout) -> Node:
-    if len(pending) > _REVIEW_EVERY_VALUES or backend.pool.unreviewed_bytes > _REVIEW_EVERY_BYTES:
+    if len(pending) > _REVIEW_EVERY_VALUES or backend.pool.has_grown:
         _review(backend)
     oldest = serial = next(_serials)
     weight = operation.cost
@@ -117,11 +116,11 @@ def _review(backend: "Backend") -> None:
         if len(live) > _MAX_PENDING:
             for storage in live[: -_MAX_PENDING // 2]:
                 force(storage)
-        if backend.pool.unreviewed_bytes > _REVIEW_EVERY_BYTES:
+        if backend.pool.has_grown:
             for storage in live:
                 if _orphaned_bytes(storage.node) > 4 * storage.node.layout.nbytes + 2**16:
                     force(storage)
-            backend.pool.unreviewed_bytes = 0
+            backend.pool.mark_reviewed()
 
 
 def _orphaned_bytes(root: Node) -> int:

@@ -149,18 +149,15 @@ def node_of(view: View) -> Node:
     return view_node(node, view._layout, view._offset)
 
 
-def nodes_below(root: Node) -> list[Node]:
-    """`root` and every Node that it depends on, each after its arguments."""
-    found: dict[Node, None] = {}
-
-    def visit(node: Node) -> None:
-        for arg in node.args:
-            if arg.__class__ is Node and arg not in found:
-                visit(arg)
-        found[node] = None
-
-    visit(root)
-    return list(found)
+def nodes_below(root: Node, found: dict[Node, None] | None = None) -> dict[Node, None]:
+    """`root` and every Node that it depends on, each after its arguments, added to `found`."""
+    # No nested function here: a recursive closure is a cycle, and would keep buffers alive.
+    found = {} if found is None else found
+    for arg in root.args:
+        if arg.__class__ is Node and arg not in found:
+            nodes_below(arg, found)
+    found[root] = None
+    return found
 
 
 def worth_storing(node: Node) -> bool:

@@ -21,27 +21,26 @@ def pushed(base: Node, view: Layout, offset: int) -> Node | None:
     """A graph that computes the view of `base`, or None where strides cannot express it."""
     if view.dtype != base.layout.dtype:
         return None
-    copies: dict[Node, Node] = {}
+    return _push(base, (base.layout, view, offset), {})
 
-    def push(node: Node) -> Node | None:
-        if node.operation.name == "table":
-            return node
-        if node.args and node.operation is not VIEW:
-            args = []
-            for arg in node.args:
-                copy = arg if arg.__class__ is bytes else copies.get(arg) or push(arg)
-                if copy is None:
-                    return None
-                args.append(copy)
-            layout = dense(node.layout.dtype, view.shape)
-            copy = Node(node.operation, tuple(args), layout, node.weight, node.oldest)
-        else:
-            moved = compose(node.layout, base.layout, view, offset)
-            if moved is None:
+
+def _push(node: Node, move: tuple[Layout, Layout, int], copies: dict[Node, Node]) -> Node | None:
+    if node.operation.name == "table":
+        return node
+    if node.args and node.operation is not VIEW:
+        args = []
+        for arg in node.args:
+            copy = arg if arg.__class__ is bytes else copies.get(arg) or _push(arg, move, copies)
+            if copy is None:
                 return None
-            copy = Node(node.operation, node.args, moved[0], node.weight, node.oldest)
-            copy.offset, copy.buffer = node.offset + moved[1], node.buffer
-        copies[node] = copy
-        return copy
-
-    return push(base)
+            args.append(copy)
+        layout = dense(node.layout.dtype, move[1].shape)
+        copy = Node(node.operation, tuple(args), layout, node.weight, node.oldest)
+    else:
+        moved = compose(node.layout, *move)
+        if moved is None:
+            return None
+        copy = Node(node.operation, node.args, moved[0], node.weight, node.oldest)
+        copy.offset, copy.buffer, copy.owner = node.offset + moved[1], node.buffer, node.owner
+    copies[node] = copy
+    return copy

@@ -10,6 +10,7 @@ from typing import Any
 import pyopencl
 
 _SMALLEST = 256
+_GROWTH = 2**24
 
 
 class Buffer:
@@ -44,17 +45,22 @@ class Pool:
         self.returned: deque[tuple[int, Any]] = deque()
         self.idle_bytes = 0
         self.held_bytes = 0
-        # Taken from the driver since the engine last looked for memory that only graphs hold.
-        self.unreviewed_bytes = 0
+        # Tells the engine to look for memory that only pending values keep alive.
+        self.has_grown = False
+        self._reviewed_bytes = 0
 
     def allocate(self, nbytes: int) -> Buffer:
         self._collect()
         size = size_class(nbytes)
+        in_use = self.held_bytes - self.idle_bytes
+        if in_use + size > self._reviewed_bytes + _GROWTH:
+            self.has_grown = True
+        elif 2 * (in_use + size) < self._reviewed_bytes:
+            self._reviewed_bytes = 2 * (in_use + size)
         if idle := self._idle.get(size):
             self.idle_bytes -= size
             return Buffer(idle.pop(), size, self)
         # Sizes that keep changing must not fill the pool with buffers that nobody will ask for.
-        in_use = self.held_bytes - self.idle_bytes
         self._shrink(min(self._idle_limit, max(8 * size, 2 * in_use, 2**26)))
         return Buffer(self._create(size), size, self)
 
@@ -62,13 +68,16 @@ class Pool:
         self._collect()
         return self.held_bytes - self.idle_bytes
 
+    def mark_reviewed(self) -> None:
+        self.has_grown = False
+        self._reviewed_bytes = self.bytes_in_use()
+
     def _create(self, size: int) -> Any:
         for last_try in (False, True):
             try:
                 if self.held_bytes + size <= self._capacity:
                     handle = pyopencl.Buffer(self._context, self._flags, size)
                     self.held_bytes += size
-                    self.unreviewed_bytes += size
                     return handle
             except pyopencl.Error:
                 pass

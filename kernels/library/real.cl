@@ -113,15 +113,37 @@ $T half_spacing_$T($T a) {
     return isinf(a) ? NAN : half_nextafter_$T(a, INFINITY) - a;
 }
 
-// float16 lies in memory as its bits, since few devices can compute with it.
+// float16 lies in memory as its bits, since few devices can compute with it. PoCL's own conversions
+// are calls, and go wrong on private memory in a kernel with barriers.
 ushort$N to_half_$T($T a) {
+#ifdef CLARRAY_POCL
+    // Adding a power of two whose last place is float16's makes the hardware round to even.
+    const $T size = fabs(a) < 65536 ? fabs(a) : ($T)65536;
+    const $T binade = fmax(as_$T(as_$I(size) & as_$I(($T)INFINITY)), ($T)0x1p-14f);
+    const $T shifter = binade * (0x1p-10f / $EPSILON);
+    const float$N rounded = convert_float$N(size + shifter - shifter);
+    const int$N magnitude = rounded < 0x1p-14f ? convert_int$N(fmin(rounded, (float$N)1) * 0x1p24f)
+                                               : (as_int$N(rounded) >> 13) - (112 << 10);
+    const float$N single = convert_float$N(a);
+    const int$N sign = as_int$N(single) >> 16 & 0x8000;
+    return convert_ushort$N(sign | (single != single ? (int$N)0x7e00 : magnitude));
+#else
     ushort$N bits;
     vstore_half$N(a, 0, (private half *)&bits);
     return bits;
+#endif
 }
 
 $T from_half_$T(ushort$N bits) {
+#ifdef CLARRAY_POCL
+    const int$N wide = convert_int$N(bits), magnitude = wide & 0x7fff;
+    const int$N bias = magnitude >= 0x7c00 ? (int$N)(224 << 23) : (int$N)(112 << 23);
+    const $T size = magnitude < 0x400 ? convert_$T(magnitude) * 0x1p-24f
+                                      : as_$T((magnitude << 13) + bias);
+    return (wide & 0x8000) != 0 ? -size : size;
+#else
     return vload_half$N(0, (private const half *)&bits);
+#endif
 }
 
 // Out of range, x86 gives the most negative integer, and so do we on every device.

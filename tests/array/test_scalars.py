@@ -1,0 +1,70 @@
+import json
+import math
+import numbers
+
+import numpy
+import pytest
+
+import clarray
+from tests.support import check, check_raises
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        lambda np, x: (hash(x[1]), f"{x[1]:.2f}", repr(x[1]), str(x[1]), x[1].item()),
+        lambda np, x: (round(x[1]), round(x[0], 1), math.floor(x[1]), math.trunc(x[1])),
+        lambda np, x: (x[1].is_integer(), x[1].as_integer_ratio(), x[1].real, x[1].imag, x[1].T),
+        lambda np, x: (x[1].astype("f4"), x[1].copy(), -x[1], x[0] < x[1], x[1].sum()),
+        lambda np, x: ([0] * x.argmax(), x.argmax() * "ab", x[x.argmin()], x[: x.argmax()]),
+        lambda np, x: (np.asarray(x[1]), x[1][...], x[1][None], np.array([x[0], 2])),
+    ],
+)
+def test_device_scalars_act_as_numpy_scalars(body):
+    check(body, numpy.array([1.25, 2.5, -3.0]))
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        lambda np, x: iter(x[0]),
+        lambda np, x: len(x[0]),
+        lambda np, x: range(x[0]),
+        lambda np, x: float(x),
+        lambda np, x: hash(x),
+        lambda np, x: np.add(x[0], 1, out=x[0]),
+    ],
+)
+def test_refusals(body):
+    check_raises(body, numpy.array([1.25, 2.5]))
+
+
+def test_number_kinds():
+    kinds = [numbers.Integral, numbers.Real, numbers.Complex]
+    for dtype in ("?", "u1", "f2", "c8"):
+        got, expected = clarray.ones(1, dtype)[0], numpy.ones(1, dtype)[0]
+        assert [isinstance(got, k) for k in kinds] == [isinstance(expected, k) for k in kinds]
+
+
+def test_a_scalar_is_a_snapshot_that_can_be_assigned_to():
+    array = clarray.arange(3.0)
+    element = array[1]
+    as_array = clarray.asarray(element)
+    element[...] = 7
+    array[1] = 5
+    assert (float(element), float(as_array), array.tolist()) == (7, 1, [0, 5, 2])
+
+
+def test_device_scalars_need_no_wait():
+    array = clarray.arange(5.0)
+    with clarray.profile() as counters:
+        clarray.synchronize(array / array.sum() - array[2] * array.std())
+    assert counters.bytes_to_host == 0
+
+
+def test_host_scalars(host_scalars):
+    array = clarray.arange(4.0)
+    results = [array[1], array.mean(), clarray.max(array), numpy.std(array), array[1, ...] + 1]
+    assert [type(result) for result in results] == [numpy.float64] * 5
+    assert json.dumps(array.mean()) == "1.5"
+    assert type(array[1, ...]) is clarray.ndarray

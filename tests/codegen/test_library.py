@@ -1,0 +1,17 @@
+"""Source generation, which needs no device."""
+
+from clarray._codegen.library import link
+from clarray._codegen.pocl_header import with_own_header
+
+
+def test_functions_are_linked_once_after_their_callees():
+    text = link("void f() { lcm_int(1, 2); gcd_int(1, 2); lcm_uchar(1, 2); }")
+    assert text.count("int gcd_int(") == 1 and "power_" not in text
+    assert text.index("int gcd_int(") < text.index("int lcm_int(") < text.index("void f()")
+    assert "uchar gcd_uchar(" in text
+
+
+def test_the_own_header_has_what_is_called_and_gives_way_to_the_standard_one():
+    header = with_own_header("kernel void k(global float8 *x) { *x = exp(*x); }")
+    assert "float8 exp(float8);" in header and "log" not in header
+    assert with_own_header("kernel void k(global float4 *x) { *x = normalize(*x); }") is None

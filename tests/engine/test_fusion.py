@@ -1,0 +1,167 @@
+"""How many kernels run and are built, and what stays in memory."""
+
+import threading
+
+import numpy
+import pytest
+
+import clarray
+from clarray._meta.settings import settings
+from clarray._runtime.devices import backend_of
+from tests.support import assert_same, check, sample
+
+
+def launches(work):
+    with clarray.profile() as counters:
+        clarray.synchronize(work())
+    return counters.launches
+
+
+@pytest.fixture
+def x(fused):
+    return clarray.asarray(sample((40, 48)))
+
+
+def test_a_chain_is_one_kernel(x):
+    assert launches(lambda: clarray.where(x > 0, x * 2 + x[0], -x).astype("f4")) == 1
+
+
+def test_unread_results_cost_nothing(x):
+    assert launches(lambda: [x + 1, (x * 2).T[1:], clarray.zeros(9)] and x) == 0
+
+
+def test_fusion_can_be_turned_off(x, monkeypatch):
+    monkeypatch.setattr(settings, "fusion", False)
+    assert launches(lambda: x * x + x) == 2
+
+
+def test_a_reduction_absorbs_its_operand_the_first_time(x):
+    square = x * x
+    assert launches(lambda: square.sum(axis=1)) == 1
+    assert square._storage.node.args
+    assert launches(lambda: square.sum(axis=1)) == 1
+    assert launches(lambda: square) == 0
+
+
+def test_a_held_intermediate_is_an_extra_output(x):
+    square = x * x
+    assert launches(lambda: square + x) == 1
+    assert launches(lambda: square) == 0
+
+
+def test_a_light_broadcast_is_recomputed(x):
+    outer = x[0] - x[:, :1]
+    assert launches(lambda: outer * x) == 1
+    assert launches(lambda: outer) == 1
+
+
+def test_heavy_work_is_not_repeated_by_broadcasting(x):
+    assert launches(lambda: clarray.exp(x[0]) + x) == 2
+
+
+def test_views_move_through_pending_values(x):
+    assert launches(lambda: (x * x)[::2, 1:].T + 1) == 1
+
+
+def test_updates_of_a_whole_array_stay_pending(x):
+    def update():
+        x.__iadd__(1).__imul__(x)
+        return x
+
+    assert launches(update) == 1
+
+
+def test_updating_a_slice_is_one_kernel(x):
+    def update():
+        x[1:3] += 1
+        return x
+
+    assert launches(update) == 1
+
+
+def test_a_large_stencil_needs_no_temporary(schedules):
+    def sweep(np, u):
+        u[1:-1] += 0.25 * (u[2:] + u[:-2])
+        return u
+
+    host = sample(2**19 + 3)
+    check(sweep, host)
+    u = clarray.asarray(host)
+    with clarray.profile() as counters:
+        sweep(clarray, u)
+    # The others copy the two ends.
+    assert sum(n for name, n in counters._calls.items() if "add" in name) == 1
+
+
+def test_more_operands_than_a_kernel_takes(fused):
+    check(lambda np, a: sum(a[k] * k for k in range(45)), sample((45, 7), "i4"))
+
+
+def test_a_loop_builds_its_kernels_once_and_its_memory_stays_flat():
+    def loop(steps):
+        backend_of().compiler._programs.clear()
+        x, peak = clarray.zeros(100, "f4"), 0
+        with clarray.profile() as counters:
+            for step in range(steps):
+                x = x * 0.5 + step
+                peak = max(peak, backend_of().pool.bytes_in_use())
+            assert float(x[0]) == 2 * steps - 4
+        return counters.builds, peak
+
+    first_builds, first_peak = loop(1_000)
+    more_builds, peak = loop(10_000)
+    assert first_builds > 0 and more_builds == 0
+    assert peak <= first_peak + 1024
+
+
+def test_changing_sizes_and_offsets_build_nothing_new(x):
+    def row_operations(start, stop):
+        with clarray.profile() as counters:
+            for k in range(start, stop):
+                x[k, k:] -= 0.5 * x[k + 1, k:]
+        return counters.builds
+
+    row_operations(0, 8)
+    assert row_operations(8, 30) == 0
+
+
+def test_small_pending_values_do_not_keep_large_buffers_alive():
+    pool = backend_of().pool
+    before, rows = pool.bytes_in_use(), []
+    u = clarray.ones((512, 1024))
+    for _ in range(50):
+        clarray.synchronize(u)
+        rows.append(u[0] * 2)
+        u = u + 1
+    assert pool.bytes_in_use() - before < 12 * u.nbytes
+    assert [float(row[0]) for row in rows] == [2.0 * k for k in range(1, 51)]
+
+
+def test_a_scalar_does_not_keep_its_source_alive():
+    pool = backend_of().pool
+    before = pool.bytes_in_use()
+    array = clarray.asarray(numpy.ones(2**18))
+    kept = array[5], array[6, ...] * 2, array.sum()
+    del array
+    assert pool.bytes_in_use() - before < 4096
+    assert [float(value) for value in kept] == [1, 2, 2**18]
+
+
+def test_threads_share_pending_values():
+    host = sample(50, "i8")
+    shared, results = [clarray.asarray(host) * k + 1 for k in range(40)], {}
+
+    def work(number):
+        total = clarray.zeros(50, "i8")
+        for value in shared * 3:
+            total[number:] += value[number:] * number
+        results[number] = total
+
+    threads = [threading.Thread(target=work, args=(number,)) for number in range(6)]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+    for number in range(6):
+        expected = 3 * number * (host * 780 + 40) * (numpy.arange(50) >= number)
+        assert_same(results[number], expected)

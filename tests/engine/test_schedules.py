@@ -1,0 +1,46 @@
+"""Each elementwise schedule, at sizes that span many work-groups and end in part of a vector."""
+
+import numpy
+import pytest
+
+import clarray
+from clarray._array.make import counting, gathered
+from tests.support import assert_same, check, sample
+
+CASES = {
+    "flat": lambda np, a: a + a,
+    "offset": lambda np, a: a.reshape(-1)[1:] - a.reshape(-1)[:-1],
+    "inner part": lambda np, a: a[1:, 3:-2] * a[0, 5:],
+    "reversed": lambda np, a: a[::-2, ::-3] + a[::2, :1],
+    "transposed": lambda np, a: a.T.copy(),
+    "disagreeing": lambda np, a: a[:, :200] + a[:200, :203].T * a[0, :200],
+    "permuted": lambda np, a: a.reshape(7, 29, 13, 40).transpose(0, 2, 3, 1).copy(),
+    "short rows": lambda np, a: a.reshape(-1, 5)[:, :3] - a[0, :3],
+    "joined": lambda np, a: np.concatenate([a[:, :301], a[:, 4:]], axis=1),
+}
+
+
+@pytest.mark.parametrize("dtype", ["u1", "f4"])
+@pytest.mark.parametrize("case", CASES)
+def test_layouts(case, dtype, schedules):
+    check(CASES[case], sample((203, 520), dtype))
+
+
+@pytest.mark.parametrize("dtype", ["?", "f2", "c16"])
+def test_other_storage_types(dtype, schedules):
+    check(lambda np, a: (a.T.copy(), a[:, 1:] + a[:, :-1]), sample((203, 520), dtype))
+
+
+def test_gather_of_an_iota(schedules, tier):
+    host = sample(1000, "f2")
+    array = clarray.asarray(host)[3:]
+    offsets = counting(array._storage.backend, (9, 37), (100, 5), 2)
+    expected = host[5 + 100 * numpy.arange(9)[:, None] + 5 * numpy.arange(37)]
+    result = gathered(array, offsets) + 1
+    array[:] = 0
+    assert_same(result, expected + 1)
+
+
+def test_indices_beyond_32_bits(schedules, fused):
+    rows = counting(clarray.zeros(1)._storage.backend, (5, 7), (2**33, 3))
+    assert_same(rows + 1, 2**33 * numpy.arange(5)[:, None] + 3 * numpy.arange(7) + 1)

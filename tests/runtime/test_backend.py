@@ -1,0 +1,72 @@
+"""The memory pool, transfers, the kernel cache and profiles."""
+
+import numpy
+import pytest
+
+import clarray
+from clarray._codegen.body import Source
+from clarray._runtime import cache, staging
+from clarray._runtime.compiler import Compiler
+from clarray._runtime.devices import backend_of
+from clarray._runtime.memory import Pool
+
+
+def test_the_pool_reuses_buffers_and_stays_bounded():
+    backend = backend_of()
+    pool = Pool(backend._context, backend.device._handle, backend.is_cpu)
+    handle = pool.allocate(1000).handle
+    assert pool.allocate(1001).handle is handle
+    for size in range(2**20, 2**24, 2**16):
+        pool.allocate(size)
+    assert pool.bytes_in_use() == 0 and pool.held_bytes < 10 * 2**24
+
+
+def test_an_absurd_size_is_a_memory_error():
+    with pytest.raises(MemoryError, match="bytes"):
+        clarray.empty(2**50, "u1")
+    assert clarray.ones(2).tolist() == [1, 1]
+
+
+def test_staged_transfers(monkeypatch):
+    backend = backend_of()
+    monkeypatch.setattr(backend, "is_cpu", False)
+    host = numpy.arange(2 * staging.CHUNK // 4 + 1001, dtype="u4")
+    assert numpy.array_equal(clarray.asarray(host)[3:].to_numpy(), host[3:])
+
+
+def test_programs_come_from_the_disk_cache_unless_it_is_damaged(tmp_path, monkeypatch):
+    monkeypatch.setenv("CLARRAY_CACHE_DIR", str(tmp_path))
+    backend, built = backend_of(), []
+    original = Compiler._build_source
+    monkeypatch.setattr(Compiler, "_build_source", lambda *a: built.append(1) or original(*a))
+
+    def load():
+        compiler = Compiler(backend._context, backend.device._handle)
+        assert compiler.program(Source, "k", "kernel void k(global int *x) { *x = 1; }").main
+        return len(built)
+
+    assert (load(), load()) == (1, 1)
+    (file,) = (path for path in cache.folder().rglob("*") if path.is_file())
+    file.write_bytes(file.read_bytes()[:-9])
+    assert (load(), load()) == (2, 2)
+
+
+def test_a_failed_build_names_its_kernel():
+    with pytest.raises(RuntimeError, match="broken"):
+        backend_of().compiler.program(Source, "broken", "kernel void broken() { x; }")
+
+
+def test_profile(fused):
+    with clarray.profile() as counters:
+        array = clarray.asarray(numpy.ones(10))
+        (array * array + array).to_numpy()
+    assert (counters.launches, counters.bytes_to_device, counters.bytes_to_host) == (1, 80, 80)
+    assert "fused_multiply_add" in str(counters)
+
+
+def test_choosing_a_device():
+    device = clarray.devices()[-1]
+    with device:
+        assert clarray.ones(2).device == device
+    assert clarray.ones(2, device=device).device == device
+    assert clarray.asarray([1, 2]).to_device(device).tolist() == [1, 2]
