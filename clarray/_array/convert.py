@@ -81,6 +81,11 @@ def as_array(value: Any, dtype: Any = None, backend: "Backend | None" = None) ->
         return value if dtype is None else cast(value, dtype)
     if is_foreign(value):
         raise Foreign
+    if hasattr(type(value), "__array__") and not isinstance(value, (numpy.ndarray, numpy.generic)):
+        # In code that imports clarray, this gives a device array, which NumPy would refuse.
+        value = value.__array__()
+        if isinstance(value, Array):
+            return as_array(value, dtype)
     if isinstance(value, (list, tuple)) and (inside := _first_array_in(value)) is not None:
         return _stack(value, dtype, backend or inside._storage.backend)
     host = numpy.asarray(value, None if isinstance(value, numpy.ndarray) else dtype)

@@ -24,6 +24,9 @@ from .._runtime.devices import backend_of
 if TYPE_CHECKING:
     from .._runtime.backend import Backend
 
+# Converting these makes a new device array. Another object may hand out one that it keeps.
+_NEVER_SHARED = (numpy.ndarray, numpy.generic, list, tuple, Array, *PYTHON_SCALARS)
+
 
 def target_backend(device: Any, like: Any = None) -> "Backend":
     """The backend that `device=` and `like=` ask for. Another library's `like` goes to NumPy."""
@@ -65,7 +68,7 @@ def array(
     if 0 < ndmax < result.ndim:
         raise HostData
     result = result if backend is None else moved(result, backend)
-    must_copy = copy and result is object
+    must_copy = copy and (result is object or not isinstance(object, _NEVER_SHARED))
     if must_copy or isinstance(result, scalar) or not _has_order(result._layout, order):
         result = copy_of(result, order=order)
     if copy is False and result is not object:
