@@ -1,6 +1,6 @@
 """NumPy on any OpenCL device."""
 
-from . import _namespace
+from . import _namespace, _submodules
 from ._array import protocols as _protocols
 from ._array.classes import ndarray
 from ._array.protocols import _unpickle  # noqa: F401  (pickles refer to it here)
@@ -20,3 +20,4 @@ __all__ += ["c_", "emath", "flatiter", "mgrid", "ogrid", "r_"]
 
 _protocols.attach_remaining_methods()
 _namespace.mirror(globals())
+_submodules.install()

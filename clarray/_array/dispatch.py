@@ -22,7 +22,7 @@ ROUTINES: dict[str, Callable[..., Any]] = {}
 
 # NumPy's own work by nature: counted where arrays are copied for it, but never a fallback.
 HOST_BY_NATURE = {
-    *["save", "savez", "savez_compressed", "savetxt", "load", "loadtxt", "genfromtxt"],
+    *["save", "savez", "savez_compressed", "savetxt", "loadtxt", "genfromtxt"],
     *["fromfile", "fromstring", "fromregex", "fromiter"],
     *["array2string", "array_repr", "array_str", "format_float_positional"],
     *["format_float_scientific", "binary_repr", "base_repr"],

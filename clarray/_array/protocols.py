@@ -37,7 +37,8 @@ def __array_function__(self: Array, function: Any, types: Any, args: Any, kwargs
     with self.device:
         if function.__module__ in _MIRRORED:
             return routine(name)(*args, **kwargs)
-        return call_numpy(name, function, args, kwargs)
+        # Text, records and series: the submodules that remain NumPy's own.
+        return call_numpy(name, function, args, kwargs, HostData)
 
 
 @_attach

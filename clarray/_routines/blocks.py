@@ -74,12 +74,13 @@ if hasattr(numpy, "row_stack"):
 def block(arrays: Any) -> Array:
     places, leaves = zip(*_leaves(arrays, ()), strict=True)
     depth = len(places[0])
-    for place, leaf in zip(places, leaves, strict=True):
+    for place in places:
         if len(place) != depth:
             raise ValueError(
                 f"List depths are mismatched. First element was at depth {depth}, but there is an "
                 f"element at depth {len(place)} ({_name(place)})"
             )
+    for place, leaf in zip(places, leaves, strict=True):
         if type(leaf) is list:
             raise ValueError(f"List at {_name(place[:-1])} cannot be empty")
     pieces = as_arrays(*leaves)

@@ -71,11 +71,11 @@ def unravel_index(indices: Any, shape: Any, order: Any = "C") -> tuple[Any, ...]
     shape, flat = as_integers(shape), _as_indices(indices, as_array(indices))
     if shape:
         numpy.unravel_index(numpy.empty(0, INT64), shape, order)
-    elif flat.ndim:
-        raise ValueError("multiple indices are not supported for 0d arrays")
     size = math.prod(shape)
     message = f"an index is out of bounds for array with size {size}"
     _check_range((flat < 0) | (flat >= size), message)
+    if flat.ndim and not shape:
+        raise ValueError("multiple indices are not supported for 0d arrays")
     if as_order(order, "C", "CF") == "F":
         return _coordinates(flat, shape[::-1])[::-1]
     return _coordinates(flat, shape)

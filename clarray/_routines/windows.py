@@ -7,7 +7,7 @@ from typing import Any
 import numpy
 
 from .._array.classes import Array
-from .._array.convert import as_array
+from .._array.convert import as_array, device_dtype
 from .._array.dispatch import implements
 from .._array.elementwise import choose, compute
 from .._array.make import array_or_scalar
@@ -37,6 +37,7 @@ def i0(x: Any) -> Array:
 
 def _window(M: Any, profile: Callable[[Array], Array]) -> Array:
     """`profile` at `M` points that run evenly from -1 to 1."""
+    device_dtype(numpy.asarray(M).dtype)  # a long double makes a window of long doubles
     length = float(M)
     if length <= 1:
         return ones(int(length == 1))
