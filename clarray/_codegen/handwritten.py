@@ -31,7 +31,7 @@ def handwritten_source(path: str, parameters: tuple[tuple[str, object], ...]) ->
             names[name] = expressions.value_type(value)
             stored, given = expressions.decode("(p)[i]", value), expressions.encode("(v)", value)
             macros = {
-                f"{name}_LOAD(p, i)": stored,
+                f"{name}_LOAD(p, i)": f"({stored})",
                 f"{name}_STORE(p, i, v)": f"((p)[i] = {given})",
                 f"{name}_IS_COMPLEX": value.kind == "c",
                 f"{name}_IS_FLOAT": value.kind == "f",
