@@ -52,6 +52,11 @@ def real_dtype(dtype: DType) -> DType:
     return numpy.dtype(f"f{dtype.itemsize // 2}") if dtype.kind == "c" else dtype
 
 
+def same_size_dtype(dtype: DType) -> DType:
+    """One dtype for each size, so that kernels which only move elements need fewer builds."""
+    return dtype if dtype.itemsize == 16 else numpy.dtype(f"i{dtype.itemsize}")
+
+
 def scalar_bytes(value: Any, dtype: DType) -> bytes:
     """A scalar as a kernel receives it: in its value type, padded to at least eight bytes."""
     typed = numpy.asarray(value, dtype)

@@ -7,7 +7,7 @@ import numpy
 
 from .._array.classes import Array
 from .._array.convert import PYTHON_SCALARS, as_array, check_cast, check_out, deliver, device_dtype
-from .._array.dispatch import implements, routine
+from .._array.dispatch import implements
 from .._array.elementwise import (
     as_mask,
     as_operands,
@@ -21,6 +21,7 @@ from .._array.ufuncs import ufuncs
 from .._meta.dtypes import FLOAT16, FLOAT64, DType, real_dtype
 from .._meta.layout import as_order
 from .._meta.operations import typed
+from .compaction import nonzero
 
 _MISSING: Any = numpy._NoValue  # type: ignore[attr-defined]
 
@@ -45,7 +46,7 @@ def parts_of(z: Array) -> tuple[Array, Array]:
 @implements
 def where(condition: Any, x: Any = _MISSING, y: Any = _MISSING, /) -> Any:
     if x is _MISSING and y is _MISSING:
-        return routine("nonzero")(condition)
+        return nonzero(condition)
     if x is _MISSING or y is _MISSING:
         raise ValueError("either both or neither of x and y should be given")
     _, (condition, x, y) = as_operands([condition, x, y])

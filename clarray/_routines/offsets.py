@@ -1,0 +1,165 @@
+"""From a user's indices to offsets in memory, which gathers and scatters take unchecked."""
+
+import functools
+import operator
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy
+
+from .._array.classes import Array
+from .._array.convert import PYTHON_SCALARS, as_array, check_cast
+from .._array.elementwise import choose, compute
+from .._array.make import cast, counting, gathered, wrap
+from .._engine.defer import defer
+from .._engine.graph import node_of
+from .._meta.dtypes import BOOL, INT64
+from .._meta.layout import Shape, collapse, dense
+from .._meta.operations import copy_as, typed
+from .._meta.views import checked_index
+from .reductions import any as any_of
+from .reductions import max as max_of
+from .reductions import min as min_of
+
+if TYPE_CHECKING:
+    from .._runtime.backend import Backend
+
+# Indices that are on the host stay there until they are checked, which then needs no wait.
+Indices = Array | numpy.ndarray
+_MODES = ("clip", "wrap", "raise")
+
+
+class AxisIndices(NamedTuple):
+    """int64 indices into an axis; its number is for messages."""
+
+    indices: Indices
+    axis: int
+    extent: int
+
+
+def device_or_host(value: Any) -> Indices:
+    """`value` as an array, on the device only if it is there or lists what is."""
+    if isinstance(value, Array):
+        return value
+    return as_array(value) if _lists_arrays(value) else numpy.asarray(value)
+
+
+def _lists_arrays(value: Any) -> bool:
+    if not isinstance(value, (list, tuple)) or set(map(type, value)).issubset(PYTHON_SCALARS):
+        return False
+    return any(isinstance(item, Array) or _lists_arrays(item) for item in value)
+
+
+def as_int64(indices: Indices) -> Indices:
+    return cast(indices, INT64) if isinstance(indices, Array) else indices.astype(INT64, copy=False)
+
+
+def as_indices(value: Any, casting: str = "same_kind") -> Indices:
+    """The int64 indices of `take` and its kin, which truncate a list of floats but no array."""
+    indices = device_or_host(value)
+    if isinstance(value, (Array, numpy.ndarray)):
+        check_cast(indices.dtype, INT64, casting)
+    elif not isinstance(indices, Array):
+        return numpy.asarray(value, INT64)
+    return as_int64(indices)
+
+
+def as_mode(mode: Any) -> str:
+    if mode is None or isinstance(mode, int):
+        mode = dict(enumerate(_MODES)).get(2 if mode is None else mode, "")
+    if not isinstance(mode, str):
+        raise TypeError("clipmode not understood")
+    if mode not in _MODES:
+        raise ValueError(f"clipmode must be one of 'clip', 'raise', or 'wrap' (got {mode!r})")
+    return mode
+
+
+def arithmetic(name: str, first: Any, second: Any) -> Array:
+    """An operation on int64 indices. Unlike an operator, it keeps a 0-d result an array."""
+    backend = (first if isinstance(first, Array) else second)._storage.backend
+    output = BOOL if name in ("less", "equal") else INT64
+    return compute(backend, typed(name, (INT64, INT64), output), (first, second))
+
+
+def checked(backend: "Backend", parts: Sequence[AxisIndices]) -> list[Array]:
+    """Each part's indices counted from the start of its axis, or IndexError. Waits at most once."""
+    on_device = [(x, extent) for x, _, extent in parts if isinstance(x, Array) and x.size]
+    faults = [any_of((x < -extent) | (x >= extent)) for x, extent in on_device]
+    has_fault = bool(faults) and bool(functools.reduce(operator.or_, faults))
+    results: list[Array] = []
+    for indices, axis, extent in parts:
+        if isinstance(indices, Array):
+            if has_fault and indices.size:
+                checked_index(max_of(indices), extent, axis)
+                checked_index(min_of(indices), extent, axis)
+            counts_back = True
+        else:
+            if indices.size:
+                checked_index(indices.max(), extent, axis)
+            counts_back = bool(indices.size) and indices.min() < 0
+            if counts_back:
+                checked_index(indices.min(), extent, axis)
+        x = as_array(indices, backend=backend)
+        if counts_back:
+            x = choose(arithmetic("less", x, 0), arithmetic("add", x, extent), x, INT64)
+        results.append(x)
+    return results
+
+
+def in_range(backend: "Backend", part: AxisIndices, mode: str) -> Array:
+    """Indices brought within a non-empty axis as `mode` says."""
+    if mode == "raise":
+        return checked(backend, [part])[0]
+    indices = as_array(part.indices, backend=backend)
+    if mode == "wrap":
+        return arithmetic("remainder", indices, part.extent)
+    return arithmetic("minimum", arithmetic("maximum", indices, 0), part.extent - 1)
+
+
+def scaled(indices: Array, stride: int) -> Array:
+    return indices if stride == 1 else arithmetic("multiply", indices, stride)
+
+
+def summed(terms: Sequence[Array]) -> Array:
+    return functools.reduce(lambda total, term: arithmetic("add", total, term), terms)
+
+
+def unravelled(positions: Array, shape: Sequence[int]) -> list[Array]:
+    """The index along each axis of positions in C order."""
+    indices = []
+    for extent in reversed(shape[1:]):
+        above = arithmetic("floor_divide", positions, max(extent, 1))
+        indices.append(arithmetic("subtract", positions, scaled(above, extent)))
+        positions = above
+    return [positions, *reversed(indices)]
+
+
+def flat_offsets(positions: Array, shape: Shape, strides: Shape) -> Array:
+    """The offsets of the elements at `positions` in C order."""
+    extents, steps = collapse(shape, [strides], range(len(shape)))
+    pairs = zip(unravelled(positions, extents), steps or [[1]], strict=True)
+    return summed([scaled(indices, step) for indices, (step,) in pairs])
+
+
+def between(offsets: Array, before: int, after: int) -> Array:
+    """`offsets` with `before` and `after` axes of length 1 around its own."""
+    if not before and not after:
+        return offsets
+    return offsets[(None,) * before + (...,) + (None,) * after]  # type: ignore[no-any-return]
+
+
+def gather(
+    source: Array, offsets: Array, shape: Shape, strides: Shape, order: Shape | None = None
+) -> Array:
+    """The pending array of `shape`, in memory `order`, of the elements of `source` that lie at
+    the broadcast `offsets` plus `dot(index, strides)`.
+    """
+    backend, layout = source._storage.backend, dense(INT64, shape, order)
+    if any(strides):
+        # Without the axes that it does not vary along, the sum of strides is small.
+        moving = tuple(n if stride else 1 for n, stride in zip(shape, strides, strict=True))
+        args = node_of(offsets), node_of(counting(backend, moving, strides))
+        offsets = wrap(defer(backend, typed("add", (INT64, INT64), INT64), args, layout))
+    elif offsets._layout is not layout:
+        offsets = wrap(defer(backend, copy_as(INT64), (node_of(offsets),), layout))
+    return gathered(source, offsets)

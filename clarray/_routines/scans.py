@@ -1,0 +1,219 @@
+"""Running totals along an axis.
+
+A long line on a GPU is cut into spans: their totals are reduced and scanned first, and each span
+then starts from the total before it. That reads the input twice, but no group waits for another,
+and the order of operations depends on the shapes alone.
+"""
+
+import math
+from typing import Any
+
+from numpy.lib.array_utils import normalize_axis_index
+
+from .._array.classes import Array, ndarray
+from .._array.convert import as_array, check_out, copy_into, deliver, device_dtype
+from .._array.dispatch import implements
+from .._array.make import allocate, cast, contiguous, stored, view_of
+from .._array.ufuncs import ufunc, ufuncs
+from .._engine.launch import KernelFile, Written
+from .._engine.plans.common import ceil_div, ceil_power_of_two
+from .._meta.dtypes import DType
+from .._meta.layout import broadcast_strides, common_order, dense, strided
+from .._meta.operations import typed
+from .._meta.reducers import neutral_element
+from .joining import along
+from .reductions import loop_dtype, reduced
+from .shapes import atleast_1d, ravel, transpose
+
+# A GPU's work-item takes a line of up to this many elements alone.
+_SHORT_ROW, _SHORT_COLUMN = 32, 128
+# A group takes a row of up to this many tiles alone.
+_FEW_TILES = 8
+_CPU_STRIP = 1024
+
+
+def scanned(
+    function: ufunc, a: Array, axis: int, dtype: DType, include_initial: bool = False
+) -> ndarray:
+    """The running totals in `dtype` along a non-negative `axis`, in the memory order of `a`."""
+    order = common_order([broadcast_strides(a._layout, a.ndim)])
+    shape = tuple(n + 1 if include_initial and k == axis else n for k, n in enumerate(a.shape))
+    result = totals = allocate(a._storage.backend, dtype, shape, order)
+    if include_initial:
+        copy_into(result[along(axis, slice(1))], function.identity)
+        totals = result[along(axis, slice(1, None))]
+    if not a.size:
+        return result
+    # The kernels widen integers as they load them.
+    widens = a.dtype.kind in "biu" and dtype.kind in "iu"
+    source = stored(contiguous(transpose(a, order), None if widens else dtype))
+    position = order.index(axis)
+    outer, inner = math.prod(source.shape[:position]), math.prod(source.shape[position + 1 :])
+    lines = view_of(source, dense(source.dtype, (outer, a.shape[axis], inner)))
+    _scan(function, lines, totals, shape[axis] * inner)
+    return result
+
+
+def _scan(function: ufunc, lines: Array, out: Array, out_pitch: int) -> None:
+    """Scan the middle axis of the contiguous `lines` into `out`, with `out_pitch` for the first."""
+    backend = lines._storage.backend
+    outer, length, inner = lines.shape
+    can_split = backend.gpu_schedules and neutral_element(function.__name__, out.dtype) is not None
+    if can_split and inner == 1 and length > _SHORT_ROW:
+        _scan_rows(function, lines, out, out_pitch)
+    elif backend.gpu_schedules or inner == 1:
+        _scan_lines(function, lines, out, out_pitch, can_split)
+    else:
+        groups = ceil_div(inner, _CPU_STRIP), outer
+        _kernels("strips", function, lines, out).launch(
+            "scan_strips", groups, (1, 1), lines, Written(out), length, inner, _CPU_STRIP, out_pitch
+        )
+
+
+def _kernels(name: str, function: ufunc, lines: Array, out: Array, **sizes: int) -> KernelFile:
+    combine = typed(function.__name__, (out.dtype, out.dtype), out.dtype)
+    return KernelFile(
+        out._storage.backend,
+        f"scan/{name}.cl",
+        T=lines.dtype,
+        A=out.dtype,
+        combine=combine,
+        **sizes,
+    )
+
+
+def _scan_rows(function: ufunc, lines: Array, out: Array, out_pitch: int) -> None:
+    backend = lines._storage.backend
+    rows, length, _ = lines.shape
+    items = 8 if out.itemsize <= 8 else 4
+    group = min(backend.group_size, max(32, ceil_power_of_two(ceil_div(length, items))))
+    tiles = ceil_div(length, group * items)
+    span = length
+    if tiles > _FEW_TILES and rows < 2 * backend.compute_units:
+        span = ceil_div(rows * tiles, 32 * backend.compute_units) * group * items
+    spans = ceil_div(length, span)
+    arrays = lines, Written(out), _carries(function, lines, span, out.dtype)
+    kernels = _kernels("rows", function, lines, out, GROUP=backend.group_size, ITEMS=items)
+    kernels.launch("scan_rows", rows * spans, group, *arrays, length, span, spans, out_pitch)
+
+
+def _scan_lines(function: ufunc, lines: Array, out: Array, out_pitch: int, can_split: bool) -> None:
+    backend = lines._storage.backend
+    outer, length, inner = lines.shape
+    span = length
+    if can_split and length > _SHORT_COLUMN and outer * inner < 256 * backend.compute_units:
+        span = max(_SHORT_COLUMN // 2, ceil_div(lines.size, 2048 * backend.compute_units))
+    spans = ceil_div(length, span)
+    # A CPU gives each group to one core.
+    group = backend.group_size if backend.gpu_schedules or length < 256 else 1
+    groups = ceil_div(outer * spans * inner, group)
+    arrays = lines, Written(out), _carries(function, lines, span, out.dtype)
+    kernels = _kernels("lines", function, lines, out, BATCH=8 if backend.gpu_schedules else 1)
+    kernels.launch("scan_lines", groups, group, *arrays, *lines.shape, span, spans, out_pitch)
+
+
+def _carries(function: ufunc, lines: Array, span: int, dtype: DType) -> Array:
+    """The total before each span but the first. Where there is one span, nothing reads it."""
+    earlier = ceil_div(lines.shape[1], span) - 1
+    if not earlier:
+        return lines
+    return scanned(function, span_totals(function, lines, span, earlier, dtype), 1, dtype)
+
+
+def span_totals(function: ufunc, lines: Array, span: int, count: int, dtype: DType) -> Array:
+    """The totals of the first `count` spans along the middle axis of three, in C order."""
+    (outer, _, inner), (pitch, step, across) = lines.shape, lines._layout.strides
+    layout = strided(lines.dtype, (outer, count, span, inner), (pitch, span * step, step, across))
+    return contiguous(reduced(function, cast(view_of(lines, layout), dtype), (2,), dtype))
+
+
+def _accumulated(
+    function: ufunc, a: Array, axis: Any, dtype: Any, out: Any, include_initial: bool = False
+) -> Any:
+    axis = normalize_axis_index(axis, a.ndim)
+    if out is not None:
+        check_out(out)
+    requested = None if dtype is None else device_dtype(dtype)
+    dtype = loop_dtype(function, a.dtype, requested, getattr(out, "dtype", None))
+    if function is ufuncs.power and dtype.kind == "i":  # noqa: SIM102
+        if (cast(a[along(axis, slice(1, None))], dtype) < 0).any():
+            raise ValueError("Integers to negative integer powers are not allowed.")
+    return deliver(scanned(function, a, axis, dtype, include_initial), out)
+
+
+def method_arguments(function: ufunc, method: str, a: Array, axis: Any, out: Any) -> Any:
+    """The axis and the `out` of `accumulate` or `reduceat`, after NumPy's checks."""
+    if function.signature is not None:
+        raise RuntimeError("Reduction not defined on ufunc with signature")
+    if function.nin != 2 or function.nout != 1:
+        raise ValueError(f"{method} only supported for binary functions returning a single value")
+    if not a.ndim:
+        raise TypeError(f"cannot {method} on a scalar")
+    axes = range(a.ndim) if axis is None else axis if isinstance(axis, tuple) else (axis,)
+    if len(axes) != 1:
+        raise ValueError(f"{method} does not allow multiple axes")
+    if isinstance(out, tuple):
+        (out,) = out
+    return normalize_axis_index(axes[0], a.ndim), None if out is Ellipsis else out
+
+
+@implements("ufunc.accumulate")
+def accumulate(
+    function: ufunc, array: Any, axis: Any = 0, dtype: Any = None, out: Any = None
+) -> Any:
+    a = as_array(array)
+    axis, out = method_arguments(function, "accumulate", a, axis, out)
+    return _accumulated(function, a, axis, dtype, out)
+
+
+def flat_or_along(a: Any, axis: Any) -> tuple[Array, int]:
+    """The array and the non-negative axis meant by an `axis=` whose None flattens."""
+    a = as_array(a)
+    if axis is None or not a.ndim:
+        a, axis = ravel(a), 0 if axis is None else axis
+    return a, normalize_axis_index(axis, a.ndim)
+
+
+@implements("cumsum", "ndarray.cumsum")
+def cumsum(a: Any, axis: int | None = None, dtype: Any = None, out: Any = None) -> Any:
+    return _accumulated(ufuncs.add, *flat_or_along(a, axis), dtype, out)
+
+
+@implements("cumprod", "ndarray.cumprod")
+def cumprod(a: Any, axis: int | None = None, dtype: Any = None, out: Any = None) -> Any:
+    return _accumulated(ufuncs.multiply, *flat_or_along(a, axis), dtype, out)
+
+
+def _with_named_axis(x: Any, axis: int | None) -> tuple[Array, int]:
+    x = atleast_1d(as_array(x))
+    if axis is None and x.ndim > 1:
+        raise ValueError(
+            "For arrays which have more than one dimension ``axis`` argument is required."
+        )
+    return x, 0 if axis is None else axis
+
+
+@implements
+def cumulative_sum(
+    x: Any,
+    /,
+    *,
+    axis: int | None = None,
+    dtype: Any = None,
+    out: Any = None,
+    include_initial: bool = False,
+) -> Any:
+    return _accumulated(ufuncs.add, *_with_named_axis(x, axis), dtype, out, include_initial)
+
+
+@implements
+def cumulative_prod(
+    x: Any,
+    /,
+    *,
+    axis: int | None = None,
+    dtype: Any = None,
+    out: Any = None,
+    include_initial: bool = False,
+) -> Any:
+    return _accumulated(ufuncs.multiply, *_with_named_axis(x, axis), dtype, out, include_initial)
