@@ -1,6 +1,5 @@
 """The bits and the bytes of elements."""
 
-import functools
 import operator
 from typing import Any
 
@@ -10,19 +9,28 @@ from .._array.classes import Array, ndarray, scalar
 from .._array.convert import as_array, check_writeable, copy_into, device_dtype
 from .._array.dispatch import implements
 from .._array.make import cast, contiguous, copy_of, view_of
-from .._meta.dtypes import BOOL, UINT8, DType, real_dtype
+from .._meta.dtypes import BOOL, UINT8, UINT64, DType, real_dtype
 from .._meta.layout import strided
 from .conversion import same_kind, view
-from .differences import section
-from .grids import positions
-from .joining import along
 from .padding import pad
-from .shapes import atleast_1d, broadcast_to, expand_dims, ravel, reshape
+from .shapes import atleast_1d, broadcast_to, moveaxis, ravel
+
+# Eight bits are handled at once, as the eight bytes of a word.
+_LOWEST_BITS = 0x0101010101010101
+# Byte k has bit k, or bit 7 - k.
+_RISING_BITS, _FALLING_BITS = 0x8040201008040201, 0x0102040810204080
 
 
-def _with_axis(a: Array, axis: int | None) -> tuple[Array, int]:
+def _as_rows(a: Array, axis: int | None) -> tuple[Array, int]:
+    """`a` with `axis` last, and where that axis belongs."""
     a = ravel(a) if axis is None else atleast_1d(a)
-    return a, normalize_axis_index(axis or 0, a.ndim)
+    axis = normalize_axis_index(axis or 0, a.ndim)
+    return moveaxis(a, axis, -1), axis
+
+
+def _from_rows(rows: Array, axis: int, source: Array) -> Array:
+    result = moveaxis(rows, -1, axis)
+    return copy_of(result, order="F") if source.flags.fnc else contiguous(result)
 
 
 def _is_big_first(bitorder: str) -> bool:
@@ -33,24 +41,22 @@ def _is_big_first(bitorder: str) -> bool:
     return bitorder.startswith("b")
 
 
-def _with_length(a: Array, axis: int, length: int) -> Array:
-    """`a`, cut short or continued with zeros along `axis`."""
-    missing = length - a.shape[axis]
-    return pad(a, {axis: (0, missing)}) if missing > 0 else section(a, axis, 0, length)
+def _with_length(rows: Array, length: int) -> Array:
+    """The rows, cut short or continued with zeros."""
+    missing = length - rows.shape[-1]
+    return pad(rows, {-1: (0, missing)}) if missing > 0 else rows[..., :length]
 
 
 @implements
 def packbits(a: Any, /, axis: int | None = None, bitorder: str = "big") -> Array:
-    a, shifts = as_array(a), range(8)[:: -1 if _is_big_first(bitorder) else 1]
+    a, big_first = as_array(a), _is_big_first(bitorder)
     if a.dtype.kind not in "biu":
         raise TypeError("Expected an input array of integer or boolean data type")
-    a, axis = _with_axis(a, axis)
-    a = _with_length(a, axis, -(-a.shape[axis] // 8) * 8)
-    bits = (
-        cast(cast(a[along(axis, slice(k, None, 8))], BOOL), UINT8) << shift
-        for k, shift in enumerate(shifts)
-    )
-    return functools.reduce(operator.or_, bits)
+    rows, axis = _as_rows(a, axis)
+    bits = _with_length(copy_of(rows, BOOL, "C"), -(-rows.shape[-1] // 8) * 8)
+    # The product has each byte's bit at a place of its own in the top byte.
+    product = view(bits, UINT64) * (_RISING_BITS if big_first else _FALLING_BITS)
+    return _from_rows(cast(product >> 56, UINT8), axis, a)
 
 
 @implements
@@ -60,15 +66,19 @@ def unpackbits(
     a, big_first = as_array(a), _is_big_first(bitorder)
     if a.dtype != UINT8:
         raise TypeError("Expected an input array of unsigned byte data type")
-    a, axis = _with_axis(a, axis)
-    length = 8 * a.shape[axis]
+    rows, axis = _as_rows(a, axis)
+    length = 8 * rows.shape[-1]
     count = length if count is None else operator.index(count)
     if count < -length:
         raise ValueError("-count larger than number of elements")
-    place = positions(a._storage.backend, 8, axis + 1, a.ndim + 1)
-    shifted = expand_dims(a, axis + 1) >> cast(7 - place if big_first else place, UINT8)
-    bits = reshape(shifted & 1, (*a.shape[:axis], length, *a.shape[axis + 1 :]))
-    return contiguous(_with_length(bits, axis, count + length if count < 0 else count))
+    bits = view(_spread(rows, _FALLING_BITS if big_first else _RISING_BITS), UINT8)
+    return _from_rows(_with_length(bits, count + length if count < 0 else count), axis, a)
+
+
+def _spread(packed: Array, selectors: int) -> Array:
+    """For each byte, a word whose bytes say whether it has the bits of `selectors`' bytes."""
+    selected = (copy_of(packed, UINT64, "C") * _LOWEST_BITS) & selectors
+    return ((selected + 0x7F * _LOWEST_BITS) >> 7) & _LOWEST_BITS
 
 
 def _bytes_of(a: Array, unit: int) -> ndarray:

@@ -9,7 +9,7 @@ from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 
 from .._array.classes import Array
 from .._array.convert import as_array, as_arrays, copy_into
-from .._array.dispatch import implements, routine
+from .._array.dispatch import implements
 from .._array.elementwise import as_operands, choose, common_dtype
 from .._array.make import cast, copy_of
 from .._meta.dtypes import BOOL, FLOAT64
@@ -17,6 +17,7 @@ from .creation import empty_like
 from .grids import line_shape
 from .joining import along, concatenate
 from .reductions import NO_VALUE, sum
+from .scans import cumsum
 from .shapes import broadcast_to, ravel, reshape
 
 
@@ -170,7 +171,7 @@ def unwrap(p: Any, discont: Any = None, axis: int = -1, *, period: Any = math.ta
         # A jump of just half a period is as short either way, and keeps its direction.
         shortest = choose((shortest == -half) & (jumps > 0), half, shortest)
     is_small = abs(jumps) < (period / 2 if discont is None else discont)
-    corrections = routine("cumsum")(choose(is_small, 0, shortest - jumps), axis)
+    corrections = cumsum(choose(is_small, 0, shortest - jumps), axis)
     result = copy_of(p, dtype)
     copy_into(section(result, axis, 1, None), section(p, axis, 1, None) + corrections)
     return result

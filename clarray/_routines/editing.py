@@ -9,18 +9,20 @@ from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 
 from .._array.classes import Array
 from .._array.convert import HostData, as_array, copy_into
-from .._array.dispatch import implements, routine
+from .._array.dispatch import implements
 from .._array.elementwise import choose
 from .._array.make import allocate, cast, constant, copy_of, counting
 from .._meta.dtypes import BOOL, INT64
 from .._meta.layout import as_integers, dense, fortran_order
 from .._meta.views import checked_index
 from . import reductions
+from .compaction import nonzero
 from .creation import array
 from .differences import section
 from .joining import along
 from .matrices import cycled
 from .shapes import moveaxis, ravel, reshape, viewable
+from .sorting import argsort
 
 
 def _with_axis(arr: Any, axis: int | None) -> tuple[Array, int]:
@@ -95,7 +97,7 @@ def insert(arr: Any, obj: Any, values: Any, axis: int | None = None) -> Array:
     elif (places := _index_array(obj, a)).dtype == BOOL:
         if places.ndim != 1:
             raise ValueError("boolean array argument obj to insert must be one dimensional")
-        (places,) = routine("nonzero")(places)
+        (places,) = nonzero(places)
     if places.ndim > 1:
         raise ValueError("index array argument obj to insert must be one dimensional or scalar")
     if places.size == 1:
@@ -108,7 +110,7 @@ def insert(arr: Any, obj: Any, values: Any, axis: int | None = None) -> Array:
     places = cast(places, INT64)
     places = choose(places < 0, places + extent, places)
     # Each new slice is pushed along by those that go in before it.
-    places[routine("argsort")(places, kind="stable")] += counting(backend, places.shape, (1,))
+    places[argsort(places, kind="stable")] += counting(backend, places.shape, (1,))
     result = _resized(a, axis, extent + places.size)
     result[along(axis, places)] = values
     result[along(axis, _all_but(places, a, result.shape[axis]))] = a

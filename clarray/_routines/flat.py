@@ -17,10 +17,9 @@ from .._meta.layout import Shape, as_integers, as_order
 from .._meta.views import reshape_layout
 from . import reductions
 from .matrices import cycled
+from .offsets import as_mode
 from .operands import as_value, leave_host_scalars_to_numpy
 from .shapes import flatten, ravel, reshape
-
-_CLIP_MODES = ("clip", "wrap", "raise")  # in the order of NumPy's numbers for them
 
 
 def _as_indices(given: Any, a: Array) -> Array:
@@ -45,12 +44,11 @@ def ravel_multi_index(multi_index: Any, dims: Any, mode: Any = "raise", order: A
     leave_host_scalars_to_numpy(*given)
     # On no coordinates at all, NumPy checks everything else.
     numpy.ravel_multi_index([numpy.empty(0, INT64)] * len(given), dims, mode, order)
-    modes = mode if isinstance(mode, (list, tuple)) else [mode] * len(dims)
+    modes = map(as_mode, mode if isinstance(mode, (list, tuple)) else [mode] * len(dims))
     axes = list(zip(map(_as_indices, given, as_arrays(*given)), dims, modes, strict=True))
     flat: Any = 0
     outside: Any = False
     for index, extent, mode in axes[:: -1 if as_order(order, "C") == "F" else 1]:
-        mode = mode if isinstance(mode, str) else _CLIP_MODES[2 if mode is None else mode]
         if mode == "wrap":
             index = index % extent
         elif mode == "clip":

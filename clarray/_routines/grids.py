@@ -8,12 +8,13 @@ import numpy
 
 from .._array.classes import Array
 from .._array.convert import as_array, as_arrays, device_dtype
-from .._array.dispatch import implements, routine
+from .._array.dispatch import implements
 from .._array.elementwise import as_operands, choose, common_dtype
 from .._array.make import cast, constant, copy_of, counting
 from .._array.ufuncs import ufuncs
 from .._meta.dtypes import BOOL, FLOAT64, INT64
 from .._meta.layout import Shape, as_shape, dense
+from .compaction import nonzero
 from .creation import target_backend
 from .joining import stack
 from .ranges import linspace
@@ -86,7 +87,7 @@ def ix_(*args: Any) -> tuple[Array, ...]:
         if line.ndim != 1:
             raise ValueError("Cross index must be 1 dimensional")
         if line.dtype == BOOL:
-            (line,) = routine("nonzero")(line)
+            (line,) = nonzero(line)
         elif not line.size and not hasattr(given, "dtype"):
             line = cast(line, INT64)
         lines.append(reshape(line, line_shape(line.size, axis, len(args))))

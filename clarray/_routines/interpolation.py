@@ -4,7 +4,7 @@ from typing import Any
 
 from .._array.classes import Array
 from .._array.convert import as_arrays, check_cast
-from .._array.dispatch import implements, routine
+from .._array.dispatch import implements
 from .._array.elementwise import choose
 from .._array.make import array_or_scalar, cast, contiguous, gathered
 from .._array.ufuncs import ufuncs
@@ -13,6 +13,7 @@ from .differences import diff
 from .elementwise import complex_of, parts_of
 from .joining import concatenate
 from .shapes import atleast_1d, reshape
+from .sorting import argsort, searchsorted
 
 
 @implements
@@ -39,7 +40,7 @@ def interp(
         left = right = None
 
     # The knot at the start of each point's interval, or the nearest one.
-    knots = ufuncs.maximum(routine("searchsorted")(xp, points, "right") - 1, 0)
+    knots = ufuncs.maximum(searchsorted(xp, points, "right") - 1, 0)
     if dtype == FLOAT64:
         values = _on_lines(points, knots, xp, fp)
     else:
@@ -52,7 +53,7 @@ def interp(
 
 def _one_period(xp: Array, fp: Array, period: Any) -> tuple[Array, Array]:
     """The knots within a period, in order, and one more from each neighbouring period."""
-    order = routine("argsort")(xp % period)
+    order = argsort(xp % period)
     xp, fp = gathered(xp, order) % period, gathered(fp, order)
     return (
         concatenate([xp[-1:] - period, xp, xp[:1] + period]),

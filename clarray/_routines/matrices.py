@@ -8,13 +8,15 @@ import numpy
 
 from .._array.classes import Array, ndarray
 from .._array.convert import Foreign, as_array, as_arrays, check_writeable, copy_into, device_dtype
-from .._array.dispatch import implements, routine
+from .._array.dispatch import implements
 from .._array.elementwise import choose
 from .._array.make import cast, constant, counting, gathered, view_of
 from .._array.ufuncs import ufuncs
 from .._meta.dtypes import INT64
 from .._meta.layout import Shape, as_shape, dense, strided
+from .compaction import nonzero
 from .creation import ones, target_backend
+from .scans import cumprod
 from .shapes import broadcast_to, diagonal, ravel, reshape, viewable
 
 if TYPE_CHECKING:
@@ -54,12 +56,12 @@ def triu(m: Any, k: int = 0) -> Array:
 
 @implements
 def tril_indices(n: int, k: int = 0, m: int | None = None) -> Any:
-    return routine("nonzero")(tri(n, m, k, bool))
+    return nonzero(tri(n, m, k, bool))
 
 
 @implements
 def triu_indices(n: int, k: int = 0, m: int | None = None) -> Any:
-    return routine("nonzero")(~tri(n, m, operator.index(k) - 1, bool))
+    return nonzero(~tri(n, m, operator.index(k) - 1, bool))
 
 
 def _indices_from(arr: Any, indices: Callable[..., Any], k: int) -> Any:
@@ -81,7 +83,7 @@ def triu_indices_from(arr: Any, k: int = 0) -> Any:
 
 @implements
 def mask_indices(n: int, mask_func: Callable[..., Any], k: Any = 0) -> Any:
-    return routine("nonzero")(mask_func(ones((n, n), int), k) != 0)
+    return nonzero(mask_func(ones((n, n), int), k) != 0)
 
 
 @implements
@@ -166,7 +168,7 @@ def vander(x: Any, N: int | None = None, increasing: bool = False) -> Array:
     if rising.size:
         # Running products round as NumPy's do, which powers would not.
         factors = broadcast_to(cast(x, matrix.dtype)[:, None], rising.shape)
-        copy_into(rising, ufuncs.multiply.accumulate(factors, axis=1))
+        copy_into(rising, cumprod(factors, 1))
     return matrix
 
 

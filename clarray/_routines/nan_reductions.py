@@ -7,7 +7,7 @@ import numpy
 
 from .._array.classes import Array
 from .._array.convert import as_array, check_out, deliver, device_dtype
-from .._array.dispatch import implements, routine
+from .._array.dispatch import implements
 from .._array.elementwise import as_mask, choose
 from .._array.make import cast, warn
 from .._array.ufuncs import ufunc, ufuncs
@@ -15,6 +15,7 @@ from .._meta.dtypes import INT64
 from .._meta.layout import Shape
 from . import moments, reductions
 from .reductions import NO_VALUE, axes_of, reduced, with_axes_kept
+from .scans import cumprod, cumsum
 from .shapes import broadcast_to
 
 
@@ -59,12 +60,12 @@ def nanprod(
 
 @implements
 def nancumsum(a: Any, axis: int | None = None, dtype: Any = None, out: Any = None) -> Any:
-    return routine("cumsum")(_without_nan(a, 0), axis, dtype, out)
+    return cumsum(_without_nan(a, 0), axis, dtype, out)
 
 
 @implements
 def nancumprod(a: Any, axis: int | None = None, dtype: Any = None, out: Any = None) -> Any:
-    return routine("cumprod")(_without_nan(a, 1), axis, dtype, out)
+    return cumprod(_without_nan(a, 1), axis, dtype, out)
 
 
 def _extreme(function: ufunc, a: Any, axis: Any, out: Any, *options: Any) -> Any:

@@ -25,6 +25,7 @@ from .operands import as_value
 from .padding import pad
 from .ranges import eye
 from .shapes import atleast_1d, transpose
+from .sorting import sort
 
 
 def _coefficients(*polynomials: Any) -> list[Any]:
@@ -143,7 +144,6 @@ def poly(seq_of_zeros: Any) -> Any:
     p[0] = 1
     for k in range(len(zeros)):
         p[1 : k + 2] -= zeros[k : k + 1] * p[: k + 1]
-    sort = routine("sort")
     if zeros.dtype.kind == "c" and array_equal(sort(zeros), sort(zeros.conj())):
         return copy_of(real(p))
     return p

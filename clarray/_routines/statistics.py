@@ -7,7 +7,7 @@ from numpy.lib.array_utils import normalize_axis_tuple
 
 from .._array.classes import Array
 from .._array.convert import as_array, as_arrays, deliver, device_dtype
-from .._array.dispatch import implements, routine
+from .._array.dispatch import implements
 from .._array.make import array_or_scalar, cast, constant, copy_of, warn
 from .._array.ufuncs import ufuncs
 from .._meta.dtypes import FLOAT64
@@ -16,6 +16,7 @@ from . import reductions
 from .elementwise import clip, complex_of, parts_of
 from .joining import concatenate
 from .moments import mean
+from .products import dot
 from .shapes import atleast_2d, broadcast_to, diagonal, reshape, squeeze, transpose
 
 
@@ -106,7 +107,7 @@ def cov(
     if freedom <= 0:
         warn("Degrees of freedom <= 0 for slice")
     weighted = centred if weights is None else centred * weights
-    products = routine("dot")(centred, transpose(weighted).conj())
+    products = dot(centred, transpose(weighted).conj())
     scale = numpy.float64(1 / freedom if freedom > 0 else numpy.inf)
     return squeeze(cast(products * scale, products.dtype))
 

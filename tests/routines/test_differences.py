@@ -69,7 +69,6 @@ def test_errors(body):
     check_raises(body)
 
 
-@pytest.mark.usefixtures("fallback_allowed")
 def test_unwrap():
     check(lambda np, p: (np.unwrap(p * 3), np.unwrap(p * 3, 5, 0)), sample((4, 9)), ulps=8)
     check(lambda np: (np.unwrap([0, 2, 4, 1, -1, 3], period=4), np.unwrap([1, 7, 2], period=5)))

@@ -68,6 +68,5 @@ def test_errors(body):
     check_raises(body)
 
 
-@pytest.mark.usefixtures("fallback_allowed")
 def test_ix_():
     check(lambda np: np.ix_([2, 0], [], np.array([True, False, True])))

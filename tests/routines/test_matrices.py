@@ -77,7 +77,6 @@ def test_errors(body):
 
 
 @pytest.mark.parametrize("k", [-1, 0, 2])
-@pytest.mark.usefixtures("fallback_allowed")
 def test_indices_of_triangles(k):
     def body(np, a):
         own = np.tril_indices(4, k), np.triu_indices(3, k, 5), np.mask_indices(3, np.triu, k)
@@ -87,7 +86,6 @@ def test_indices_of_triangles(k):
 
 
 @pytest.mark.parametrize("columns", [None, 0, 1, 5])
-@pytest.mark.usefixtures("fallback_allowed")
 def test_vander(columns):
     check(
         lambda np, x: (np.vander(x, columns), np.vander([2, 3], columns, True)), sample(3), ulps=4

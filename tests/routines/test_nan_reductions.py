@@ -52,7 +52,6 @@ def test_positions():
     check(lambda np, a: (np.nanargmax(a), np.nanargmin(a, 0, keepdims=True)), holed((7, 5)))
 
 
-@pytest.mark.usefixtures("fallback_allowed")
 def test_scans():
     check(lambda np, a: (np.nancumsum(a), np.nancumprod(a, 1)), holed((7, 5)), ulps=8)
 

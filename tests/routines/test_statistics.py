@@ -28,14 +28,12 @@ def test_average(axis, shape):
         {"aweights": [0.1, 2, 1, 3, 1], "fweights": [1, 2, 1, 3, 1]},
     ],
 )
-@pytest.mark.usefixtures("fallback_allowed")
 def test_cov(options):
     check(
         lambda np, a: (np.cov(a, **options), np.cov(a[0], a[1], **options)), sample((3, 5)), ulps=16
     )
 
 
-@pytest.mark.usefixtures("fallback_allowed")
 def test_corrcoef():
     check(
         lambda np, a: (np.corrcoef(a), np.corrcoef(a[0]), np.corrcoef(a[0], -a[0])),
