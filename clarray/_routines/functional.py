@@ -12,7 +12,7 @@ from .._array.classes import Array
 from .._array.convert import NeedsNumPy, as_array, as_arrays, copy_into, device_dtype
 from .._array.dispatch import implements
 from .._array.elementwise import as_operands, choose, common_dtype
-from .._array.make import allocate, cast
+from .._array.make import allocate, cast, contiguous
 from .._meta.dtypes import BOOL
 from .creation import zeros_like
 from .shapes import expand_dims, moveaxis, viewable
@@ -32,7 +32,7 @@ def select(condlist: Any, choicelist: Any, default: Any = 0) -> Array:
     dtype = device_dtype(common_dtype(*choices, result))
     for condition, choice in zip(conditions[::-1], choices[::-1], strict=True):
         result = choose(condition, choice, result, dtype)
-    return result
+    return contiguous(result)
 
 
 @implements

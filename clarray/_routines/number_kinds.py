@@ -12,7 +12,7 @@ from .._array.elementwise import as_operands, choose, common_dtype
 from .._array.make import array_or_scalar, constant, copy_of
 from .._array.ufuncs import ufuncs
 from .._meta.dtypes import BOOL
-from .._meta.layout import dense
+from .._meta.layout import dense_like
 from . import reductions
 from .conversion import real
 from .creation import asanyarray
@@ -24,7 +24,8 @@ def _has_imaginary_part(x: Any, answer: bool) -> Any:
     leave_host_scalars_to_numpy(x)
     x = as_array(x)
     if x.dtype.kind != "c":
-        return array_or_scalar(constant(x._storage.backend, dense(BOOL, x.shape), not answer))
+        layout = dense_like(x._layout, BOOL, "C" if answer else "A")
+        return array_or_scalar(constant(x._storage.backend, layout, not answer))
     return (ufuncs.not_equal if answer else ufuncs.equal)._apply(parts_of(x)[1], 0)
 
 

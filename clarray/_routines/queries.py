@@ -38,7 +38,7 @@ for _name in (
 @implements
 def min_scalar_type(a: Any, /) -> Any:
     # Only for a single value does the answer depend on more than the dtype.
-    return numpy.min_scalar_type(a if getattr(a, "ndim", 0) == 0 else hollow(a))
+    return numpy.min_scalar_type(a._only_element() if isinstance(a, Array) else hollow(a))
 
 
 @implements

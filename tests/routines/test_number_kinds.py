@@ -36,3 +36,7 @@ def test_nan_to_num_in_place_and_with_replacements():
 def test_errors():
     check_raises(lambda np, z: np.isposinf(z), COMPLEX)
     check_raises(lambda np, x: np.nan_to_num(x, nan=1j), REAL)
+
+
+def test_min_scalar_type_reads_only_a_single_value():
+    check(lambda np: [np.min_scalar_type(x) for x in (np.array(300), np.arange(3), np.ones(1), -1)])
