@@ -9,6 +9,7 @@ from ._routines.callbacks import vectorize
 from ._routines.conversion import asnumpy, synchronize
 from ._routines.flat import flatiter
 from ._routines.index_notation import c_, mgrid, ogrid, r_
+from ._routines.iterators import nditer
 from ._runtime.devices import devices
 from ._runtime.profiling import profile
 from .lib import scimath as emath
@@ -16,7 +17,7 @@ from .lib import scimath as emath
 __version__ = "0.1.0"
 __array_api_version__ = _protocols.API_VERSIONS[-1]
 __all__ = ["asnumpy", "devices", "ndarray", "profile", "synchronize", "ufunc", "vectorize"]
-__all__ += ["c_", "emath", "flatiter", "mgrid", "ogrid", "r_"]
+__all__ += ["c_", "emath", "flatiter", "mgrid", "nditer", "ogrid", "r_"]
 
 _protocols.attach_remaining_methods()
 _namespace.mirror(globals())
