@@ -48,7 +48,7 @@ def test_result_dtypes(name):
         lambda np, a, b: (a**2, abs(a) ** 0.5, a**-1, a**1, divmod(7, b), 2 - a, [1, 2, 3, 4] * a),
         lambda np, a, b: np.logical_and(a, 0.5),
         lambda np, a, b: np.power(np.arange(4), np.arange(4) - 1, out=np.arange(4), where=b[0] > 9),
-        lambda np, a, b: (np.arange(3) < 2**70, np.arange(3) == -(2**70), -1 < np.ones(2, "u1")),
+        lambda np, a, b: (np.arange(3) < 2**70, np.arange(3) == -(2**70), np.ones(2, "u1") > -1),
         lambda np, a, b: np.array([-1, 5]) < np.array([2**63, 4], "u8"),
         lambda np, a, b: np.array([2**63, 4], "u8") < np.array([-1, 5]),
         lambda np, a, b: a.astype("f4") * 1e300,
