@@ -11,10 +11,12 @@ from typing import Any, TypeVar, overload
 
 import numpy
 
+from .._meta.error_state import trapped_errors
 from .classes import Array
 from .convert import HostData, NeedsNumPy, NoDevicePath
 from .gateway import call_numpy
 from .make import for_user
+from .traps import ARITHMETIC, check_for_traps
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -44,6 +46,8 @@ def register(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
     @functools.wraps(function)
     def public(*args: Any, **kwargs: Any) -> Any:
         try:
+            if trapped_errors():
+                return for_user(_with_traps(public.__name__, function, args, kwargs))
             return for_user(function(*args, **kwargs))
         except NeedsNumPy as signal:
             reason = type(signal)
@@ -54,6 +58,18 @@ def register(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
     if name.startswith("ndarray.") and not name.startswith("ndarray.__"):
         setattr(Array, public.__name__, public)
     return public
+
+
+def _with_traps(name: str, function: Callable[..., Any], args: Any, kwargs: Any) -> Any:
+    """A routine's own steps raise no floating-point error: only its result can."""
+    is_arithmetic = name in ARITHMETIC
+    if is_arithmetic and kwargs.get("out") is not None:
+        raise HostData
+    with numpy.errstate(all="ignore"):
+        result = function(*args, **kwargs)
+    if is_arithmetic:
+        check_for_traps(name, result, args, elementwise=False)
+    return result
 
 
 def _present_as(public: Any, name: str) -> None:

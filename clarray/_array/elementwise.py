@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy
 
-from .._engine.access import covers_storage, write
-from .._engine.defer import defer, record, replace_value
+from .._engine.access import update
+from .._engine.defer import defer
 from .._engine.graph import node_of
 from .._meta.dtypes import BOOL, DType, on_device, scalar_bytes
-from .._meta.layout import Layout, Shape, broadcast_shapes, dense, result_layout, shape_text
+from .._meta.layout import Layout, Shape, broadcast_shapes, result_layout, shape_text
 from .._meta.operations import Operation, typed
 from .classes import Array, ndarray
 from .convert import PYTHON_SCALARS, Foreign, HostData, as_array, backend_for, is_foreign
@@ -92,11 +92,7 @@ def compute(
 
 def compute_into(target: Array, operation: Operation, operands: Sequence[Operand]) -> None:
     """The target has the operation's dtype, and the operands broadcast to it."""
-    storage, args = target._storage, _arguments(operation, operands)
-    if covers_storage(target):
-        replace_value(storage, record(storage.backend, operation, args, storage.node.layout))
-    else:
-        write(target, record(storage.backend, operation, args, dense(target.dtype, target.shape)))
+    update(target, operation, _arguments(operation, operands))
 
 
 def shape_with_outputs(operands: Sequence[Any], outs: Sequence[Any]) -> Shape:

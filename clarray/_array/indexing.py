@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy
 
-from .._engine.transfer import download, upload_bytes
+from .._engine.transfer import read_element, write_element
 from .._meta.settings import settings
-from .._meta.views import index_layout
+from .._meta.views import element_offset, index_layout
 from .classes import Array, integer_scalar, ndarray
 from .convert import check_writeable, copy_into, host_element
 from .dispatch import routine
-from .make import as_scalar, view_of
+from .make import as_scalar, for_user, view_of
 
 _BASIC = frozenset([int, slice, type(None), type(Ellipsis)])
 
@@ -30,18 +30,24 @@ def _has_ellipsis(key: tuple[Any, ...]) -> bool:
 
 def _get_item(self: Array, key: Any) -> Any:
     items = key if isinstance(key, tuple) else (key,)
+    if settings.host_scalars and (shift := element_offset(self._layout, items)) is not None:
+        # What `for_user` would make of a device scalar, without the kernel for its snapshot.
+        return read_element(self, self._offset + shift)
     if not _is_basic(items):
         return routine("ndarray.__getitem__")(self, key)
     view = view_of(self, *index_layout(self._layout, items))
     if view._layout.ndim or _has_ellipsis(items):
         return view
-    # What `for_user` would make of a device scalar, without the kernel that takes the snapshot.
-    return download(view)[()] if settings.host_scalars else as_scalar(view)
+    return for_user(as_scalar(view))
 
 
 def _set_item(self: Array, key: Any, value: Any) -> None:
     check_writeable(self)
     items = key if isinstance(key, tuple) else (key,)
+    is_host_value = self.__class__ is ndarray and not isinstance(value, Array)
+    if is_host_value and (shift := element_offset(self._layout, items)) is not None:
+        write_element(self, self._offset + shift, host_element(value, self._layout.dtype))
+        return
     if not _is_basic(items):
         routine("ndarray.__setitem__")(self, key, value)
         return
@@ -49,16 +55,9 @@ def _set_item(self: Array, key: Any, value: Any) -> None:
     if not isinstance(self, ndarray):
         copy_into(self, value)
         return
-    target = view_of(self, layout, shift)
-    if layout.ndim or _has_ellipsis(items):
-        copy_into(target, value)
-    elif not isinstance(value, Array):
-        element = host_element(value, layout.dtype).reshape(1).view(numpy.uint8)
-        upload_bytes(target, target._offset * layout.dtype.itemsize, element)
-    elif value.ndim:
+    if not layout.ndim and not _has_ellipsis(items) and numpy.ndim(value):
         raise ValueError("setting an array element with a sequence.")
-    else:
-        copy_into(target, value)
+    copy_into(view_of(self, layout, shift), value)
 
 
 Array.__getitem__ = _get_item  # type: ignore[assignment,method-assign]

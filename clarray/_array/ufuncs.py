@@ -1,11 +1,12 @@
 """The ufunc objects: one for each of NumPy's."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy
 
 from .._meta.dtypes import BOOL, DType
+from .._meta.error_state import trapped_errors
 from .._meta.layout import Shape, as_order
 from .._meta.operations import PAIRS, TABLE, Operation, copy_as, typed
 from .classes import Array, ndarray, scalar
@@ -24,6 +25,8 @@ from .elementwise import (
 )
 from .gateway import call_numpy
 from .make import cast, for_user, warn
+from .short_path import ShortPath
+from .traps import check_for_traps
 
 if TYPE_CHECKING:
     from .._runtime.backend import Backend
@@ -43,8 +46,7 @@ class ufunc:
         self._original = original
         self.__name__ = original.__name__
         self.__doc__ = original.__doc__
-        # By number of arguments; see `operators`.
-        self._short_paths: dict[int, Callable[..., Any]] = {}
+        self._short = ShortPath(original)
 
     def __repr__(self) -> str:
         return repr(self._original)
@@ -61,9 +63,18 @@ class ufunc:
         return self._original
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        if not kwargs and len(args) in self._short_paths:
-            return self._short_paths[len(args)](*args)
-        return self._call_in_full(*args, **kwargs)
+        result = None if kwargs else self._try_short_path(args)
+        return self._call_in_full(*args, **kwargs) if result is None else result
+
+    def _try_short_path(self, args: tuple[Any, ...]) -> Any:
+        if len(args) == 1:
+            return self._short.unary(*args)
+        return self._short.binary(*args) if len(args) == 2 else None
+
+    def _array(self, *operands: Any) -> Any:
+        """For routines: the result as a device array, even if it is 0-d."""
+        result = self._try_short_path(operands)
+        return result if result.__class__ is ndarray else self._apply(*operands, out=...)
 
     def _call_in_full(self, *args: Any, **kwargs: Any) -> Any:
         name = self.__name__
@@ -129,11 +140,14 @@ class ufunc:
             _settle(typed(name, dtypes[: original.nin], output), operands, mask, shape)
             for name, output in zip(names, dtypes[original.nin :], strict=True)
         ]
-        target = outs[0] if len(outs) == 1 and mask is None else None
+        traps = trapped_errors()
+        target = outs[0] if len(outs) == 1 and mask is None and not traps else None
         if isinstance(target, ndarray) and target.dtype == dtypes[-1]:
             compute_into(target, *work[0])
             return target
         results = [compute(backend, *item, as_order(order), shape) for item in work]
+        if traps:
+            check_for_traps(self.__name__, tuple(results), operands, elementwise=True)
         if out is not Ellipsis:
             results = [_hand_over(*pair, mask, backend) for pair in zip(results, outs, strict=True)]
         return results[0] if len(results) == 1 else tuple(results)

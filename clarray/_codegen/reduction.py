@@ -25,6 +25,8 @@ class Reduction(NamedTuple):
     partial: bool  # whether whole totals are written, for a second pass
     group: int  # the work-items of a group on a GPU; 0 on a CPU
     piece: int  # the columns that a CPU's work-item takes at a time
+    alone: bool  # whether a GPU's teams have one member
+    one_unit: bool  # whether each target is made of one vector
 
 
 def reduction_source(reduction: Reduction) -> Source:
@@ -38,6 +40,8 @@ def reduction_source(reduction: Reduction) -> Source:
     header = templates.definitions(
         ALONG_ROWS=reduction.along_rows,
         ORDERED=reducer.ordered,
+        ALONE=reduction.alone,
+        ONE_UNIT=reduction.one_unit,
         GROUP=reduction.group,
         GROUP_BITS=reduction.group.bit_length() - 1,
         PIECE=reduction.piece,

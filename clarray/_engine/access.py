@@ -1,14 +1,15 @@
-"""The only ways to an array's buffer: `readable`, `writable`, and `write` for a pending value."""
+"""The only ways to an array's buffer: `readable`, `writable`, and `update` with an operation."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from .._meta.layout import Layout, dense, strided
-from .._meta.operations import typed
+from .._meta.layout import Layout, dense
+from .._meta.operations import Operation, copy_as, typed
 from .._meta.views import overlap, same_elements
 from .._runtime.devices import lock
 from .defer import record, replace_value
 from .evaluate import copy_node, prepare, run, store
 from .graph import Node, Storage, View, leaf, live_pending, new_leaf, nodes_below, pending
+from .plans.margins import Margins, margins_around
 from .trace import Trace
 
 if TYPE_CHECKING:
@@ -32,7 +33,7 @@ def readable(view: View) -> "Buffer":
 def writable(view: View) -> "Buffer":
     """Like `readable`, once no pending value reads the buffer any more."""
     buffer = readable(view)
-    _store_all(_readers_of(buffer))
+    _release(buffer)
     return buffer
 
 
@@ -45,55 +46,53 @@ def table_of(view: View) -> Node:
         return node
 
 
-def covers_storage(view: View) -> bool:
-    layout, whole = view._layout, view._storage.node.layout
-    return not view._offset and (
-        layout is whole
-        or (
-            layout.dtype == whole.dtype
-            and layout.shape == whole.shape
-            and same_elements(layout, whole)
-        )
-    )
-
-
 def assign(target: View, source: Node | bytes) -> None:
     """`target[...] = source`, with a cast. The source broadcasts to the target."""
+    update(target, copy_as(target._layout.dtype), (source,))
+
+
+def update(target: View, operation: Operation, args: tuple[Any, ...]) -> None:
+    """Make the operation's result, which has the target's dtype, the target's value."""
     storage, layout = target._storage, target._layout
-    if covers_storage(target):
-        whole = storage.node.layout
-        operation = copy_node(source, whole).operation
-        replace_value(storage, record(storage.backend, operation, (source,), whole))
-    else:
-        write(target, copy_node(source, dense(layout.dtype, layout.shape)))
+    whole = storage.node.layout
+    if not target._offset and (layout is whole or _is_all_of(layout, whole)):
+        replace_value(storage, record(storage.backend, operation, args, whole))
+    elif layout.size:
+        _write(target, record(storage.backend, operation, args, dense(layout.dtype, layout.shape)))
 
 
-def write(target: View, root: Node) -> None:
-    """Compute `root`, a new Node of the target's shape and dtype, into the target's memory."""
-    if not target._layout.size:
-        return
+def _is_all_of(part: Layout, whole: Layout) -> bool:
+    return part.shape == whole.shape and part.dtype == whole.dtype and same_elements(part, whole)
+
+
+def _write(target: View, root: Node) -> None:
     storage, layout, backend = target._storage, target._layout, target._storage.backend
     with lock:
         buffer = readable(target)
         trace = prepare(backend, (root,), layout)
         destination = leaf(buffer, layout, target._offset)
-        readers = _readers_of(buffer)
-        if readers or _reads_elsewhere(trace, destination):
-            if (margins := _margins(storage.node.layout, layout, target._offset)) is not None:
-                _write_to_new_buffer(storage, trace, destination, margins)
-                return
-            _store_all(readers)
+        margins = None
+        if layout.size >= _MIN_RENAMED_SIZE:
+            margins = margins_around(storage.node.layout, layout, target._offset)
+        if margins and (_reads_elsewhere(trace, destination) or _readers_of(buffer)):
+            _write_to_new_buffer(storage, trace, destination, margins)
+            return
+        if _release(buffer):
             trace = prepare(backend, (root,), layout)
-            if _reads_elsewhere(trace, destination):
-                temporary = new_leaf(backend, root.layout)
-                run(backend, trace, temporary, root.args)
-                trace = Trace((copy_node(temporary, root.layout),))
+        if _reads_elsewhere(trace, destination):
+            temporary = new_leaf(backend, root.layout)
+            run(backend, trace, temporary, root.args)
+            trace = Trace((copy_node(temporary, root.layout),))
         run(backend, trace, destination, root.args)
 
 
-def _store_all(storages: list[Storage]) -> None:
-    for storage in reversed(storages):
+def _release(buffer: "Buffer") -> bool:
+    """Make the buffer free to change. Tells whether that took storing any pending value."""
+    buffer.pages = None
+    readers = _readers_of(buffer)
+    for storage in reversed(readers):
         store(storage.backend, storage.node)
+    return bool(readers)
 
 
 def _readers_of(buffer: "Buffer") -> list[Storage]:
@@ -130,38 +129,12 @@ def _reads_elsewhere(trace: Trace, target: Node) -> bool:
     return False
 
 
-def _margins(whole: Layout, box: Layout, offset: int) -> list[tuple[Layout, int]] | None:
-    """The slabs of `whole` around `box`, if that is a large box that takes up most of it."""
-    if box.size < _MIN_RENAMED_SIZE or 2 * box.size < whole.size:
-        return None
-    if box.dtype != whole.dtype or box.strides != whole.strides:
-        return None
-    slabs = []
-    shape, corner = list(whole.shape), 0
-    for axis in whole.axis_order():
-        extent, stride = whole.shape[axis], whole.strides[axis]
-        start = offset // stride % extent
-        end = start + box.shape[axis]
-        if end > extent:
-            return None
-        for first, last in ((0, start), (end, extent)):
-            if last > first:
-                shape[axis] = last - first
-                slab = strided(whole.dtype, tuple(shape), whole.strides)
-                slabs.append((slab, corner + first * stride))
-        shape[axis], corner = box.shape[axis], corner + start * stride
-    return slabs
-
-
-def _write_to_new_buffer(
-    storage: Storage, trace: Trace, old: Node, margins: list[tuple[Layout, int]]
-) -> None:
+def _write_to_new_buffer(storage: Storage, trace: Trace, old: Node, margins: Margins) -> None:
     """A stencil update in one pass: readers keep the old buffer, and the array gets a new one."""
     backend = storage.backend
     new = new_leaf(backend, storage.node.layout)
+    # The margins come last: the host prepares their launch while the long kernel runs.
     run(backend, trace, leaf(new.buffer, old.layout, old.offset), trace.nodes[-1].args)
-    for layout, offset in margins:
-        copy = copy_node(leaf(old.buffer, layout, offset), layout)
-        run(backend, Trace((copy,)), leaf(new.buffer, layout, offset))
+    margins.copy(backend, old.buffer, new.buffer)
     new.owner = storage.node.owner
     storage.node = new

@@ -86,19 +86,21 @@ def _shorten(backend: "Backend", root: Node, serial: int) -> None:
     A cut at a value that the user has named falls at the same place in every turn of a loop, so
     the loop needs one kernel rather than one for each of its operations.
     """
-    while len(nodes := _weigh_again(root, serial)) > MAX_NODES // 2:
-        named = [
-            node
-            for node in nodes[MAX_NODES // 4 : -1]
-            if node.owner() is not None and node.is_held() and node not in root.args
-        ]
+    for reference in pending[: -MAX_NODES // 2 : -1]:
+        storage = reference()
+        if storage is None or storage.node in root.args or not storage.node.args:
+            continue
+        if storage.node.oldest == root.oldest and storage.node.weight > MAX_NODES // 2:
+            store(storage.backend, storage.node)
+            break
+    while _weigh_again(root, serial) > MAX_NODES // 2:
         operands = (arg for arg in root.args if arg.__class__ is Node and arg.args)
-        node = named[-1] if named else max(operands, key=lambda arg: arg.weight)
+        node = max(operands, key=lambda arg: arg.weight)
         store(backend, node.args[0] if node.operation is VIEW and node.args[0].args else node)
 
 
-def _weigh_again(root: Node, serial: int) -> list[Node]:
-    """The pending Nodes below `root`, with estimates that no longer count what has been stored."""
+def _weigh_again(root: Node, serial: int) -> int:
+    """Count the pending Nodes below `root`, and take what has been stored out of their estimates."""
     nodes = [node for node in nodes_below(root) if node.args]
     for node in nodes:
         weight = node.operation.cost
@@ -107,7 +109,7 @@ def _weigh_again(root: Node, serial: int) -> list[Node]:
                 weight += arg.weight
         node.weight = weight
         node.oldest = serial - len(nodes)
-    return nodes
+    return len(nodes)
 
 
 def _review(backend: "Backend") -> None:

@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy
 
@@ -14,6 +14,9 @@ from .graph import Storage, View, new_leaf, node_of
 
 if TYPE_CHECKING:
     from .._runtime.backend import Backend
+
+_PAGE = 4096
+_MAX_PAGES = 1024
 
 
 def _bytes_of(host: numpy.ndarray) -> numpy.ndarray:
@@ -72,6 +75,34 @@ def download_bytes(view: View, start: int, count: int) -> numpy.ndarray:
 def upload_bytes(view: View, start: int, data: numpy.ndarray) -> None:
     with lock:
         view._storage.backend.upload(writable(view), start, data)
+
+
+def read_element(view: View, offset: int) -> Any:
+    """The NumPy scalar at `offset` in the buffer. Its neighbours come too, for the next reads."""
+    dtype = view._layout.dtype
+    number, within = divmod(offset * dtype.itemsize, _PAGE)
+    with lock:
+        buffer = readable(view)
+        if buffer.pages is None or len(buffer.pages) > _MAX_PAGES:
+            buffer.pages = {}
+        if (page := buffer.pages.get(number)) is None:
+            page = bytearray(min(_PAGE, buffer.nbytes - number * _PAGE))
+            view._storage.backend.download(buffer, number * _PAGE, numpy.frombuffer(page, "u1"))
+            buffer.pages[number] = page
+        return numpy.frombuffer(page, dtype, 1, within)[0]
+
+
+def write_element(view: View, offset: int, element: numpy.ndarray) -> None:
+    """Write a 0-d host array of the view's dtype at `offset` in the buffer."""
+    start = offset * element.itemsize
+    number, within = divmod(start, _PAGE)
+    with lock:
+        pages = readable(view).pages
+        buffer = writable(view)
+        view._storage.backend.upload(buffer, start, element)
+        if pages and number in pages:
+            pages[number][within : within + element.itemsize] = element.tobytes()
+        buffer.pages = pages
 
 
 @contextlib.contextmanager

@@ -1,5 +1,6 @@
 """How a reduction combines elements."""
 
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy
@@ -34,6 +35,7 @@ class Reducer(NamedTuple):
         return neutral_element(self.name, self.accumulator)
 
 
+@cache
 def neutral_element(name: str, dtype: DType) -> Any:
     """The value that changes nothing when combined, or None if the order of elements matters."""
     if name in ("fmax", "fmin") and dtype.kind in "fc":

@@ -68,6 +68,22 @@ def index_layout(layout: Layout, key: tuple[Any, ...]) -> tuple[Layout, int]:
     return view, offset
 
 
+def element_offset(layout: Layout, key: tuple[Any, ...]) -> int | None:
+    """The relative offset of the element, if `key` has a host integer in range for each axis."""
+    if len(key) != layout.ndim:
+        return None
+    offset = 0
+    for index, extent, stride in zip(key, layout.shape, layout.strides):  # noqa: B905
+        if index.__class__ is not int:
+            if not isinstance(index, numpy.integer):
+                return None
+            index = int(index)
+        if not -extent <= index < extent:
+            return None
+        offset += index % extent * stride
+    return offset
+
+
 def checked_index(index: Any, extent: int, axis: int) -> int:
     position: int = operator.index(index)
     if not -extent <= position < extent:

@@ -28,7 +28,9 @@ def _count(a: Array, axes: Shape, where: Any) -> Any:
 def _average(a: Array, axes: Shape, dtype: DType | None, where: Any, count: Any) -> Array:
     dtype = loop_dtype(ufuncs.add, a.dtype, dtype, None)
     total = reduced(ufuncs.add, a, axes, dtype, where=where)
-    return cast(ufuncs.divide._apply(total, count, out=...), dtype)
+    if dtype == FLOAT32 and not isinstance(count, Array) and count.is_integer() and count <= 2**24:
+        count = int(count)  # the same quotient as through float64, in one step
+    return cast(ufuncs.divide._array(total, count), dtype)
 
 
 def _sum_dtype(a: Array, dtype: Any) -> DType | None:
@@ -61,9 +63,9 @@ def mean(
 
 def squared_magnitude(a: Array) -> Array:
     if a.dtype.kind != "c":
-        return ufuncs.square._apply(a, out=...)
+        return ufuncs.square._array(a)
     real, imag = parts_of(a)
-    return ufuncs.add._apply(squared_magnitude(real), squared_magnitude(imag), out=...)
+    return ufuncs.add._array(squared_magnitude(real), squared_magnitude(imag))
 
 
 def _variance(
@@ -81,7 +83,7 @@ def _variance(
     if mean is NO_VALUE or mean is None:
         mean = with_axes_kept(_average(a, axes, dtype, where, count), axes)
     # Two passes, as in NumPy: the sum of squares less the squared sum would cancel.
-    squares = squared_magnitude(ufuncs.subtract._apply(a, mean, out=...))
+    squares = squared_magnitude(ufuncs.subtract._array(a, mean))
     result = _average(squares, axes, dtype, where, ufuncs.maximum(count - ddof, 0))
     return with_axes_kept(result, axes, keepdims)
 
@@ -116,4 +118,4 @@ def std(
     correction: Any = NO_VALUE,
 ) -> Any:
     variance = _variance(a, axis, dtype, ddof, keepdims, where, mean, correction)
-    return deliver(cast(ufuncs.sqrt._apply(variance, out=...), variance.dtype), out)
+    return deliver(cast(ufuncs.sqrt._array(variance), variance.dtype), out)

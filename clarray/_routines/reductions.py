@@ -32,6 +32,8 @@ def axes_of(axis: Any, ndim: int) -> Shape:
     """The sorted axes that an `axis=` argument means."""
     if axis is None:
         return tuple(range(ndim))
+    if axis.__class__ is int and ndim:
+        return (normalize_axis_index(axis, ndim),)
     if isinstance(axis, (list, bool)):
         raise TypeError(f"'{type(axis).__name__}' object cannot be interpreted as an integer")
     if not ndim and not isinstance(axis, tuple) and axis in (0, -1):

@@ -61,7 +61,8 @@ class Backend:
         atexit.register(self._finish_at_exit)
 
     def allocate(self, nbytes: int) -> Buffer:
-        self._check_process()
+        if self._forked:
+            self._check_process()
         return self.pool.allocate(nbytes)
 
     def launch(
@@ -69,11 +70,12 @@ class Backend:
         kernel: Kernel,
         global_size: Sequence[int],
         group_size: Sequence[int],
-        arguments: Sequence[Buffer | bytes],
+        arguments: Sequence[Any],
     ) -> None:
+        """Each argument is a Buffer, or the bytes of a value."""
         handle = kernel.handle
         for position, argument in enumerate(arguments):
-            if isinstance(argument, bytes):
+            if argument.__class__ is bytes:
                 # set_arg would first try, at 10 µs each, every other kind of argument.
                 handle._set_arg_buf(position, argument)
             else:
@@ -135,7 +137,8 @@ class Backend:
 
     def _current_queue(self) -> Any:
         """Timing slows launches down, so a queue that times them is used only under a profile."""
-        self._check_process()
+        if self._forked:
+            self._check_process()
         if bool(profiling.active) == (self._queue is self._plain_queue):
             self._queue.finish()
             if self._timed_queue is None:

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 # Guards every queue, kernel object and pending value.
 lock = threading.RLock()
 
+_open_backends: list["Backend"] = []
 _entered: ContextVar[tuple["Device", ...]] = ContextVar("clarray_devices", default=())
 
 
@@ -48,7 +49,9 @@ class Device:
             from .backend import Backend
 
             with lock:
-                self._backend = self._backend or Backend(self)
+                if self._backend is None:
+                    self._backend = Backend(self)
+                    _open_backends.append(self._backend)
         return self._backend
 
 
@@ -98,6 +101,4 @@ def backend_of(device: Any = None) -> "Backend":
 
 
 def open_backends() -> list["Backend"]:
-    if not _working_devices.cache_info().currsize:
-        return []
-    return [device._backend for device in devices() if device._backend]
+    return _open_backends

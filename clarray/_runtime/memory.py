@@ -14,12 +14,14 @@ _GROWTH = 2**24
 
 
 class Buffer:
-    __slots__ = ("handle", "nbytes", "pool")
+    __slots__ = ("handle", "nbytes", "pool", "pages")
 
     def __init__(self, handle: Any, nbytes: int, pool: "Pool") -> None:
         self.handle = handle
         self.nbytes = nbytes
         self.pool = pool
+        # Host copies of the parts from which elements were read, until the next write.
+        self.pages: dict[int, bytearray] | None = None
 
     def __del__(self) -> None:
         # This can run on any thread, in the middle of anything, so it only leaves a note.
@@ -50,7 +52,8 @@ class Pool:
         self._reviewed_bytes = 0
 
     def allocate(self, nbytes: int) -> Buffer:
-        self._collect()
+        if self.returned:
+            self._collect()
         size = size_class(nbytes)
         in_use = self.held_bytes - self.idle_bytes
         if in_use + size > self._reviewed_bytes + _GROWTH:

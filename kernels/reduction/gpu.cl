@@ -4,6 +4,7 @@
 //
 // With ALONG_ROWS, a vector's lanes hold elements of one result, and a team's members are
 // neighbours. Otherwise the lanes hold different results, and neighbours take different targets.
+// Very short reductions are ALONE, with teams of one, and may even have just ONE_UNIT.
 
 #if ALONG_ROWS
 typedef single_t shared_t;
@@ -16,19 +17,19 @@ typedef lanes_t shared_t;
 #define LIVE_LANES(column) (RAGGED ? min((index_t)WIDTH, p.columns - (column)) : WIDTH)
 
 kernel void $name($arguments) {
-    local shared_t shared[GROUP];
-    const int worker = get_local_id(0), team = 1 << p.team_bits, slots = GROUP >> p.team_bits;
-    const int member = ALONG_ROWS ? worker & (team - 1) : worker >> (GROUP_BITS - p.team_bits);
-    const int slot = ALONG_ROWS ? worker >> p.team_bits : worker & (slots - 1);
-    const int member_step = ALONG_ROWS ? 1 : slots;
+    const int team_bits = ALONE ? 0 : p.team_bits;
+    const int worker = get_local_id(0), team = 1 << team_bits, slots = GROUP >> team_bits;
+    const int member = ALONG_ROWS ? worker & (team - 1) : worker >> (GROUP_BITS - team_bits);
+    const int slot = ALONG_ROWS ? worker >> team_bits : worker & (slots - 1);
     const index_t target = (index_t)get_group_id(0) * slots + slot, split = get_group_id(1);
-    const index_t end = min((split + 1) * p.units_per_split, p.units);
+    const index_t first = ONE_UNIT ? 0 : split * p.units_per_split + member;
+    const index_t end = ONE_UNIT ? 1 : min((split + 1) * p.units_per_split, p.units);
     $locate_target
 
     lanes_t total = NEUTRAL_LANES;
     if (target < p.targets) {
         #pragma unroll UNROLL
-        for (index_t unit = split * p.units_per_split + member; unit < end; unit += team) {
+        for (index_t unit = first; unit < end; unit += team) {
             $locate_unit
             const index_t column = piece * WIDTH;
             const int live = LIVE_LANES(column);
@@ -42,11 +43,15 @@ kernel void $name($arguments) {
 #else
     shared_t result = total;
 #endif
+#if !ALONE
+    local shared_t shared[GROUP];
+    const int member_step = ALONG_ROWS ? 1 : slots;
     for (int gap = team / 2; gap > 0; gap /= 2) {
         if (member >= gap && member < 2 * gap) shared[worker] = result;
         barrier(CLK_LOCAL_MEM_FENCE);
         if (member < gap) result = merge_shared(result, shared[worker + gap * member_step]);
     }
+#endif
     if (member != 0 || target >= p.targets) return;
 
 #if ALONG_ROWS

@@ -62,6 +62,32 @@ def test_device_scalars_need_no_wait():
     assert counters.bytes_to_host == 0
 
 
+def test_elements_read_on_the_host_follow_every_kind_of_write(host_scalars):
+    def body(np, a):
+        seen = [a[2, 700]]
+        for write in (
+            lambda: a.__setitem__((2, 700), 1),
+            lambda: a[1:].__iadd__(1),
+            lambda: a.__imul__(3),
+            lambda: a.view("u1").__setitem__((2, 5600), 7),
+            lambda: a[2].sort(),
+            lambda: np.add.at(a, 2, 5),
+        ):
+            write()
+            seen += [a[2, 700], a[-1, np.int8(-1)], a.T[700, 2]]
+        return seen
+
+    check(body, numpy.arange(3000)[::-1].reshape(3, 1000).copy())
+
+
+def test_neighbouring_elements_need_one_transfer(host_scalars):
+    array = clarray.arange(100.0)
+    with clarray.profile() as counters:
+        for k in range(1, 100):
+            array[k] += array[k - 1]
+    assert array[-1] == 4950 and counters.bytes_to_host < 2 * array.nbytes
+
+
 def test_host_scalars(host_scalars):
     array = clarray.arange(4.0)
     results = [array[1], array.mean(), clarray.max(array), numpy.std(array), array[1, ...] + 1]

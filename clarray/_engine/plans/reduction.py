@@ -148,7 +148,7 @@ class _Planner:
         units_per_split *= team
         splits = ceil_div(units, units_per_split)
 
-        reduction = self._kernel(partial=splits > 1)
+        reduction = self._kernel(splits > 1, team, units)
         axes = reduction.fusion.axes
         values = stride_values([*axes, "column"], [*self.outer_strides, self.inner_strides])
         values |= extent_values([*axes, "piece"], [*self.kept, *self.reduced, pieces])
@@ -191,7 +191,7 @@ class _Planner:
             return chunks
         return min(chunks, ceil_div(4 * self.backend.compute_units, targets))
 
-    def _kernel(self, partial: bool) -> Reduction:
+    def _kernel(self, partial: bool, team: int, units: int) -> Reduction:
         problem, width = self.problem, self.width
         axes = [f"k{k}" for k in range(len(self.kept))] + [
             f"r{k}" for k in range(len(self.reduced))
@@ -210,7 +210,8 @@ class _Planner:
             problem.steps, problem.stored, operands, tuple(axes), width, ragged, wide_index
         )
         group = self.backend.group_size if self.on_gpu else 0
+        alone = self.on_gpu and team == 1 and self.size > SMALL
         return Reduction(
             problem.reducer, fusion, problem.roots, len(self.kept), self.along_rows, partial,
-            group, _CPU_PIECE,
+            group, _CPU_PIECE, alone, alone and units == 1,
         )  # fmt: skip

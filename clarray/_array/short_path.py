@@ -1,0 +1,110 @@
+"""Recording an ordinary operation quickly, which is most of the host's time in a loop.
+
+Each ufunc remembers, for the layouts and scalar types that it has met, the operation and the
+layout of the result. A call that needs anything more gives None here and takes the full path.
+"""
+
+import struct
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy
+
+from .._engine.access import update
+from .._engine.defer import defer
+from .._engine.graph import node_of
+from .._meta.dtypes import DEVICE_DTYPES, DType, scalar_bytes
+from .._meta.error_state import trapped_errors
+from .._meta.layout import Layout, broadcast_shapes, result_layout
+from .._meta.operations import TABLE, Operation, typed
+from .classes import SCALAR_CLASSES, ndarray
+from .convert import PYTHON_SCALARS
+from .elementwise import resolve
+from .make import wrap
+
+_MAX_RULES = 1024
+_ARRAY_CLASSES = frozenset([ndarray, *SCALAR_CLASSES.values()])
+_SCALAR_TYPES: dict[type, Any] = {
+    **{dtype.type: dtype for dtype in DEVICE_DTYPES},
+    **{kind: kind for kind in PYTHON_SCALARS},
+    bool: numpy.dtype(bool),
+}
+
+
+class _Rule(NamedTuple):
+    operation: Operation
+    layout: Layout
+    result_class: type
+    pack: Callable[[Any], bytes]  # for the operand that is a host scalar
+
+
+def _packer(dtype: DType) -> Callable[[Any], bytes]:
+    if dtype.kind == "c" or dtype.char == "e":
+        return lambda value: scalar_bytes(value, dtype)
+    code = {"i8": "q", "u8": "Q", "i4": "i", "u4": "I"}.get(dtype.str[1:], dtype.char)
+    return struct.Struct(f"={code}{8 - dtype.itemsize}x").pack
+
+
+class ShortPath:
+    def __init__(self, original: numpy.ufunc) -> None:
+        self._original = original
+        self._rules: dict[Any, _Rule | None] = {}
+
+    def unary(self, x: Any) -> Any:
+        if x.__class__ not in _ARRAY_CLASSES or trapped_errors():
+            return None
+        rule = self._rules.get(x._layout) or self._learn(x._layout, (x._layout,))
+        # A 0-d array may be a view, whose buffer the scalar result must not keep alive.
+        if rule is None or (rule[2] is not ndarray and x.__class__ is ndarray):
+            return None
+        return wrap(defer(x._storage.backend, rule[0], (node_of(x),), rule[1]), rule[2])
+
+    def binary(self, a: Any, b: Any, in_place: bool = False) -> Any:
+        a_is_array, b_is_array = a.__class__ in _ARRAY_CLASSES, b.__class__ in _ARRAY_CLASSES
+        key = (a._layout if a_is_array else a.__class__, b._layout if b_is_array else b.__class__)
+        rule = self._rules.get(key) or self._learn(key, key)
+        if rule is None or trapped_errors():
+            return None
+        operation, layout, result_class, pack = rule
+        backend = (a if a_is_array else b)._storage.backend
+        if a_is_array and b_is_array:
+            if b._storage.backend is not backend:
+                return None
+            args: tuple[Any, Any] = (node_of(a), node_of(b))
+        else:
+            try:
+                args = (node_of(a), pack(b)) if a_is_array else (pack(a), node_of(b))
+            except (struct.error, OverflowError, TypeError):
+                return None
+        if in_place:
+            if not a._writeable or layout.shape != key[0].shape or layout.dtype != key[0].dtype:
+                return None
+            update(a, operation, args)
+            return a
+        if result_class is not ndarray and ndarray in (a.__class__, b.__class__):
+            return None
+        return wrap(defer(backend, operation, args, layout), result_class)
+
+    def _learn(self, key: Any, operands: tuple[Any, ...]) -> _Rule | None:
+        """`operands` has each array's Layout, and the class of anything else."""
+        if key in self._rules:
+            return None
+        name = self._original.__name__
+        layouts = [x for x in operands if isinstance(x, Layout)]
+        types = [x.dtype if isinstance(x, Layout) else _SCALAR_TYPES.get(x) for x in operands]
+        rule = None
+        # What a power computes depends on the exponent's value.
+        is_plain = name in TABLE and name != "power" and len(operands) == self._original.nin
+        if is_plain and layouts and all(kind is not None for kind in types):
+            *inputs, output = resolve(self._original, (*types, None))
+            shape = broadcast_shapes([layout.shape for layout in layouts])
+            rule = _Rule(
+                typed(name, tuple(inputs), output),
+                result_layout(output, shape, layouts),
+                ndarray if shape else SCALAR_CLASSES[output.kind],
+                _packer(inputs[-1 if isinstance(operands[0], Layout) else 0]),
+            )
+        if len(self._rules) >= _MAX_RULES:
+            self._rules.clear()
+        self._rules[key] = rule
+        return rule

@@ -1,0 +1,51 @@
+"""`errstate(...="raise")`."""
+
+import numpy
+import pytest
+
+import clarray
+from tests.support import check, check_raises, to_device
+
+VALUES = numpy.array([0.0, -1.0, 1e300, 1e-300])
+
+
+@pytest.mark.parametrize(
+    ("error", "body"),
+    [
+        ("divide", lambda np, a: 1 / a),
+        ("divide", lambda np, a: np.log(abs(a))),
+        ("divide", lambda np, a: 5 // a[:2].astype(int)),
+        ("divide", lambda np, a: 1 / a[0]),
+        ("invalid", lambda np, a: np.sqrt(a)),
+        ("invalid", lambda np, a: a.astype(int)),
+        ("over", lambda np, a: a * 1e10),
+        ("over", lambda np, a: a.astype("f4")),
+        ("over", lambda np, a: np.full(3, 1e300).prod()),
+        ("over", lambda np, a: np.var(a)),
+        ("under", lambda np, a: a * 1e-300),
+    ],
+)
+def test_each_error_raises_only_where_it_is_trapped(error, body):
+    def trapping(**modes):
+        return lambda np, a: np.errstate(**modes)(body)(np, a)
+
+    check_raises(trapping(**{"all": "ignore", error: "raise"}), VALUES)
+    trapping(**{"all": "raise", error: "ignore"})(clarray, to_device(VALUES))
+
+
+def test_the_target_is_left_as_it_was():
+    array = to_device(VALUES)
+    with numpy.errstate(over="raise"), pytest.raises(FloatingPointError):
+        array *= 1e10
+    assert array.tolist() == VALUES.tolist()
+
+
+def test_clean_work_and_quiet_nan_stay_on_the_device():
+    def body(np, a):
+        with np.errstate(divide="raise", over="raise", invalid="raise"):
+            a += 1
+            return np.sqrt(a) * 2, np.nanmax(a), a[1:].sum()
+
+    with clarray.profile() as counters:
+        check(body, numpy.array([numpy.nan, 3, 8]))
+    assert counters.fallbacks == []
