@@ -67,7 +67,7 @@ def _with_traps(name: str, function: Callable[..., Any], args: Any, kwargs: Any)
         raise HostData
     with numpy.errstate(all="ignore"):
         result = function(*args, **kwargs)
-    if is_arithmetic:
+    if is_arithmetic and not any(result is arg for arg in args):
         check_for_traps(name, result, args, elementwise=False)
     return result
 

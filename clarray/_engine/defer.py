@@ -100,7 +100,7 @@ def _shorten(backend: "Backend", root: Node, serial: int) -> None:
 
 
 def _weigh_again(root: Node, serial: int) -> int:
-    """Count the pending Nodes below `root`, and take what has been stored out of their estimates."""
+    """Count the pending Nodes below `root`, and take what is stored out of their estimates."""
     nodes = [node for node in nodes_below(root) if node.args]
     for node in nodes:
         weight = node.operation.cost

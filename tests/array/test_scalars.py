@@ -71,7 +71,7 @@ def test_elements_read_on_the_host_follow_every_kind_of_write(host_scalars):
             lambda: a.__imul__(3),
             lambda: a.view("u1").__setitem__((2, 5600), 7),
             lambda: a[2].sort(),
-            lambda: np.add.at(a, 2, 5),
+            lambda: np.cumsum(a[0], out=a[2]),
         ):
             write()
             seen += [a[2, 700], a[-1, np.int8(-1)], a.T[700, 2]]

@@ -19,7 +19,7 @@ VALUES = numpy.array([0.0, -1.0, 1e300, 1e-300])
         ("invalid", lambda np, a: np.sqrt(a)),
         ("invalid", lambda np, a: a.astype(int)),
         ("over", lambda np, a: a * 1e10),
-        ("over", lambda np, a: a.astype("f4")),
+        ("over", lambda np, a: a[:3].astype("f4")),
         ("over", lambda np, a: np.full(3, 1e300).prod()),
         ("over", lambda np, a: np.var(a)),
         ("under", lambda np, a: a * 1e-300),
