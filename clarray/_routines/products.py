@@ -1,4 +1,4 @@
-"""`dot` and the other products that come down to a matrix product."""
+"""`dot` and the other products of two arrays, and `trace`."""
 
 import math
 import operator
@@ -8,14 +8,16 @@ import numpy
 from numpy.lib.array_utils import normalize_axis_tuple
 
 from .._array.classes import Array
-from .._array.convert import as_arrays, backend_for, check_out, deliver
+from .._array.convert import as_array, as_arrays, backend_for, check_out, deliver
 from .._array.dispatch import implements
-from .._array.make import cast
+from .._array.make import cast, contiguous
 from .._array.ufuncs import ufuncs
 from .._meta.layout import Shape, as_integers, shape_text
+from . import reductions
 from .gemm import matrix_product
+from .joining import concatenate
 from .matmul import conjugated, contract, sum_of_products
-from .shapes import ravel, reshape, transpose
+from .shapes import diagonal, moveaxis, ravel, reshape, transpose
 
 
 def _summed_over(a: Array, a_axes: Shape, b: Array, b_axes: Shape) -> Array:
@@ -93,3 +95,40 @@ def tensordot(a: Any, b: Any, axes: Any = 2) -> Any:
     if [a.shape[k] for k in a_axes] != [b.shape[k] for k in b_axes]:
         raise ValueError("shape-mismatch for sum")
     return _summed_over(a, a_axes, b, b_axes)
+
+
+@implements("trace", "ndarray.trace")
+def trace(
+    a: Any, offset: int = 0, axis1: int = 0, axis2: int = 1, dtype: Any = None, out: Any = None
+) -> Any:
+    return reductions.sum(diagonal(as_array(a), offset, axis1, axis2), -1, dtype, out)
+
+
+@implements
+def cross(
+    a: Any, b: Any, axisa: int = -1, axisb: int = -1, axisc: int = -1, axis: int | None = None
+) -> Array:
+    a, b = as_arrays(a, b)
+    if axis is not None:
+        axisa = axisb = axisc = axis
+    if not a.ndim or not b.ndim:
+        raise ValueError("At least one array has zero dimension")
+    dtype = numpy.result_type(a.dtype, b.dtype)
+    a, b = moveaxis(cast(a, dtype), axisa, -1), moveaxis(cast(b, dtype), axisb, -1)
+    lengths = a.shape[-1], b.shape[-1]
+    if lengths != (3, 3):
+        # Whether vectors of two are deprecated or refused depends on NumPy's version.
+        numpy.cross(*[numpy.broadcast_to(0, length) for length in lengths])
+
+    def component(i: int, j: int) -> Array:
+        """`a[i] * b[j] - a[j] * b[i]`, without the terms that a vector of two lacks."""
+        plus, minus = (
+            a[..., p : p + 1] * b[..., q : q + 1] if p < lengths[0] and q < lengths[1] else None
+            for p, q in ((i, j), (j, i))
+        )
+        return plus if minus is None else -minus if plus is None else plus - minus
+
+    if lengths == (2, 2):
+        return component(0, 1)[..., 0]
+    c = concatenate([component(1, 2), component(2, 0), component(0, 1)], -1)
+    return moveaxis(contiguous(c), -1, axisc)

@@ -1,7 +1,8 @@
-"""`dot`, `vdot`, `inner`, `outer` and `tensordot`."""
+"""`dot` and the other products of two arrays, and `trace`."""
 
 import itertools
 
+import numpy
 import pytest
 
 from tests.support import check, check_raises, sample
@@ -46,6 +47,8 @@ def test_out():
     [
         lambda np, a, b: np.dot(a, a),
         lambda np, a, b: np.inner(a, b),
+        lambda np, a, b: np.cross(a, a),
+        lambda np, a, b: np.trace(a[0, 0]),
         lambda np, a, b: np.vdot(a, b[0]),
         lambda np, a, b: np.dot(a[0], b[0], np.empty((3, 2), "f4")),
         lambda np, a, b: np.dot(a[0], b[0], np.empty((2, 3)).T),
@@ -57,3 +60,20 @@ def test_out():
 )
 def test_errors(body):
     check_raises(body, A, B)
+
+
+@pytest.mark.parametrize("dtype", ["i1", "f8"])
+def test_trace_and_cross(dtype):
+    def body(np, a, b):
+        traces = np.trace(a), a.trace(1, 2, 1), np.trace(a[0], dtype="f4")
+        return traces, np.cross(a, b, 1, 0), np.cross(b[:, 0], b[:, 1]), np.cross(a, b, 1, 0, 0)
+
+    check(body, sample((2, 3, 4), dtype), sample((3, 4), dtype, seed=1), ulps=4)
+
+
+@pytest.mark.skipif(numpy.lib.NumpyVersion(numpy.__version__) >= "2.5.0", reason="deprecated")
+def test_cross_of_vectors_of_two():
+    def body(np, a, b):
+        return np.cross(a, a[::-1]), np.cross(a, b), np.cross(b, a), np.cross(a[0], a[1])
+
+    check(body, sample((4, 2)), sample((4, 3), seed=1))

@@ -1,0 +1,78 @@
+"""Products of many matrices."""
+
+import operator
+from typing import Any
+
+from numpy.linalg import LinAlgError
+
+from ..._array.classes import Array
+from ..._array.convert import as_array, as_arrays, deliver
+from ..._array.dispatch import implements
+from ..._array.make import copy_of
+from ..matmul import matmul
+from ..products import dot
+from ..ranges import eye
+from ..shapes import broadcast_to, reshape
+from .factoring import check_square
+from .lu import inv
+
+
+@implements("linalg.matrix_power")
+def matrix_power(a: Any, n: int) -> Array:
+    a = as_array(a)
+    check_square(a)
+    try:
+        n = operator.index(n)
+    except TypeError as error:
+        raise TypeError("exponent must be an integer") from error
+    if n == 0:
+        identity = eye(a.shape[-1], dtype=a.dtype, device=a.device)
+        return copy_of(broadcast_to(identity, a.shape), order="C")
+    power = base = inv(a) if n < 0 else a
+    for bit in f"{abs(n):b}"[1:]:
+        power = matmul(power, power)
+        if bit == "1":
+            power = matmul(power, base)
+    return power
+
+
+def _cheapest_cuts(sides: list[int]) -> dict[tuple[int, int], int]:
+    """Where to cut each run of a chain, whose matrix k has the shape `sides[k : k + 2]`."""
+    count = len(sides) - 1
+    costs, cuts = {(k, k + 1): 0 for k in range(count)}, {}
+    for length in range(2, count + 1):
+        for start in range(count - length + 1):
+            end = start + length
+            costs[start, end], cuts[start, end] = min(
+                (costs[start, cut] + costs[cut, end] + sides[start] * sides[cut] * sides[end], cut)
+                for cut in range(start + 1, end)
+            )
+    return cuts
+
+
+@implements("linalg.multi_dot")
+def multi_dot(arrays: Any, *, out: Any = None) -> Any:
+    chain = as_arrays(*arrays)
+    if len(chain) < 2:
+        raise ValueError("Expecting at least two arrays.")
+    if len(chain) == 2:
+        return dot(chain[0], chain[1], out)
+    shape = chain[0].shape[:-1] + chain[-1].shape[1:]
+    if chain[0].ndim == 1:
+        chain[0] = chain[0][None]
+    if chain[-1].ndim == 1:
+        chain[-1] = chain[-1][:, None]
+    for matrix in chain:
+        if matrix.ndim != 2:
+            raise LinAlgError(
+                f"{matrix.ndim}-dimensional array given. Array must be two-dimensional"
+            )
+    cuts = _cheapest_cuts([matrix.shape[0] for matrix in chain] + [chain[-1].shape[1]])
+
+    def product(start: int, end: int, out: Any = None) -> Any:
+        if end == start + 1:
+            return chain[start]
+        return dot(product(start, cuts[start, end]), product(cuts[start, end], end), out)
+
+    result = product(0, len(chain), out)
+    return result if len(shape) == 2 else deliver(reshape(result, shape))

@@ -1,0 +1,187 @@
+"""Linear systems, inverses and determinants, by LU factorization with row pivoting."""
+
+import math
+from typing import Any
+
+import numpy
+from numpy.linalg import LinAlgError
+
+from ..._array.classes import Array
+from ..._array.convert import as_array, as_arrays, copy_into, deliver
+from ..._array.dispatch import implements
+from ..._array.elementwise import choose
+from ..._array.host_choice import on_host
+from ..._array.make import allocate, cast, contiguous, copy_of, stored
+from ..._array.ufuncs import ufuncs
+from ..._engine.launch import Written
+from ..._meta.dtypes import INT32, DType, real_dtype
+from ..._meta.layout import broadcast_shapes
+from .. import reductions
+from ..gemm import gemm_into
+from ..ranges import eye
+from ..shapes import moveaxis, ravel, reshape
+from .factoring import (
+    BLOCK,
+    check_square,
+    fits_a_team,
+    flat_stack,
+    kernels_for,
+    lapack_is_faster,
+    launch_teams,
+    new_flag,
+    result_dtype,
+    strides_of,
+    working_dtype,
+)
+from .triangular import solve_triangular_into, substitute
+
+SlogdetResult: Any = numpy.linalg._linalg.SlogdetResult  # type: ignore[attr-defined]
+
+
+def _eliminate_blocked(a: Array, b: Array) -> tuple[Array, Array]:
+    """Gaussian elimination on `[a b]`, for flat stacks.
+
+    Returns that, with an upper triangle in the place of `a`, and the pivots' values, negated where
+    rows were exchanged.
+    """
+    backend, (count, order, sides) = a._storage.backend, b.shape
+    work = allocate(backend, a.dtype, (count, order, order + sides), (0, 2, 1))
+    copy_into(work[:, :, :order], a)
+    copy_into(work[:, :, order:], b)
+    pivots = allocate(backend, INT32, (count, BLOCK))
+    diagonal = allocate(backend, a.dtype, (count, order))
+    group = backend.group_size if backend.gpu_schedules else 1
+    if backend.is_nvidia and backend.gpu_schedules and order > 2 * group:
+        group = 1024
+    kernels = kernels_for(a, "lu_panel", BLOCK=BLOCK, GROUP=group)
+    for start in range(0, order, BLOCK):
+        end = min(start + BLOCK, order)
+        width, panel, right = end - start, work[:, start:, start:end], work[:, start:, end:]
+        written = Written(panel), Written(pivots), Written(diagonal[:, start:])
+        sizes = order * (order + sides), order, order - start, width
+        kernels.launch("factor_panel", count, group, *written, *sizes)
+        substitute(panel, right, pivots)
+        gemm_into(right[:, width:], panel[:, width:], right[:, :width], -1, 1)
+    return work, diagonal
+
+
+def _eliminate_small(a: Array, b: Array) -> tuple[Array, Array] | None:
+    """In one launch, the solution (for no right-hand sides, the signed pivots) and whether any
+    matrix is singular. None if the matrices are too large for that."""
+    backend, (count, order, sides) = a._storage.backend, b.shape
+    slot = order * (order + sides + 1)
+    if not fits_a_team(a, slot):
+        return None
+    x, singular = allocate(backend, a.dtype, b.shape if sides else a.shape[:2]), new_flag(backend)
+    operands = Written(x), Written(singular), a, strides_of(a), b, strides_of(b)
+    launch_teams("solve_small", a, slot, *operands, count, order, sides)
+    return x, singular
+
+
+def _solution(a: Array, b: Array, dtype: DType) -> Array:
+    """`b` is a stack of matrices too."""
+    stack, (order, sides) = broadcast_shapes([a.shape[:-2], b.shape[:-2]]), b.shape[-2:]
+    if not math.prod(stack) * order * sides:
+        return allocate(a._storage.backend, dtype, (*stack, order, sides))
+    if a.ndim == 2 and stack and order > BLOCK:
+        # One factorization serves the whole stack.
+        x = _solution(a, reshape(moveaxis(b, -2, 0), (order, -1)), dtype)
+        return contiguous(moveaxis(reshape(x, (order, *stack, sides)), 0, -2))
+    a, b = (flat_stack(x, stack, working_dtype(a, dtype)) for x in (a, b))
+    if small := _eliminate_small(a, b):
+        x, singular = small
+    else:
+        work, diagonal = _eliminate_blocked(a, b)
+        x = work[:, :, order:]
+        solve_triangular_into(work[:, :, :order], x, lower=False)
+        # Stored now, so that the result does not keep the whole workspace alive.
+        x, singular = stored(copy_of(x, dtype, "C")), reductions.any(diagonal == 0)
+    if singular:
+        raise LinAlgError("Singular matrix")
+    return reshape(cast(x, dtype), (*stack, order, sides))
+
+
+@implements("linalg.solve")
+def solve(a: Any, b: Any) -> Array:
+    a, b = as_arrays(a, b)
+    check_square(a)
+    dtype = result_dtype(a, b)
+    if not b.ndim or b.shape[-min(b.ndim, 2)] != a.shape[-1]:
+        raise ValueError(f"solve: a has shape {a.shape}, which b of shape {b.shape} does not fit")
+    if lapack_is_faster(a):
+        return on_host("linalg.solve", numpy.linalg.solve, a, b)
+    return _solution(a, b[:, None], dtype)[..., 0] if b.ndim == 1 else _solution(a, b, dtype)
+
+
+@implements("linalg.inv")
+def inv(a: Any) -> Array:
+    a = as_array(a)
+    check_square(a)
+    dtype = result_dtype(a)
+    if lapack_is_faster(a):
+        return on_host("linalg.inv", numpy.linalg.inv, a)
+    return _solution(a, eye(a.shape[-1], dtype=dtype, device=a.device), dtype)
+
+
+def _sign_and_logarithm(a: Array, dtype: DType) -> tuple[Array, Array]:
+    """Of the determinants, along one axis and in the working precision."""
+    a = flat_stack(a, a.shape[:-2], working_dtype(a, dtype))
+    no_sides = a[:, :, :0]
+    if not a.size:
+        pivots = reshape(a, a.shape[:2])
+    elif small := _eliminate_small(a, no_sides):
+        pivots = small[0]
+    else:
+        pivots = _eliminate_blocked(a, no_sides)[1]
+    is_singular = reductions.any(pivots == 0, 1)
+    signs = ufuncs.sign(pivots) if dtype.kind == "c" else choose(pivots < 0, -1, 1, a.dtype)
+    logarithm = reductions.sum(ufuncs.log(abs(pivots)), 1)
+    return (
+        choose(is_singular, 0, reductions.prod(signs, 1)),
+        choose(is_singular, -math.inf, logarithm),
+    )
+
+
+@implements("linalg.slogdet")
+def slogdet(a: Any) -> Any:
+    a = as_array(a)
+    check_square(a)
+    dtype = result_dtype(a)
+    if lapack_is_faster(a):
+        sign, logarithm = on_host("linalg.slogdet", numpy.linalg.slogdet, a)
+    else:
+        sign, logarithm = (reshape(x, a.shape[:-2]) for x in _sign_and_logarithm(a, dtype))
+    return SlogdetResult(deliver(cast(sign, dtype)), deliver(cast(logarithm, real_dtype(dtype))))
+
+
+@implements("linalg.det")
+def det(a: Any) -> Any:
+    a = as_array(a)
+    check_square(a)
+    dtype = result_dtype(a)
+    if lapack_is_faster(a):
+        return deliver(on_host("linalg.det", numpy.linalg.det, a))
+    # Through the logarithm, as in NumPy: a product of the pivots could overflow on the way.
+    sign, logarithm = _sign_and_logarithm(a, dtype)
+    return deliver(reshape(cast(sign * ufuncs.exp(logarithm), dtype), a.shape[:-2]))
+
+
+@implements("linalg.tensorsolve")
+def tensorsolve(a: Any, b: Any, axes: Any = None) -> Array:
+    a, b = as_arrays(a, b)
+    if axes is not None:
+        a = moveaxis(a, tuple(axes), range(-len(axes), 0))
+    shape = a.shape[b.ndim - a.ndim :]
+    order = math.prod(shape)
+    if a.size != order**2:
+        raise LinAlgError("the axes of a that match b must hold as many elements as the others")
+    return reshape(solve(reshape(a, (order, order)), ravel(b)), shape)
+
+
+@implements("linalg.tensorinv")
+def tensorinv(a: Any, ind: int = 2) -> Array:
+    a = as_array(a)
+    if ind <= 0:
+        raise ValueError("Invalid ind argument.")
+    inverse = inv(reshape(a, (math.prod(a.shape[ind:]), -1)))
+    return reshape(inverse, a.shape[ind:] + a.shape[:ind])

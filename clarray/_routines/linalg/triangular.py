@@ -1,0 +1,42 @@
+"""Triangular systems, for the routines that are built on them."""
+
+from ..._array.classes import Array
+from ..._engine.launch import Written
+from ..gemm import gemm_into
+from .factoring import BLOCK, kernels_for, strides_of
+
+
+def solve_triangular_into(a: Array, b: Array, lower: bool) -> None:
+    """Replace `b` by the solution of `a @ x = b`, reading only one triangle of `a`.
+
+    Both have three axes, the same stack and one dtype, and they share no element.
+    """
+    order = a.shape[-1]
+    if order <= BLOCK:
+        if not lower:
+            a, b = a[:, ::-1, ::-1], b[:, ::-1]
+        substitute(a, b)
+        return
+    middle = -(-order // (2 * BLOCK)) * BLOCK
+    first, second = (slice(middle), slice(middle, None))[:: 1 if lower else -1]
+    known, rest = b[:, first], b[:, second]
+    solve_triangular_into(a[:, first, first], known, lower)
+    gemm_into(rest, a[:, second, first], known, -1, 1)
+    solve_triangular_into(a[:, second, second], rest, lower)
+
+
+def substitute(a: Array, b: Array, pivots: Array | None = None) -> None:
+    """Forward substitution in the top rows of `b`, for an `a` of at most BLOCK columns.
+
+    With `pivots`, `a` is a factored panel: the rows of `b` are first exchanged as its rows were,
+    and its diagonal stands for ones.
+    """
+    each = max(1, a._storage.backend.group_size // BLOCK)
+    count, _, sides = b.shape
+    kernels_for(a, "triangular", BLOCK=BLOCK, SIDES=each).launch(
+        "solve_lower",
+        count * -(-sides // each),
+        BLOCK * each,
+        *(Written(b), strides_of(b), a, strides_of(a), a if pivots is None else pivots),
+        *(a.shape[-1], sides, pivots is not None),
+    )
