@@ -118,9 +118,9 @@ def cross(
     lengths = a.shape[-1], b.shape[-1]
     if lengths != (3, 3):
         # Whether vectors of two are deprecated or refused depends on NumPy's version.
-        numpy.cross(*[numpy.broadcast_to(0, length) for length in lengths])
+        numpy.cross(numpy.broadcast_to(0, lengths[0]), numpy.broadcast_to(0, lengths[1]))
 
-    def component(i: int, j: int) -> Array:
+    def component(i: int, j: int) -> Any:
         """`a[i] * b[j] - a[j] * b[i]`, without the terms that a vector of two lacks."""
         plus, minus = (
             a[..., p : p + 1] * b[..., q : q + 1] if p < lengths[0] and q < lengths[1] else None

@@ -128,7 +128,7 @@ def _sign_and_logarithm(a: Array, dtype: DType) -> tuple[Array, Array]:
     a = flat_stack(a, a.shape[:-2], working_dtype(a, dtype))
     no_sides = a[:, :, :0]
     if not a.size:
-        pivots = reshape(a, a.shape[:2])
+        pivots: Array = reshape(a, a.shape[:2])
     elif small := _eliminate_small(a, no_sides):
         pivots = small[0]
     else:
