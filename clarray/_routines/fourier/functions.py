@@ -1,6 +1,5 @@
 """The functions of `numpy.fft`, with the Array API's `device=`."""
 
-import math
 import operator
 from typing import Any
 
@@ -18,9 +17,6 @@ from ..creation import moved, target_backend
 from ..joining import roll
 from .transform import Step, transform
 
-# The power of the length that divides a forward transform; an inverse one gets the rest.
-_FORWARD_POWERS = {None: 0, "backward": 0, "ortho": 0.5, "forward": 1}
-
 
 def _step(a: Array, n: Any, axis: Any, norm: Any, inverse: bool, **kind: bool) -> Step:
     """One checked transform. `inverse` is the sign of the exponent and the side of the norm."""
@@ -29,13 +25,11 @@ def _step(a: Array, n: Any, axis: Any, norm: Any, inverse: bool, **kind: bool) -
         n = 2 * (a.shape[axis] - 1) if kind.get("real_result") else a.shape[axis]
     if n < 1:
         raise ValueError(f"Invalid number of FFT data points ({n}) specified.")
-    if not (norm is None or isinstance(norm, str)) or norm not in _FORWARD_POWERS:
+    if norm not in (None, "backward", "ortho", "forward"):
         raise ValueError(f'Invalid norm value {norm}; should be "backward", "ortho" or "forward".')
     if kind.get("real_signal") and a.dtype.kind == "c":
         raise TypeError(f"a transform of real input cannot take an array of {a.dtype}")
-    n = operator.index(n)
-    power = 1 - _FORWARD_POWERS[norm] if inverse else _FORWARD_POWERS[norm]
-    return Step(axis, n, inverse, 1 / math.pow(n, power), **kind)
+    return Step(axis, operator.index(n), inverse, norm or "backward", **kind)
 
 
 def _lengths_and_axes(a: Array, s: Any, axes: Any) -> list[tuple[Any, Any]]:

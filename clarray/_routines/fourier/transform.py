@@ -1,12 +1,14 @@
 """The discrete Fourier transform along one axis, of any length."""
 
 import math
+from functools import partial
 from typing import NamedTuple
 
 import numpy
 
 from ..._array.classes import Array
 from ..._array.convert import NoDevicePath
+from ..._array.host_choice import host_is_free, on_host
 from ..._array.make import allocate, cast, constant, copy_of
 from ..._meta.dtypes import real_dtype
 from ..._meta.layout import Layout, Shape, collapse, dense, fortran_order
@@ -28,9 +30,24 @@ class Step(NamedTuple):
     axis: int
     length: int
     inverse: bool
-    scale: float
+    norm: str
     real_signal: bool = False  # the result is the first half of the spectrum
     real_result: bool = False  # the input is the first half of a spectrum
+
+    @property
+    def scale(self) -> float:
+        if self.norm == "ortho":
+            return 1 / math.sqrt(self.length)
+        return 1 / self.length if self.inverse == (self.norm == "backward") else 1
+
+    @property
+    def name(self) -> str:
+        """Of the function of `numpy.fft` that takes this step."""
+        if self.real_signal:
+            return "ihfft" if self.inverse else "rfft"
+        if self.real_result:
+            return "irfft" if self.inverse else "hfft"
+        return "ifft" if self.inverse else "fft"
 
     @property
     def result_length(self) -> int:
@@ -45,15 +62,29 @@ def transform(a: Array, step: Step) -> Array:
     dtype = numpy.result_type(a.dtype, 1j)
     order = _result_order(a._layout)
     result_dtype = real_dtype(dtype) if step.real_result else dtype
-    layout = dense(result_dtype, step.result_shape(a.shape), order)
     if not a.size:
-        return constant(backend, layout, 0)
-
+        return constant(backend, dense(result_dtype, step.result_shape(a.shape), order), 0)
     source = cast(a, dtype if a.dtype.kind == "c" else real_dtype(dtype))
-    if _grouped(source._layout, layout, order, step.axis) is None:
+    result = allocate(backend, result_dtype, step.result_shape(a.shape), order)
+    if host_is_free(backend):
+        on_host(f"fft.{step.name}", partial(_with_numpy, step), source, out=result)
+    else:
+        _with_kernels(step, source, result, order)
+    return result
+
+
+def _with_numpy(step: Step, source: numpy.ndarray, out: numpy.ndarray) -> None:
+    result = getattr(numpy.fft, step.name)(source, step.length, step.axis, step.norm, out)
+    if result is not out:  # NumPy 2.4's hfft ignores it
+        out[...] = result
+
+
+def _with_kernels(step: Step, source: Array, result: Array, order: Shape) -> None:
+    backend, dtype = source._storage.backend, numpy.result_type(source.dtype, 1j)
+    if not _grouped(source._layout, result._layout, order, step.axis):
         source = copy_of(source)
-    grouped = _grouped(source._layout, layout, order, step.axis)
-    assert grouped
+    grouped = _grouped(source._layout, result._layout, order, step.axis)
+    assert grouped, "a copy is dense, and has the result's order"
     outer, inner, source_strides, target_strides = grouped
 
     n = step.length
@@ -67,15 +98,13 @@ def transform(a: Array, step: Step) -> Array:
 
     reads = Option.NONE if source.dtype.kind == "c" else Option.REAL_SOURCE
     writes = Option.HERMITIAN_TARGET if step.real_signal else Option.NONE
-    available = min(a.shape[step.axis], n // 2 + 1 if step.real_result else n)
+    available = min(source.shape[step.axis], n // 2 + 1 if step.real_result else n)
     if step.real_result:
         reads, writes = reads | Option.HERMITIAN_SOURCE, Option.REAL_TARGET
     reading = End(source_strides, available, reads, step.inverse)
     writing = End(target_strides, step.result_length, writes, step.inverse)
-    result = allocate(backend, result_dtype, layout.shape, order)
     run = passes.run if length == n else _run_as_convolution
     run(batch, source, reading, result, writing, step.scale)
-    return result
 
 
 def _run_as_convolution(
