@@ -1,0 +1,250 @@
+"""The device paths of the distributions, with the signatures of `Generator`'s methods.
+
+Each raises `HostData`, before it has drawn anything, for a call that is NumPy's to answer: a stream
+that cannot be reproduced in parallel, a single value, or arguments that NumPy will refuse.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy
+
+from ..._array.classes import Array, ndarray
+from ..._array.convert import HostData, as_array, backend_for, copy_into
+from ..._array.elementwise import choose
+from ..._array.gateway import call_numpy
+from ..._array.make import allocate, cast
+from ..._meta.dtypes import FLOAT32, FLOAT64, INT64, UINT64, DType
+from ..._meta.layout import as_shape, broadcast_shapes
+from .. import reductions
+from ..shapes import transpose
+from . import kernels
+from .kernels import Plain
+
+# NumPy checks the bounds of integers only when it draws some.
+_SCRATCH = numpy.random.default_rng(0)
+
+
+class Stream(NamedTuple):
+    """Where a call's random bits come from."""
+
+    host: Any  # NumPy's own Generator or RandomState
+    parallel: bool  # whether the values may differ from those that `host` would draw
+
+    @property
+    def bits(self) -> Any:
+        return self.host._bit_generator
+
+    def require_parallel(self) -> None:
+        if not self.parallel:
+            raise HostData
+
+    def require_uniform(self) -> None:
+        if type(self.bits) is not numpy.random.PCG64:
+            self.require_parallel()
+
+
+def by_numpy(host: Any, name: str, /, *args: Any, **kwargs: Any) -> Any:
+    """A method of NumPy's generator `host`: counted if an array goes up, and never a gap."""
+    return call_numpy(f"random.{name}", getattr(host, name), args, kwargs, HostData)
+
+
+def _parameters(*values: Any, kinds: str = "biuf") -> list[Any]:
+    """Each as a Python number, or as a device array with at least one axis."""
+    backend = backend_for(*values)
+    arrays = [x if isinstance(x, Array) else numpy.asarray(x) for x in values]
+    if any(x.dtype.kind not in kinds or not x.size for x in arrays):
+        raise HostData
+    return [as_array(x, backend=backend) if x.ndim else x.item() for x in arrays]
+
+
+def _reals(*values: Any) -> list[Any]:
+    return [cast(x, FLOAT64) if isinstance(x, Array) else float(x) for x in _parameters(*values)]
+
+
+def _extremes(value: Any) -> tuple[Any, Any]:
+    if not isinstance(value, Array):
+        return value, value
+    # The greatest shows a NaN, which must not hide a negative number from the least.
+    numbers = choose(value == value, value, numpy.inf) if value.dtype.kind == "f" else value
+    least, greatest = reductions.min(numbers), reductions.max(value)
+    return least.item(), greatest.item()
+
+
+def _check(method: Any, *parameters: Any) -> None:
+    """Have NumPy's `method` accept the least and the greatest of each parameter."""
+    for corner in set(zip(*map(_extremes, parameters), strict=True)):
+        method(*corner, size=0)
+
+
+def _new(size: Any, dtype: DType, *parameters: Any) -> ndarray:
+    """The array to fill."""
+    shapes = [x.shape for x in parameters if isinstance(x, Array)]
+    shape = broadcast_shapes(shapes) if size is None else as_shape(size)
+    if not shape or 0 in shape or broadcast_shapes([shape, *shapes]) != shape:
+        raise HostData
+    backend = backend_for(*parameters)
+    if dtype == FLOAT64 and not backend.has_float64:
+        raise HostData
+    return allocate(backend, dtype, shape)
+
+
+def _new_for(out: Any, size: Any, dtype: Any, *parameters: Any) -> ndarray:
+    """Like `_new`, for a method with `dtype=` and `out=`, which NumPy fills in memory order."""
+    dtype = numpy.dtype(dtype)
+    if dtype not in (FLOAT32, FLOAT64):
+        raise HostData
+    if out is None:
+        return _new(size, dtype, *parameters)
+    if not isinstance(out, ndarray) or out.dtype != dtype or not out._writeable:
+        raise HostData
+    if size is not None and as_shape(size) != out.shape:
+        raise HostData
+    is_reversed = out._layout.f_contiguous and not any(isinstance(x, Array) for x in parameters)
+    if not (out._layout.c_contiguous or is_reversed):
+        raise HostData
+    with out.device:
+        return _new(out.shape if out._layout.c_contiguous else out.shape[::-1], dtype, *parameters)
+
+
+def _delivered(result: ndarray, out: Any) -> Array:
+    if out is None:
+        return result
+    copy_into(out, result if out._layout.c_contiguous else transpose(result))
+    return out
+
+
+def _plain(stream: Stream, result: ndarray, kind: Plain, shift: Any = 0, scale: Any = 1) -> Any:
+    """`shift + scale * draws`."""
+    if isinstance(shift, Array) or isinstance(scale, Array):
+        return shift + scale * _plain(stream, result, kind)
+    if stream.parallel:
+        kernels.fill_plain(result, stream.bits, kind, shift, scale)
+    else:
+        kernels.fill_from_pcg64(result, stream.bits, shift, scale)
+    return result
+
+
+def random(stream: Stream, size: Any = None, dtype: Any = FLOAT64, out: Any = None) -> Array:
+    stream.require_uniform()
+    return _delivered(_plain(stream, _new_for(out, size, dtype), Plain.UNIFORM), out)
+
+
+def uniform(stream: Stream, low: Any = 0.0, high: Any = 1.0, size: Any = None) -> Array:
+    stream.require_uniform()
+    low, high = _reals(low, high)
+    width = high - low
+    _check(stream.host.uniform, 0, width)
+    return _plain(stream, _new(size, FLOAT64, width), Plain.UNIFORM, low, width)
+
+
+def standard_normal(
+    stream: Stream, size: Any = None, dtype: Any = FLOAT64, out: Any = None
+) -> Array:
+    stream.require_parallel()
+    return _delivered(_plain(stream, _new_for(out, size, dtype), Plain.NORMAL), out)
+
+
+def normal(stream: Stream, loc: Any = 0.0, scale: Any = 1.0, size: Any = None) -> Array:
+    stream.require_parallel()
+    loc, scale = _reals(loc, scale)
+    _check(stream.host.normal, 0, scale)
+    return _plain(stream, _new(size, FLOAT64, loc, scale), Plain.NORMAL, loc, scale)
+
+
+def standard_exponential(
+    stream: Stream, size: Any = None, dtype: Any = FLOAT64, method: Any = "zig", out: Any = None
+) -> Array:
+    """`method` chooses between two of NumPy's streams; in parallel, both are by inversion."""
+    stream.require_parallel()
+    return _delivered(_plain(stream, _new_for(out, size, dtype), Plain.EXPONENTIAL), out)
+
+
+def exponential(stream: Stream, scale: Any = 1.0, size: Any = None) -> Array:
+    stream.require_parallel()
+    (scale,) = _reals(scale)
+    _check(stream.host.exponential, scale)
+    return _plain(stream, _new(size, FLOAT64, scale), Plain.EXPONENTIAL, 0, scale)
+
+
+def standard_gamma(
+    stream: Stream, shape: Any, size: Any = None, dtype: Any = FLOAT64, out: Any = None
+) -> Array:
+    stream.require_parallel()
+    (shape,) = _parameters(shape)
+    _check(stream.host.standard_gamma, shape)
+    result = _new_for(out, size, dtype, shape)
+    kernels.fill_gamma(result, stream.bits, shape, 1)
+    return _delivered(result, out)
+
+
+def gamma(stream: Stream, shape: Any, scale: Any = 1.0, size: Any = None) -> Array:
+    stream.require_parallel()
+    shape, scale = _reals(shape, scale)
+    _check(stream.host.gamma, shape, scale)
+    result = _new(size, FLOAT64, shape, scale)
+    kernels.fill_gamma(result, stream.bits, shape, scale)
+    return result
+
+
+def beta(stream: Stream, a: Any, b: Any, size: Any = None) -> Array:
+    stream.require_parallel()
+    a, b = _reals(a, b)
+    _check(stream.host.beta, a, b)
+    result = _new(size, FLOAT64, a, b)
+    kernels.fill_beta(result, stream.bits, a, b)
+    return result
+
+
+def _new_counts(size: Any, *parameters: Any) -> ndarray:
+    if not backend_for(*parameters).has_float64:
+        raise HostData
+    return _new(size, INT64, *parameters)
+
+
+def poisson(stream: Stream, lam: Any = 1.0, size: Any = None) -> Array:
+    stream.require_parallel()
+    (lam,) = _reals(lam)
+    _check(stream.host.poisson, lam)
+    result = _new_counts(size, lam)
+    kernels.fill_poisson(result, stream.bits, lam)
+    return result
+
+
+def binomial(stream: Stream, n: Any, p: Any, size: Any = None) -> Array:
+    stream.require_parallel()
+    n, p = _parameters(n, p)
+    if isinstance(n, Array) and not numpy.can_cast(n.dtype, INT64):
+        raise HostData
+    _check(stream.host.binomial, n, p)
+    result = _new_counts(size, n, p)
+    kernels.fill_binomial(result, stream.bits, n, p)
+    return result
+
+
+def integers(
+    stream: Stream,
+    low: Any,
+    high: Any = None,
+    size: Any = None,
+    dtype: Any = INT64,
+    endpoint: Any = False,
+) -> Array:
+    stream.require_parallel()
+    low, high = (0, low) if high is None else (low, high)
+    if not endpoint and isinstance(high, int):
+        high, endpoint = high - 1, True  # 2**64 itself fits no dtype
+    low, high = _parameters(low, high, kinds="biu")
+    dtype, beyond = numpy.dtype(dtype), int(not endpoint)
+    if dtype.kind not in "biu" or not dtype.isnative:
+        raise HostData
+    result = _new(size, dtype, low, high)
+    is_empty = low > high if endpoint else low >= high
+    if reductions.any(is_empty) if isinstance(is_empty, Array) else is_empty:
+        raise HostData
+    _SCRATCH.integers(int(_extremes(low)[0]), _extremes(high)[1] - beyond, None, dtype, True)
+    low, high = (cast(x, UINT64) if isinstance(x, Array) else x % 2**64 for x in (low, high))
+    width = high - low - beyond
+    kernels.fill_integers(
+        result, stream.bits, low, width if isinstance(width, Array) else width % 2**64
+    )
+    return result

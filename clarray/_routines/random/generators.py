@@ -1,0 +1,226 @@
+"""`Generator`, `RandomState` and the legacy functions.
+
+They derive from NumPy's classes, because other libraries test for those. But every method goes to
+a plain NumPy object on the same bit generator, so that NumPy's methods call NumPy's methods.
+"""
+
+import functools
+import inspect
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import numpy
+
+from ..._array.classes import Array
+from ..._array.convert import PYTHON_SCALARS, Foreign, HostData, NeedsNumPy
+from ..._array.gateway import call_numpy
+from ..._array.make import for_user
+from . import distributions, sampling
+from .callers import needs_host_arrays
+from .distributions import Stream, by_numpy
+
+# The upper half of the increment of a PCG64 whose draws are parallel. With the choice in the state
+# itself, whatever saves and restores a state restores that too. Pickles hold it: it stays for ever.
+_PARALLEL_MARK = int.from_bytes(b"clarray\0", "big")
+_NUMBERS = frozenset([*PYTHON_SCALARS, type(None), numpy.int64, numpy.float64])
+
+
+def _on_host(name: str, function: Any, *args: Any, **kwargs: Any) -> Any:
+    """NumPy's `function` of a seed or a state, which may hold device values. Nothing goes up."""
+    return call_numpy(f"random.{name}", function, args, kwargs, Foreign)
+
+
+class Generator(numpy.random.Generator):
+    """As `numpy.random.Generator`, with device arrays as results."""
+
+    __module__ = "clarray.random"
+
+    def __init__(self, bit_generator: Any) -> None:
+        super().__init__(bit_generator)
+        self._host = numpy.random.Generator(bit_generator)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.bit_generator,)
+
+    def spawn(self, n_children: int) -> list[Any]:
+        """Independent generators, which draw in parallel if this one does."""
+        children = self.bit_generator.spawn(n_children)
+        return [type(self)(_marked(x) if self._is_parallel() else x) for x in children]
+
+    def _is_parallel(self) -> bool:
+        bits: Any = self.bit_generator
+        is_pcg64 = type(bits) is numpy.random.PCG64
+        return is_pcg64 and bits.state["state"]["inc"] >> 64 == _PARALLEL_MARK
+
+
+def _marked(bits: Any) -> Any:
+    state = bits.state
+    state["state"]["inc"] = _PARALLEL_MARK << 64 | state["state"]["inc"] % 2**64
+    bits.state = state
+    return bits
+
+
+def default_rng(seed: Any = None, *, parallel: bool | None = None) -> Generator:
+    """As `numpy.random.default_rng`: with a seed, the numbers are NumPy's.
+
+    `parallel=True`, the default without a seed, gives up NumPy's numbers for a counter-based
+    generator that draws all the common distributions on the device. A seed still repeats them.
+    """
+    owners = numpy.random.Generator, numpy.random.BitGenerator, numpy.random.RandomState
+    if parallel is not None and isinstance(seed, owners):
+        raise TypeError("parallel= needs a seed: a generator keeps the stream that it has")
+    if isinstance(seed, Generator):
+        return seed
+    bits = _on_host("default_rng", numpy.random.default_rng, seed).bit_generator
+    return Generator(_marked(bits) if (seed is None if parallel is None else parallel) else bits)
+
+
+class RandomState(numpy.random.RandomState):
+    """As `numpy.random.RandomState`, with device arrays as results.
+
+    It draws in parallel until it is seeded, or its state is read or set.
+    """
+
+    __module__ = "clarray.random"
+
+    def __init__(self, seed: Any = None) -> None:
+        self._wrap(_on_host("RandomState", numpy.random.RandomState, seed), seed is None)
+
+    def _wrap(self, host: Any, is_unseeded: bool) -> None:
+        super().__init__(host._bit_generator)
+        self._host = host
+        self._unseeded_bits = host._bit_generator if is_unseeded else None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self._host._bit_generator,), self.__getstate__()
+
+    def __getstate__(self) -> Any:
+        return self.get_state(legacy=False)
+
+    def __setstate__(self, state: Any) -> None:
+        self.set_state(state)
+
+    def seed(self, seed: Any = None) -> None:
+        """As `numpy.random.RandomState.seed`."""
+        _on_host("seed", self._host.seed, seed)
+
+    def get_state(self, legacy: bool = True) -> Any:  # type: ignore[override]
+        """As `numpy.random.RandomState.get_state`."""
+        self._unseeded_bits = None
+        return self._host.get_state(legacy)
+
+    def set_state(self, state: Any) -> None:
+        """As `numpy.random.RandomState.set_state`."""
+        self._unseeded_bits = None
+        _on_host("set_state", self._host.set_state, state)
+
+    def _is_parallel(self) -> bool:
+        # Seeding drops the seed sequence, which shows a call of real NumPy's `seed` as well.
+        bits: Any = self._host._bit_generator
+        return bits.seed_seq is not None and bits is self._unseeded_bits
+
+
+def _method(owner: type, name: str, device_path: Callable[..., Any] | None) -> Callable[..., Any]:
+    original = getattr(owner.__base__, name)
+    parameters = list(inspect.signature(original).parameters)[1:]
+    # The most arguments with which a call on numbers gives a number.
+    sized = [k for k, parameter in enumerate(parameters) if parameter in ("size", "args")]
+    most_for_number = sized[0] if sized else -1
+
+    @functools.wraps(original, assigned=("__name__", "__doc__"))
+    def method(self: Any, /, *args: Any, **kwargs: Any) -> Any:
+        values = (*args, *kwargs.values())
+        has_size = len(args) > most_for_number or kwargs.get("size") is not None
+        if not has_size and _NUMBERS.issuperset(map(type, values)):
+            return original(self._host, *args, **kwargs)
+        if needs_host_arrays(sys._getframe(1)) and not any(isinstance(x, Array) for x in values):
+            return original(self._host, *args, **kwargs)
+        if device_path:
+            try:
+                stream = Stream(self._host, self._is_parallel())
+                return for_user(device_path(stream, *args, **kwargs))
+            except NeedsNumPy:
+                pass
+        return by_numpy(self._host, name, *args, **kwargs)
+
+    method.__module__, method.__qualname__ = owner.__module__, f"{owner.__name__}.{name}"
+    return method
+
+
+def _add_methods(owner: type, device_paths: dict[str, Callable[..., Any]]) -> None:
+    for name, member in vars(owner.__base__).items():
+        if callable(member) and not name.startswith("_") and name not in vars(owner):
+            setattr(owner, name, _method(owner, name, device_paths.get(name)))
+
+
+def _legacy_choice(
+    stream: Stream, a: Any, size: Any = None, replace: Any = True, p: Any = None
+) -> Array:
+    if (a.ndim if isinstance(a, Array) else numpy.ndim(a)) > 1:
+        raise HostData
+    return sampling.choice(stream, a, size, replace, p)
+
+
+def _legacy_randint(
+    stream: Stream, low: Any, high: Any = None, size: Any = None, dtype: Any = int
+) -> Array:
+    return distributions.integers(stream, low, high, size, "long" if dtype is int else dtype)
+
+
+_COMMON = {
+    name: getattr(distributions, name)
+    for name in ["uniform", "normal", "exponential", "gamma", "beta", "binomial", "poisson"]
+}
+_add_methods(
+    Generator,
+    {
+        **_COMMON,
+        "random": distributions.random,
+        "integers": distributions.integers,
+        "standard_normal": distributions.standard_normal,
+        "standard_exponential": distributions.standard_exponential,
+        "standard_gamma": distributions.standard_gamma,
+        "choice": sampling.choice,
+        "permutation": sampling.permutation,
+        "shuffle": sampling.shuffle,
+    },
+)
+_add_methods(
+    RandomState,
+    {
+        **_COMMON,
+        "random": lambda stream, size=None: distributions.random(stream, size),
+        "random_sample": lambda stream, size=None: distributions.random(stream, size),
+        "rand": lambda stream, *size: distributions.random(stream, size),
+        "randn": lambda stream, *size: distributions.standard_normal(stream, size),
+        "randint": _legacy_randint,
+        "standard_normal": lambda stream, size=None: distributions.standard_normal(stream, size),
+        "standard_exponential": lambda stream, size=None: distributions.exponential(
+            stream, 1, size
+        ),
+        "standard_gamma": lambda stream, shape, size=None: distributions.gamma(
+            stream, shape, 1, size
+        ),
+        "choice": _legacy_choice,
+        "permutation": lambda stream, x: sampling.permutation(stream, x),
+        "shuffle": lambda stream, x: sampling.shuffle(stream, x),
+    },
+)
+
+
+def seed(seed: Any = None) -> None:
+    """As `numpy.random.seed`, whose global state it seeds, so other libraries' draws repeat too."""
+    _on_host("seed", numpy.random.seed, seed)
+
+
+default_rng.__module__ = seed.__module__ = "clarray.random"
+
+
+def legacy_functions() -> dict[str, Any]:
+    """The methods of a `RandomState` that shares all its state with real NumPy's global one."""
+    host = numpy.random.mtrand._rand
+    shared = RandomState.__new__(RandomState)
+    shared._wrap(host, isinstance(host._bit_generator, numpy.random.MT19937))
+    functions = {x: getattr(shared, x) for x in numpy.random.__all__ if x in vars(RandomState)}
+    return {**functions, "seed": seed, "ranf": shared.random_sample, "sample": shared.random_sample}

@@ -1,0 +1,17 @@
+// Integers of type T from `low` to `low + width`, both included, in wrapping arithmetic.
+
+#include "random/philox.cl"
+
+kernel void random_integers(global T *out, long out_offset, const Share share, const uint4 key,
+                            PARAMETER(ulong, low), PARAMETER(ulong, width)) {
+    FOR_EACH_DRAW(i) {
+        Stream stream = stream_of(key, i);
+        const uint4 bits = next_bits(&stream);
+        const ulong upper = joined(bits.xy), lower = joined(bits.zw), choices = AT(width, i) + 1;
+        // The whole part of a 128-bit fraction times `choices`. No value's probability is off by
+        // more than 2^-64 of itself, so nothing needs to be rejected.
+        const ulong middle = upper * choices;
+        const ulong carry = middle + high_product(lower, choices) < middle;
+        out[out_offset + i] = AT(low, i) + (choices ? high_product(upper, choices) + carry : upper);
+    }
+}
