@@ -140,4 +140,8 @@ def function(name: str, operation: Operation, width: int = 1) -> str:
     typed = zip(operation.inputs, letters, strict=True)
     parameters = ", ".join(f"{value_type(dtype, width)} {letter}" for dtype, letter in typed)
     head = f"static inline {value_type(operation.output, width)} {name}({parameters})"
-    return "\n".join(templates.block(head, [f"return {apply(operation, letters, width)};"])) + "\n"
+    if operation.name == "_copy":
+        value = cast("a", operation.inputs[0], operation.output, width)
+    else:
+        value = apply(operation, letters, width)
+    return "\n".join(templates.block(head, [f"return {value};"])) + "\n"

@@ -21,7 +21,7 @@ def handwritten_source(path: str, parameters: tuple[tuple[str, object], ...]) ->
     |----------------|------------------|
     | `T=dtype`      | `T` (values), `T_MEMORY`, `T_LOAD(pointer, i)`, `T_STORE(pointer, i, value)`,
     |                | `T_IS_COMPLEX`, `T_IS_FLOAT`, and `$T` in the names of library functions |
-    | `f=Operation`  | the function `f` |
+    | `f=Operation`  | the function `f`; a `_copy` between two dtypes is NumPy's cast |
     | `N=int or str` | the macro `N` |
     """
     header = []
