@@ -14,7 +14,7 @@ from .._array.make import cast, counting, gathered, wrap
 from .._engine.defer import defer
 from .._engine.graph import node_of
 from .._meta.dtypes import BOOL, INT64
-from .._meta.layout import Shape, collapse, dense
+from .._meta.layout import Shape, broadcast_strides, collapse, common_order, dense
 from .._meta.operations import copy_as, typed
 from .._meta.views import checked_index
 from .reductions import any as any_of
@@ -35,6 +35,25 @@ class AxisIndices(NamedTuple):
     indices: Indices
     axis: int
     extent: int
+
+
+class Selection(NamedTuple):
+    """An array of places: the one at an index lies at `offsets[index] + dot(index, strides)`."""
+
+    offsets: Array  # broadcasts to the shape
+    shape: Shape
+    strides: Shape
+    order: Shape | None = None  # of the axes in the memory of a gathered array
+    distinct: bool = False  # whether it is known that no place repeats
+
+    @staticmethod
+    def of(offsets: Array) -> "Selection":
+        return Selection(offsets, offsets.shape, (0,) * offsets.ndim)
+
+
+def memory_order(a: Array) -> Shape:
+    """The axes from the slowest to the fastest, as NumPy's iterator would take them."""
+    return common_order([broadcast_strides(a._layout, a.ndim)])
 
 
 def device_or_host(value: Any) -> Indices:
@@ -145,21 +164,22 @@ def between(offsets: Array, before: int, after: int) -> Array:
     """`offsets` with `before` and `after` axes of length 1 around its own."""
     if not before and not after:
         return offsets
-    return offsets[(None,) * before + (...,) + (None,) * after]  # type: ignore[no-any-return]
+    return offsets[(None,) * before + (...,) + (None,) * after]
 
 
-def gather(
-    source: Array, offsets: Array, shape: Shape, strides: Shape, order: Shape | None = None
-) -> Array:
-    """The pending array of `shape`, in memory `order`, of the elements of `source` that lie at
-    the broadcast `offsets` plus `dot(index, strides)`.
-    """
-    backend, layout = source._storage.backend, dense(INT64, shape, order)
-    if any(strides):
-        # Without the axes that it does not vary along, the sum of strides is small.
-        moving = tuple(n if stride else 1 for n, stride in zip(shape, strides, strict=True))
+def all_offsets(selection: Selection) -> Array:
+    """The offset of each element of the selection."""
+    offsets, shape, strides, order, _ = selection
+    backend, layout = offsets._storage.backend, dense(INT64, shape, order)
+    moving = tuple(n if stride else 1 for n, stride in zip(shape, strides, strict=True))
+    if any(n > 1 for n in moving):
         args = node_of(offsets), node_of(counting(backend, moving, strides))
-        offsets = wrap(defer(backend, typed("add", (INT64, INT64), INT64), args, layout))
-    elif offsets._layout is not layout:
-        offsets = wrap(defer(backend, copy_as(INT64), (node_of(offsets),), layout))
-    return gathered(source, offsets)
+        return wrap(defer(backend, typed("add", (INT64, INT64), INT64), args, layout))
+    if offsets._layout is layout:
+        return offsets
+    return wrap(defer(backend, copy_as(INT64), (node_of(offsets),), layout))
+
+
+def gather(source: Array, selection: Selection) -> Array:
+    """The pending array of the selected elements."""
+    return gathered(source, all_offsets(selection))

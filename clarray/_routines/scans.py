@@ -18,10 +18,11 @@ from .._array.ufuncs import ufunc, ufuncs
 from .._engine.launch import KernelFile, Written
 from .._engine.plans.common import ceil_div, ceil_power_of_two
 from .._meta.dtypes import DType
-from .._meta.layout import broadcast_strides, common_order, dense, strided
+from .._meta.layout import dense, strided
 from .._meta.operations import typed
 from .._meta.reducers import neutral_element
 from .joining import along
+from .offsets import memory_order
 from .reductions import loop_dtype, reduced
 from .shapes import atleast_1d, ravel, transpose
 
@@ -36,9 +37,8 @@ def scanned(
     function: ufunc, a: Array, axis: int, dtype: DType, include_initial: bool = False
 ) -> ndarray:
     """The running totals in `dtype` along a non-negative `axis`, in the memory order of `a`."""
-    order = common_order([broadcast_strides(a._layout, a.ndim)])
     shape = tuple(n + 1 if include_initial and k == axis else n for k, n in enumerate(a.shape))
-    result = totals = allocate(a._storage.backend, dtype, shape, order)
+    result = totals = allocate(a._storage.backend, dtype, shape, memory_order(a))
     if include_initial:
         copy_into(result[along(axis, slice(1))], function.identity)
         totals = result[along(axis, slice(1, None))]
@@ -46,12 +46,17 @@ def scanned(
         return result
     # The kernels widen integers as they load them.
     widens = a.dtype.kind in "biu" and dtype.kind in "iu"
-    source = stored(contiguous(transpose(a, order), None if widens else dtype))
-    position = order.index(axis)
-    outer, inner = math.prod(source.shape[:position]), math.prod(source.shape[position + 1 :])
-    lines = view_of(source, dense(source.dtype, (outer, a.shape[axis], inner)))
-    _scan(function, lines, totals, shape[axis] * inner)
+    lines = as_lines(a, axis, a.dtype if widens else dtype)
+    _scan(function, lines, totals, shape[axis] * lines.shape[2])
     return result
+
+
+def as_lines(a: Array, axis: int, dtype: DType) -> Array:
+    """`a` as a contiguous (outer, length, inner), with its axes in `memory_order`."""
+    order = memory_order(a)
+    source, position = stored(contiguous(transpose(a, order), dtype)), order.index(axis)
+    outer, inner = math.prod(source.shape[:position]), math.prod(source.shape[position + 1 :])
+    return view_of(source, dense(dtype, (outer, a.shape[axis], inner)))
 
 
 def _scan(function: ufunc, lines: Array, out: Array, out_pitch: int) -> None:

@@ -8,10 +8,11 @@ from .._array.classes import Array
 from .._array.convert import as_array, backend_for, check_cast, check_out, deliver
 from .._array.dispatch import implements
 from .._array.make import allocate
-from .._meta.layout import Shape, broadcast_shapes, broadcast_strides, common_order
+from .._meta.layout import Shape, broadcast_shapes, broadcast_strides
 from .offsets import (
     AxisIndices,
     Indices,
+    Selection,
     as_indices,
     as_int64,
     as_mode,
@@ -21,6 +22,7 @@ from .offsets import (
     flat_offsets,
     gather,
     in_range,
+    memory_order,
     scaled,
 )
 from .scans import flat_or_along
@@ -30,27 +32,32 @@ from .shapes import ravel
 def taken(a: Array, indices: Array, axis: int) -> Array:
     """`take` without a wait, for int64 indices that are known to lie in `range(a.shape[axis])`."""
     strides = a._layout.strides
-    return gather(
-        a,
+    selection = Selection(
         scaled(between(indices, 0, a.ndim - axis - 1), strides[axis]),
         (*a.shape[:axis], *indices.shape, *a.shape[axis + 1 :]),
         (*strides[:axis], *[0] * indices.ndim, *strides[axis + 1 :]),
     )
+    return gather(a, selection)
 
 
 def taken_flat(a: Array, positions: Array) -> Array:
     """Like `taken`, for positions in C order."""
-    return gather(a, flat_offsets(positions, a.shape, a._layout.strides), positions.shape, ())
+    return gather(a, Selection.of(flat_offsets(positions, a.shape, a._layout.strides)))
 
 
 def taken_along(a: Array, indices: Array, axis: int) -> Array:
     """`take_along_axis` without a wait, for int64 indices that are known to be in range."""
-    shape, strides = paired_with(a, indices, axis)
-    order = common_order([broadcast_strides(indices._layout, a.ndim)])
-    return gather(a, scaled(indices, a._layout.strides[axis]), shape, strides, order)
+    return gather(a, selection_along(a, indices, axis))
 
 
-def paired_with(a: Array, indices: Indices, axis: int) -> tuple[Shape, Shape]:
+def selection_along(a: Array, indices: Array, axis: int) -> Selection:
+    shape, strides = _paired_with(a, indices, axis)
+    return Selection(
+        scaled(indices, a._layout.strides[axis]), shape, strides, memory_order(indices)
+    )
+
+
+def _paired_with(a: Array, indices: Indices, axis: int) -> tuple[Shape, Shape]:
     """The shape that `indices` selects along `axis`, and the strides of `a` along the others."""
     others = (*a.shape[:axis], 1, *a.shape[axis + 1 :])
     try:
@@ -96,18 +103,22 @@ def checked_along(a: Array, indices: Any, axis: int) -> Array:
     if indices.ndim != a.ndim:
         raise ValueError("`indices` and `arr` must have the same number of dimensions")
     backend, indices = backend_for(a, indices), as_int64(indices)
-    if 0 in paired_with(a, indices, axis)[0]:
+    if 0 in _paired_with(a, indices, axis)[0]:
         return as_array(indices, backend=backend)
     return checked(backend, [AxisIndices(indices, axis, a.shape[axis])])[0]
+
+
+def flat_for_along(a: Array, indices: Indices, axis: int | None) -> tuple[Array, int]:
+    """The array and the non-negative axis of `take_along_axis` or `put_along_axis`."""
+    if axis is not None:
+        return a, normalize_axis_index(axis, a.ndim)
+    if indices.ndim != 1:
+        raise ValueError("when axis=None, `indices` must have a single dimension.")
+    return ravel(a), 0
 
 
 @implements
 def take_along_axis(arr: Any, indices: Any, axis: int | None = -1) -> Array:
     indices = device_or_host(indices)
-    a = as_array(arr, backend=backend_for(arr, indices))
-    if axis is None:
-        if indices.ndim != 1:
-            raise ValueError("when axis=None, `indices` must have a single dimension.")
-        a, axis = ravel(a), 0
-    axis = normalize_axis_index(axis, a.ndim)
+    a, axis = flat_for_along(as_array(arr, backend=backend_for(arr, indices)), indices, axis)
     return taken_along(a, checked_along(a, indices, axis), axis)
