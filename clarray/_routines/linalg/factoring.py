@@ -26,11 +26,15 @@ _SMALL_GROUP = 128
 _HOST_ORDER = 256
 
 
-def check_square(a: Array) -> None:
+def check_matrices(a: Array) -> None:
     if a.ndim < 2:
         raise LinAlgError(
             f"{a.ndim}-dimensional array given. Array must be at least two-dimensional"
         )
+
+
+def check_square(a: Array) -> None:
+    check_matrices(a)
     if a.shape[-1] != a.shape[-2]:
         raise LinAlgError("Last 2 dimensions of the array must be square")
 

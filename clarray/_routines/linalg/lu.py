@@ -78,14 +78,14 @@ def _eliminate_small(a: Array, b: Array) -> tuple[Array, Array] | None:
     return x, singular
 
 
-def _solution(a: Array, b: Array, dtype: DType) -> Array:
+def _solution(a: Array, b: Array, dtype: DType, checked: bool = True) -> Array:
     """`b` is a stack of matrices too."""
     stack, (order, sides) = broadcast_shapes([a.shape[:-2], b.shape[:-2]]), b.shape[-2:]
     if not math.prod(stack) * order * sides:
         return allocate(a._storage.backend, dtype, (*stack, order, sides))
     if a.ndim == 2 and stack and order > BLOCK:
         # One factorization serves the whole stack.
-        x = _solution(a, reshape(moveaxis(b, -2, 0), (order, -1)), dtype)
+        x = _solution(a, reshape(moveaxis(b, -2, 0), (order, -1)), dtype, checked)
         return contiguous(moveaxis(reshape(x, (order, *stack, sides)), 0, -2))
     a, b = (flat_stack(x, stack, working_dtype(a, dtype)) for x in (a, b))
     if small := _eliminate_small(a, b):
@@ -96,7 +96,7 @@ def _solution(a: Array, b: Array, dtype: DType) -> Array:
         solve_triangular_into(work[:, :, :order], x, lower=False)
         # Stored now, so that the result does not keep the whole workspace alive.
         x, singular = stored(copy_of(x, dtype, "C")), reductions.any(diagonal == 0)
-    if singular:
+    if checked and singular:
         raise LinAlgError("Singular matrix")
     return reshape(cast(x, dtype), (*stack, order, sides))
 
@@ -121,6 +121,12 @@ def inv(a: Any) -> Array:
     if lapack_is_faster(a):
         return on_host("linalg.inv", numpy.linalg.inv, a)
     return _solution(a, eye(a.shape[-1], dtype=dtype, device=a.device), dtype)
+
+
+def inverse_or_nan(a: Array, dtype: DType) -> Array:
+    """A singular matrix gives NaN throughout, in place of an error."""
+    x = _solution(a, eye(a.shape[-1], dtype=dtype, device=a.device), dtype, checked=False)
+    return choose(reductions.all(ufuncs.isfinite(x), (-2, -1), keepdims=True), x, math.nan)
 
 
 def _sign_and_logarithm(a: Array, dtype: DType) -> tuple[Array, Array]:

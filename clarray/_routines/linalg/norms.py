@@ -8,7 +8,7 @@ from numpy.lib.array_utils import normalize_axis_index
 
 from ..._array.classes import Array
 from ..._array.convert import as_array, deliver
-from ..._array.dispatch import implements, routine
+from ..._array.dispatch import implements
 from ..._array.make import cast
 from ..._array.ufuncs import ufuncs
 from ..._meta.dtypes import FLOAT64, real_dtype
@@ -16,6 +16,7 @@ from ..._meta.layout import Shape
 from .. import reductions
 from ..moments import squared_magnitude
 from ..shapes import moveaxis, reshape
+from .decompositions import svdvals
 
 
 def _total(x: Array, axes: Shape) -> Array:
@@ -52,8 +53,7 @@ def _of_matrices(x: Array, axes: Shape, order: Any) -> Array:
         raise ValueError("Invalid norm order for matrices.")
     combine = _total if order == "nuc" else _largest if order > 0 else _smallest
     if order in ("nuc", 2, -2):
-        # By name, since the module of the SVD builds on this one.
-        values = routine("linalg.svdvals")(moveaxis(x, axes, (-2, -1)))
+        values = svdvals(moveaxis(x, axes, (-2, -1)))
         return combine(values, (-1,))
     summed, compared = axes if abs(order) == 1 else axes[::-1]
     return combine(_total(abs(x), (summed,)), (compared,))

@@ -1,0 +1,139 @@
+"""What follows from the SVD: least squares, the pseudo-inverse, rank and condition."""
+
+import functools
+import math
+from typing import Any
+
+import numpy
+from numpy.linalg import LinAlgError
+
+from ..._array.classes import Array
+from ..._array.convert import as_array, as_arrays, deliver
+from ..._array.dispatch import implements
+from ..._array.elementwise import choose
+from ..._array.host_choice import on_host
+from ..._array.make import allocate, cast, contiguous
+from ..._array.ufuncs import ufuncs
+from ..._meta.dtypes import INT32, real_dtype
+from .. import reductions
+from ..matmul import conjugated, matmul
+from ..moments import squared_magnitude
+from ..reductions import NO_VALUE
+from .decompositions import svd
+from .factoring import check_square, lapack_is_faster, result_dtype, working_dtype
+from .lu import inverse_or_nan
+from .norms import matrix_norm
+from .orthogonal.placement import host_is_faster
+
+
+def _adjoint(a: Array) -> Array:
+    return conjugated(a.mT)
+
+
+def _per_matrix(tolerance: Any, a: Array) -> Array:
+    """A tolerance with an axis added, to broadcast against rows of singular values."""
+    return as_arrays(a, tolerance)[1][..., None]
+
+
+def _largest(values: Array) -> Array:
+    return reductions.max(values, -1, keepdims=True, initial=0)
+
+
+def _divided_where(kept: Array, rows: Array, values: Array) -> Array:
+    """Each row over its singular value, or zero if that is not kept."""
+    return choose(kept[..., None], rows / values[..., None], 0)
+
+
+def _lstsq_on_device(a: Array, b: Array, rcond: Any) -> tuple[Array, Array, Array, Array]:
+    (m, n), dtype = a.shape, working_dtype(a, result_dtype(a, b))
+    epsilon = numpy.finfo(dtype).eps
+    rcond = epsilon * max(m, n) if rcond is None else float(rcond)
+    if not 0 < rcond < 1:
+        rcond = epsilon / 2  # as LAPACK reads such a value
+    u, values, vh = svd(cast(a, dtype), full_matrices=False)
+    kept = values > rcond * _largest(values)
+    columns = cast(b if b.ndim == 2 else b[:, None], dtype)
+    projected = matmul(_adjoint(u), columns)
+    x = matmul(_adjoint(vh), _divided_where(kept, projected, values))
+    rank = reductions.sum(kept, dtype=INT32)
+    if m > n and int(rank) == n:
+        residuals = reductions.sum(squared_magnitude(columns - matmul(u, projected)), 0)
+    else:
+        residuals = allocate(a._storage.backend, values.dtype, (0,))
+    return x if b.ndim == 2 else x[:, 0], residuals, rank, values
+
+
+@implements("linalg.lstsq")
+def lstsq(a: Any, b: Any, rcond: Any = None) -> tuple[Array, Array, Any, Array]:
+    a, b = as_arrays(a, b)
+    for array, allowed in ((a, (2,)), (b, (1, 2))):
+        if array.ndim not in allowed:
+            raise LinAlgError(
+                f"{array.ndim}-dimensional array given. Array must be two-dimensional"
+            )
+    if a.shape[0] != b.shape[0]:
+        raise LinAlgError("Incompatible dimensions")
+    dtype = result_dtype(a, b)
+    if host_is_faster(a, "svdvals"):
+        function = functools.partial(numpy.linalg.lstsq, rcond=rcond and float(rcond))
+        x, residuals, rank, values = on_host("linalg.lstsq", function, a, b)
+    else:
+        x, residuals, rank, values = _lstsq_on_device(a, b, rcond)
+    real = real_dtype(dtype)
+    return contiguous(x, dtype), cast(residuals, real), deliver(rank), cast(values, real)
+
+
+@implements("linalg.pinv")
+def pinv(a: Any, rcond: Any = None, hermitian: bool = False, *, rtol: Any = NO_VALUE) -> Array:
+    a = as_array(a)
+    if rcond is not None and rtol is not NO_VALUE:
+        raise ValueError("`rtol` and `rcond` can't be both set.")
+    if rcond is None and rtol is None:
+        rcond = max(a.shape[-2:]) * numpy.finfo(a.dtype).eps
+    elif rcond is None:
+        rcond = 1e-15 if rtol is NO_VALUE else rtol
+    if a.ndim >= 2 and 0 in a.shape[-2:]:
+        return allocate(a._storage.backend, a.dtype, a.mT.shape)
+    u, values, vh = svd(a, full_matrices=False, hermitian=hermitian)
+    kept = values > _per_matrix(rcond, a) * _largest(values)
+    if kept.shape != values.shape:
+        raise ValueError(f"the tolerance does not broadcast to a stack of shape {a.shape[:-2]}")
+    return matmul(_adjoint(vh), _divided_where(kept, _adjoint(u), values))
+
+
+@implements("linalg.matrix_rank")
+def matrix_rank(A: Any, tol: Any = None, hermitian: bool = False, *, rtol: Any = None) -> Any:
+    if tol is not None and rtol is not None:
+        raise ValueError("`tol` and `rtol` can't be both set.")
+    a = as_array(A)
+    if a.ndim < 2:
+        return int(reductions.any(a))
+    values = svd(a, compute_uv=False, hermitian=hermitian)
+    if tol is not None:
+        return reductions.count_nonzero(values > _per_matrix(tol, a), -1)
+    if rtol is None:
+        rtol = max(a.shape[-2:]) * numpy.finfo(values.dtype).eps
+    return reductions.count_nonzero(values > _per_matrix(rtol, a) * _largest(values), -1)
+
+
+@implements("linalg.cond")
+def cond(x: Any, p: Any = None) -> Any:
+    x = as_array(x)
+    if 0 in x.shape[-2:]:
+        raise LinAlgError("cond is not defined on empty arrays")
+    dtype = result_dtype(x)
+    with numpy.errstate(all="ignore"):
+        if p in (None, 2, -2):
+            values = svd(x, compute_uv=False)
+            first, last = values[..., :1], values[..., -1:]
+            ratio = (last / first if p == -2 else first / last)[..., None]
+        else:
+            check_square(x)
+            if lapack_is_faster(x):
+                return deliver(on_host("linalg.cond", functools.partial(numpy.linalg.cond, p=p), x))
+            ratio = matrix_norm(x, keepdims=True, ord=p) * matrix_norm(
+                inverse_or_nan(x, working_dtype(x, dtype)), keepdims=True, ord=p
+            )
+    # NaN that the input does not explain comes of a singular matrix.
+    is_singular = ufuncs.isnan(ratio) & ~reductions.any(ufuncs.isnan(x), (-2, -1), keepdims=True)
+    return deliver(cast(choose(is_singular, math.inf, ratio), real_dtype(dtype))[..., 0, 0])

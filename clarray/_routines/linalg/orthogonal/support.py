@@ -1,0 +1,60 @@
+"""Launching the kernels of `kernels/spectral/`, and scaling matrices for them."""
+
+from typing import Any
+
+import numpy
+
+from ...._array.classes import Array
+from ...._array.elementwise import choose
+from ...._array.make import allocate, contiguous, stored
+from ...._array.ufuncs import ufuncs
+from ...._engine.launch import KernelFile
+from ...._meta.dtypes import FLOAT32, DType, real_dtype
+from ... import reductions
+from ...elementwise import clip, parts_of
+
+
+class Kernels:
+    """A file's kernels for the device and dtype of `like`. On a CPU a group is one work-item."""
+
+    def __init__(self, like: Array, name: str, group: int = 64, **parameters: object) -> None:
+        backend, real = like._storage.backend, real_dtype(like.dtype)
+        self.group = min(group, backend.group_size) if backend.gpu_schedules else 1
+        parameters.update(T=like.dtype, R=real, SINGLE=real == FLOAT32, GROUP=self.group)
+        self._file = KernelFile(backend, f"spectral/{name}.cl", **parameters)
+
+    def launch(self, name: str, teams: int, team: int, *args: Any) -> None:
+        """Run at least `teams` teams of `team` work-items. A team never spans two groups."""
+        self._file.launch(name, -(-teams // (self.group // team)), self.group, *args)
+
+
+def new(like: Array, *shape: int, dtype: DType | None = None) -> Array:
+    return allocate(like._storage.backend, like.dtype if dtype is None else dtype, shape)
+
+
+def power_of_two_from(number: int) -> int:
+    return 1 << max(number - 1, 0).bit_length()
+
+
+def largest_part(a: Array) -> Array:
+    """The largest real or imaginary part, by size, of each member of a stack."""
+    sizes = ufuncs.maximum(*map(abs, parts_of(a))) if a.dtype.kind == "c" else abs(a)
+    return stored(reductions.max(sizes, tuple(range(1, a.ndim)), initial=0))
+
+
+def unit_for(largest: Array) -> Array:
+    """A power of two that brings `largest` just below 1, as far as a normal number can."""
+    limit = numpy.finfo(largest.dtype).maxexp - 2
+    return stored(
+        ufuncs.ldexp(largest.dtype.type(1), clip(-ufuncs.frexp(largest)[1], -limit, limit))
+    )
+
+
+def normalised(a: Array, largest: Array) -> tuple[Array, Array]:
+    """A copy of `a` in C order with elements near 1, and a column of the factors that it took.
+
+    A matrix that is not finite becomes zero, so that no iteration meets NaN. Its factor is NaN.
+    """
+    unit, is_finite = unit_for(largest), ufuncs.isfinite(largest)
+    scaled = choose(is_finite[:, None, None], a * unit[:, None, None], 0)
+    return contiguous(scaled), choose(is_finite, unit, numpy.nan)[:, None]
