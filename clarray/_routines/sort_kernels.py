@@ -1,4 +1,4 @@
-"""Sorting and searching along the last axis: the choice of kernels, and their launches."""
+"""Sorting, selecting and searching in rows: the choice of kernels, and their launches."""
 
 import math
 import struct
@@ -9,9 +9,11 @@ import numpy
 
 from .._array.classes import Array
 from .._array.convert import NoDevicePath
-from .._array.make import allocate, cast, contiguous
+from .._array.make import allocate, cast, constant, contiguous, stored
 from .._engine.launch import KernelFile, Written
+from .._engine.plans.common import ceil_div
 from .._meta.dtypes import INT64, DType, real_dtype
+from .._meta.layout import dense
 
 if TYPE_CHECKING:
     from .._runtime.backend import Backend
@@ -26,6 +28,9 @@ _GROUPS_PER_UNIT = 12
 _TASKS_PER_CORE = 4
 # A CPU shares a row between cores only if it is longer than this.
 _SHARED_ROW = 2**17
+# The shortest row in which values are selected rather than sorted, and how many a build selects.
+_SELECTED_ROW = 2**14
+_RANKS = (3, 11)
 _BALLOT = 0
 _ITEMS = 16
 
@@ -57,7 +62,7 @@ def sort_rows(a: Array, descending: bool = False, positions: bool = False) -> Ar
     if length > _LONGEST_ROW:
         raise NoDevicePath
     a, order = contiguous(a), _order(a.dtype, descending)
-    on_gpu = backend.gpu_schedules and backend.group_size >= _GROUP
+    on_gpu = _on_gpu(backend)
     if on_gpu and length <= _GROUP * _items(backend, a.dtype):
         return _merge_sort(a, order, positions)
     if not on_gpu and (length <= _SHARED_ROW or a.size // length >= backend.compute_units):
@@ -65,6 +70,10 @@ def sort_rows(a: Array, descending: bool = False, positions: bool = False) -> Ar
     else:
         result = _radix_sort(a, order, positions, on_gpu)
     return cast(result, INT64) if positions else result
+
+
+def _on_gpu(backend: "Backend") -> bool:
+    return backend.gpu_schedules and backend.group_size >= _GROUP
 
 
 def _items(backend: "Backend", dtype: DType) -> int:
@@ -79,7 +88,7 @@ def _merge_sort(a: Array, order: bytes, positions: bool) -> Array:
     kernels = KernelFile(
         backend, "sorting/gpu_merge.cl", WORD=_word(a.dtype), GROUP=_GROUP, ITEMS=items
     )
-    groups = -(-rows // (_GROUP * items >> padded_bits))
+    groups = ceil_div(rows, _GROUP * items >> padded_bits)
     arguments = a, Written(result), positions, rows, length, padded_bits, order
     kernels.launch("sort_rows", groups, _GROUP, *arguments)
     return result
@@ -103,6 +112,14 @@ def _sort_whole_rows(a: Array, order: bytes, positions: bool) -> Array:
     return places[0] if positions else words[0]
 
 
+def _chunks(a: Array, on_gpu: bool, tile: int) -> tuple[int, int]:
+    """Into how many chunks to cut each row so as to fill the device, and their length."""
+    length = a.shape[-1]
+    wanted = a._storage.backend.compute_units * (_GROUPS_PER_UNIT if on_gpu else 1)
+    chunk_length = tile * ceil_div(length, tile * ceil_div(wanted, a.size // length))
+    return ceil_div(length, chunk_length), chunk_length
+
+
 def _radix_sort(a: Array, order: bytes, positions: bool, on_gpu: bool) -> Array:
     backend, length = a._storage.backend, a.shape[-1]
     rows = a.size // length
@@ -110,11 +127,10 @@ def _radix_sort(a: Array, order: bytes, positions: bool, on_gpu: bool) -> Array:
         items = _items(backend, a.dtype)
         options = {"POSITIONS": positions, "ITEMS": items, "SLICES": _SLICES, "BALLOT": _BALLOT}
         kernels = KernelFile(backend, "sorting/gpu_radix.cl", WORD=_word(a.dtype), **options)
-        group, tile, wanted = _GROUP, _GROUP * items, _GROUPS_PER_UNIT * backend.compute_units
     else:
-        kernels, group, tile, wanted = _cpu_kernels(a, positions), 1, 1, backend.compute_units
-    chunk_length = tile * -(-length // (tile * -(-wanted // rows)))
-    chunks = -(-length // chunk_length)
+        kernels = _cpu_kernels(a, positions)
+    group = _GROUP if on_gpu else 1
+    chunks, chunk_length = _chunks(a, on_gpu, _GROUP * _items(backend, a.dtype))
 
     counts = allocate(backend, _UINT32, (rows, chunks, _DIGITS))
     totals = allocate(backend, _UINT32, counts.shape) if on_gpu and chunks > 1 else counts
@@ -123,13 +139,51 @@ def _radix_sort(a: Array, order: bytes, positions: bool, on_gpu: bool) -> Array:
     for step in range(a.itemsize):
         target, (new_places, old_places) = words[step % 2], places
         sizes = length, chunks, chunk_length, 8 * step, order
-        kernels.launch("count", rows * chunks, group, a, Written(counts), *sizes)
+        kernels.launch("radix_count", rows * chunks, group, a, Written(counts), *sizes)
         if totals is not counts:
-            kernels.launch("accumulate", rows * _SLICES, group, counts, Written(totals), chunks)
+            kernels.launch(
+                "radix_accumulate", rows * _SLICES, group, counts, Written(totals), chunks
+            )
         arrays = a, Written(target), old_places, Written(new_places), totals
-        kernels.launch("scatter", rows * chunks, group, *arrays, *sizes)
+        kernels.launch("radix_scatter", rows * chunks, group, *arrays, *sizes)
         a, places = target, places[::-1]
     return new_places if positions else a
+
+
+def can_select(rows: Array, count: int) -> bool:
+    """Whether `select_in_rows` finds `count` values in each row, and faster than sorting."""
+    is_long = _SELECTED_ROW <= rows.shape[1] <= _LONGEST_ROW
+    return is_long and count <= _RANKS[-1] and rows.dtype.kind != "c" and rows.size > 0
+
+
+def select_in_rows(rows: Array, ranks: Array) -> Array:
+    """`result[row, k]` is the value that sorting the row would put at `ranks[row, k]`.
+
+    Zeros lose their sign and NaNs their payload. One row of `ranks` serves all rows.
+    """
+    backend, (count, length), wanted = rows._storage.backend, rows.shape, ranks.shape[1]
+    slots, on_gpu = next(n for n in _RANKS if n >= wanted), _on_gpu(backend)
+    group, passes, order = _GROUP if on_gpu else 1, rows.itemsize, _order(rows.dtype)
+    kernels = KernelFile(
+        backend, "sorting/select.cl", WORD=_word(rows.dtype), RANKS=slots, GROUP=group
+    )
+    remaining = stored(constant(backend, dense(INT64, (count, slots)), 0))
+    remaining[:, :wanted] = ranks
+    counts = stored(constant(backend, dense(_UINT32, (passes, count, slots, _DIGITS)), 0))
+    prefixes = constant(backend, dense(rows.dtype, (count, slots)), 0)
+    rows, chunks = contiguous(rows), _chunks(rows, on_gpu, 16 * _GROUP)
+    for step in range(passes):
+        shift, longer = 8 * (passes - 1 - step), allocate(backend, rows.dtype, prefixes.shape)
+        arrays = rows, prefixes, Written(counts[step])
+        kernels.launch(
+            "select_count", count * chunks[0], group, *arrays, length, *chunks, shift, order
+        )
+        state = counts[step], prefixes, Written(longer), Written(remaining)
+        kernels.launch(
+            "select_narrow", ceil_div(count * slots, group), group, *state, count, shift, order
+        )
+        prefixes = longer
+    return prefixes[:, :wanted]
 
 
 def search_rows(rows: Array, queries: Array, after_equals: bool) -> Array:
@@ -143,5 +197,5 @@ def search_rows(rows: Array, queries: Array, after_equals: bool) -> Array:
     arrays = contiguous(rows), contiguous(queries), Written(places)
     sizes = rows.shape[-1], places.size, per_row, after_equals, _order(part)
     group = backend.group_size
-    kernels.launch("search", -(-places.size // group), group, *arrays, *sizes)
+    kernels.launch("search_rows", ceil_div(places.size, group), group, *arrays, *sizes)
     return places

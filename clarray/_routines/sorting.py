@@ -9,7 +9,7 @@ from numpy.lib.array_utils import normalize_axis_index
 from .._array.classes import Array
 from .._array.convert import as_array, as_arrays, check_writeable, copy_into
 from .._array.dispatch import implements
-from .._array.make import array_or_scalar, cast, contiguous, copy_of, counting, gathered
+from .._array.make import array_or_scalar, cast, contiguous, copy_of, counting
 from .._array.ufuncs import ufuncs
 from .._meta.dtypes import COMPLEX64, COMPLEX128, INT64, UINT8
 from .._meta.layout import dense_like
@@ -19,13 +19,11 @@ from .elementwise import parts_of
 from .reductions import any as any_of
 from .shapes import atleast_1d, moveaxis, ravel
 from .sort_kernels import search_rows, sort_rows
+from .taking import taken_along
 
 
-def picked_from_rows(a: Array, positions: Array) -> Array:
-    """`take_along_axis` on the last axis, without the wait that checking `positions` costs."""
-    strides = (*a._layout.strides[:-1], 0)
-    row_starts = counting(a._storage.backend, (*a.shape[:-1], 1), strides)
-    return gathered(a, row_starts + positions * a._layout.strides[-1])
+def _reordered(a: Array, positions: Array) -> Array:
+    return taken_along(a, positions, a.ndim - 1)
 
 
 def sorted_rows(a: Array, descending: bool = False) -> Array:
@@ -33,7 +31,7 @@ def sorted_rows(a: Array, descending: bool = False) -> Array:
     if a.shape[-1] < 2 or not a.size:
         return copy_of(a)
     if a.dtype.kind == "c":
-        return picked_from_rows(a, row_order(a, descending))
+        return _reordered(a, row_order(a, descending))
     return sort_rows(a, descending)
 
 
@@ -52,7 +50,7 @@ def order_by_keys(keys: Sequence[Array], descending: bool = False) -> Array:
     """The positions that sort the last axis by the last key, then by the one before, and so on."""
     order = row_order(keys[0], descending)
     for key in keys[1:]:
-        order = picked_from_rows(order, row_order(picked_from_rows(key, order), descending))
+        order = _reordered(order, row_order(_reordered(key, order), descending))
     return order
 
 
@@ -193,15 +191,19 @@ def argpartition(
     return _positions([a], axis)
 
 
+def check_vector(a: Array) -> None:
+    if a.ndim != 1:
+        depth = "too deep" if a.ndim else "of too small depth"
+        raise ValueError(f"object {depth} for desired array")
+
+
 @implements("searchsorted", "ndarray.searchsorted")
 def searchsorted(a: Any, v: Any, side: Any = "left", sorter: Any = None) -> Any:
     a, v, *sorters = as_arrays(a, v, *([] if sorter is None else [sorter]))
     numpy.empty(0).searchsorted(0, side)
-    if a.ndim != 1:
-        depth = "too deep" if a.ndim else "of too small depth"
-        raise ValueError(f"object {depth} for desired array")
+    check_vector(a)
     if sorters:
-        a = picked_from_rows(a, _checked_sorter(sorters[0], a.size))
+        a = _reordered(a, _checked_sorter(sorters[0], a.size))
     dtype = numpy.result_type(a.dtype, v.dtype)
     return array_or_scalar(search_rows(cast(a, dtype), cast(v, dtype), side in ("right", b"right")))
 

@@ -37,7 +37,7 @@ def average(
         result = mean(a, axes, keepdims=keepdims)
         total = constant(a._storage.backend, dense(result.dtype, ()), a.size / (result.size or 1))
     else:
-        weights = _aligned(as_array(weights, backend=a._storage.backend), a, axes)
+        weights = aligned_weights(as_array(weights, backend=a._storage.backend), a, axes)
         dtype = numpy.result_type(a.dtype, weights.dtype, *[FLOAT64] * (a.dtype.kind in "biu"))
         total = reductions.sum(weights, axes, dtype, keepdims=keepdims)
         if not reductions.all(total):
@@ -49,7 +49,7 @@ def average(
     return result, array_or_scalar(copy_of(broadcast_to(total, result.shape), order="C"))
 
 
-def _aligned(weights: Array, a: Array, axes: Shape | None) -> Array:
+def aligned_weights(weights: Array, a: Array, axes: Shape | None) -> Array:
     """Weights that are given for `axes` only, with their axes placed as in `a`."""
     if weights.shape == a.shape:
         return weights

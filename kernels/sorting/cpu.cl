@@ -65,10 +65,12 @@ static inline void sort_by_digits(global const WORD *source, global WORD *target
 }
 
 // Each work-item sorts whole rows, and has one row of the spare arrays to itself.
-kernel void sort_rows(global const WORD *source, long source_offset, global WORD *target,
-                      long target_offset, global WORD *spare, long spare_offset,
-                      global uint *positions, long positions_offset, global uint *spare_positions,
-                      long spare_positions_offset, long rows, long length, order_t order) {
+kernel void sort_rows(global const WORD *source, long source_offset,
+                      global WORD *target, long target_offset,
+                      global WORD *spare, long spare_offset,
+                      global uint *positions, long positions_offset,
+                      global uint *spare_positions, long spare_positions_offset, long rows,
+                      long length, order_t order) {
     const long task = get_global_id(0), tasks = get_global_size(0);
     spare += spare_offset + task * length;
     spare_positions += spare_positions_offset + task * length;
@@ -82,9 +84,9 @@ kernel void sort_rows(global const WORD *source, long source_offset, global WORD
 }
 
 // Few long rows are cut into `chunks`, and each pass is these two launches.
-kernel void count(global const WORD *source, long source_offset, global uint *counts,
-                  long counts_offset, long length, long chunks, long chunk_length, long shift,
-                  order_t order) {
+kernel void radix_count(global const WORD *source, long source_offset,
+                        global uint *counts, long counts_offset, long length, long chunks,
+                        long chunk_length, long shift, order_t order) {
     const long task = get_global_id(0), start = task % chunks * chunk_length;
     source += source_offset + task / chunks * length;
     uint tally[DIGITS] = {0};
@@ -94,11 +96,12 @@ kernel void count(global const WORD *source, long source_offset, global uint *co
         counts[counts_offset + task * DIGITS + digit] = tally[digit];
 }
 
-kernel void scatter(global const WORD *source, long source_offset, global WORD *target,
-                    long target_offset, global const uint *old_positions, long old_offset,
-                    global uint *new_positions, long new_offset, global const uint *counts,
-                    long counts_offset, long length, long chunks, long chunk_length, long shift,
-                    order_t order) {
+kernel void radix_scatter(global const WORD *source, long source_offset,
+                          global WORD *target, long target_offset,
+                          global const uint *old_positions, long old_offset,
+                          global uint *new_positions, long new_offset,
+                          global const uint *counts, long counts_offset, long length, long chunks,
+                          long chunk_length, long shift, order_t order) {
     const long row = get_global_id(0) / chunks, chunk = get_global_id(0) % chunks;
     const long start = chunk * chunk_length, row_start = row * length;
     counts += counts_offset + row * chunks * DIGITS;

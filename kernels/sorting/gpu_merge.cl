@@ -33,9 +33,9 @@ static inline uint share_of_first(local const WORD *keys, uint start, uint width
 
 // `result` holds positions, as longs, or else the elements.
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
-void sort_rows(global const WORD *source, long source_offset, global WORD *result,
-               long result_offset, long wants_positions, long rows, long length, long padded_bits,
-               order_t order) {
+void sort_rows(global const WORD *source, long source_offset,
+               global WORD *result, long result_offset, long wants_positions, long rows,
+               long length, long padded_bits, order_t order) {
     local WORD shared_keys[SPREAD(TILE)];
     local ushort shared_origins[SPREAD(TILE)];
     const uint worker = get_local_id(0), mine = worker * ITEMS;

@@ -42,9 +42,9 @@ static inline uint sum_of_earlier(uint value, local uint *sums) {
 }
 
 // counts[row][chunk][digit]
-KERNEL count(global const WORD *source, long source_offset, global uint *counts,
-             long counts_offset, long length, long chunks, long chunk_length, long shift,
-             order_t order) {
+KERNEL radix_count(global const WORD *source, long source_offset,
+                   global uint *counts, long counts_offset, long length, long chunks,
+                   long chunk_length, long shift, order_t order) {
     local uint tally[DIGITS];
     const uint worker = get_local_id(0), group = get_group_id(0);
     const long start = group % (uint)chunks * chunk_length;
@@ -68,10 +68,11 @@ KERNEL count(global const WORD *source, long source_offset, global uint *counts,
 
 // totals[row][chunk][digit] is the sum of the counts up to and including that chunk. A group takes
 // GROUP / SLICES digits of one row, and its work-items a slice of the chunks each.
-KERNEL accumulate(global const uint *restrict counts, long counts_offset,
-                  global uint *restrict totals, long totals_offset, long chunks) {
+KERNEL radix_accumulate(global const uint *restrict counts, long counts_offset,
+                        global uint *restrict totals, long totals_offset, long chunks) {
     local uint sums[SLICES][GROUP / SLICES];
-    const uint slice = get_local_id(0) / (GROUP / SLICES), lane = get_local_id(0) % (GROUP / SLICES);
+    const uint slice = get_local_id(0) / (GROUP / SLICES);
+    const uint lane = get_local_id(0) % (GROUP / SLICES);
     const long column = get_group_id(0) / SLICES * chunks * DIGITS
                         + get_group_id(0) % SLICES * (GROUP / SLICES) + lane;
     const uint share = (chunks + SLICES - 1) / SLICES;
@@ -92,12 +93,12 @@ KERNEL accumulate(global const uint *restrict counts, long counts_offset,
 }
 
 // Each tile is sorted by the digit in local memory first, so that neighbours write to neighbours.
-KERNEL scatter(global const WORD *restrict source, long source_offset,
-               global WORD *restrict target, long target_offset,
-               global const uint *restrict old_positions, long old_offset,
-               global uint *restrict new_positions, long new_offset,
-               global const uint *totals, long totals_offset,
-               long length, long chunks, long chunk_length, long shift, order_t order) {
+KERNEL radix_scatter(global const WORD *restrict source, long source_offset,
+                     global WORD *restrict target, long target_offset,
+                     global const uint *restrict old_positions, long old_offset,
+                     global uint *restrict new_positions, long new_offset,
+                     global const uint *totals, long totals_offset, long length, long chunks,
+                     long chunk_length, long shift, order_t order) {
     local union {
         uint peers[TEAMS][DIGITS];  // a bit for each lane whose current item has the digit
         WORD words[TILE];
@@ -133,7 +134,8 @@ KERNEL scatter(global const WORD *restrict source, long source_offset,
         // An item's rank among those of its team with the same digit, and that digit.
         uint slots[ITEMS];
         UNROLLED for (int i = 0; i < ITEMS; i++) {
-            const uint digit = mine + i * TEAM < live ? digit_of(words[i], order, shift) : DIGITS - 1;
+            const bool is_padding = mine + i * TEAM >= live;
+            const uint digit = is_padding ? DIGITS - 1 : digit_of(words[i], order, shift);
 #if BALLOT
             uint peers = ~0u;
             UNROLLED for (uint bit = 1; bit < DIGITS; bit *= 2) {

@@ -22,6 +22,12 @@ static inline WORD key_of(WORD word, order_t order) {
     return is_nan(word, order) ? LAST_KEY : key ^ (WORD)order.reverse;
 }
 
+// An element that has this key in ascending order.
+static inline WORD word_of(WORD key, order_t order) {
+    const WORD word = key ^ (WORD)order.sign;
+    return word > (WORD)order.last_positive ? -key : word;
+}
+
 static inline uint digit_of(WORD word, order_t order, int shift) {
     return (uint)(key_of(word, order) >> shift) % DIGITS;
 }

@@ -2,32 +2,37 @@
 
 #include "sorting/keys.cl"
 
-static inline bool precedes(global const WORD *a, global const WORD *b, order_t order) {
-#if COMPLEX
-    // Values with a NaN come last: first those with a real part, then those with an imaginary one.
-    const int a_class = 2 * is_nan(a[0], order) + is_nan(a[1], order);
-    const int b_class = 2 * is_nan(b[0], order) + is_nan(b[1], order);
-    if (a_class != b_class) return a_class < b_class;
-    if (key_of(a[0], order) == key_of(b[0], order)) return key_of(a[1], order) < key_of(b[1], order);
-#endif
-    return key_of(a[0], order) < key_of(b[0], order);
+typedef struct {
+    int nan_class;  // complex values with a NaN come last, by which of their parts it is in
+    WORD real, imag;
+} keys_t;
+
+static inline keys_t keys_at(global const WORD *words, long i, order_t order) {
+    const WORD real = words[COMPLEX ? 2 * i : i], imag = COMPLEX ? words[2 * i + 1] : 0;
+    const int nan_class = COMPLEX ? 2 * is_nan(real, order) + is_nan(imag, order) : 0;
+    return (keys_t){nan_class, key_of(real, order), COMPLEX ? key_of(imag, order) : 0};
 }
 
-kernel void search(global const WORD *sorted, long sorted_offset, global const WORD *queries,
-                   long queries_offset, global long *places, long places_offset, long length,
-                   long total, long per_row, long after_equals, order_t order) {
-    const long i = get_global_id(0), words = 1 + COMPLEX;
-    if (i >= total) return;
-    sorted += words * (sorted_offset + (per_row < total ? i / per_row * length : 0));
-    global const WORD *query = queries + words * (queries_offset + i);
+static inline bool precedes(keys_t a, keys_t b, bool or_equals) {
+    const bool by_imag = (a.imag < b.imag) | ((a.imag == b.imag) & or_equals);
+    const bool by_real = (a.real < b.real) | ((a.real == b.real) & by_imag);
+    return a.nan_class == b.nan_class ? by_real : a.nan_class < b.nan_class;
+}
 
-    // The place is one of `choices`, from `place` on. All work-items take equally many steps.
+kernel void search_rows(global const WORD *sorted, long sorted_offset,
+                        global const WORD *queries, long queries_offset,
+                        global long *places, long places_offset, long length, long total,
+                        long per_row, long after_equals, order_t order) {
+    const long i = get_global_id(0);
+    if (i >= total) return;
+    const long row_start = sorted_offset + (per_row < total ? i / per_row * length : 0);
+    const keys_t query = keys_at(queries, queries_offset + i, order);
+
+    // The place is one of `choices`, from `place` on. No branch depends on the data.
     long place = 0;
     for (long choices = length + 1; choices > 1; choices -= choices / 2) {
-        global const WORD *probe = sorted + words * (place + choices / 2 - 1);
-        const bool beyond = after_equals ? !precedes(query, probe, order)
-                                         : precedes(probe, query, order);
-        place += beyond ? choices / 2 : 0;
+        const keys_t probe = keys_at(sorted, row_start + place + choices / 2 - 1, order);
+        place += choices / 2 & -(long)precedes(probe, query, after_equals);
     }
     places[places_offset + i] = place;
 }
