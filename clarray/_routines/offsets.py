@@ -17,9 +17,7 @@ from .._meta.dtypes import BOOL, INT64
 from .._meta.layout import Shape, broadcast_strides, collapse, common_order, dense
 from .._meta.operations import copy_as, typed
 from .._meta.views import checked_index
-from .reductions import any as any_of
 from .reductions import max as max_of
-from .reductions import min as min_of
 
 if TYPE_CHECKING:
     from .._runtime.backend import Backend
@@ -27,6 +25,7 @@ if TYPE_CHECKING:
 # Indices that are on the host stay there until they are checked, which then needs no wait.
 Indices = Array | numpy.ndarray
 _MODES = ("clip", "wrap", "raise")
+_NEGATIVE, _OUTSIDE = 1, 2
 
 
 class AxisIndices(NamedTuple):
@@ -102,27 +101,29 @@ def arithmetic(name: str, first: Any, second: Any) -> Array:
 
 def checked(backend: "Backend", parts: Sequence[AxisIndices]) -> list[Array]:
     """Each part's indices counted from the start of its axis, or IndexError. Waits at most once."""
-    on_device = [(x, extent) for x, _, extent in parts if isinstance(x, Array) and x.size]
-    faults = [any_of((x < -extent) | (x >= extent)) for x, extent in on_device]
-    has_fault = bool(faults) and bool(functools.reduce(operator.or_, faults))
-    results: list[Array] = []
+    worst = [_worst(x, extent) for x, _, extent in parts if isinstance(x, Array) and x.size]
+    on_device = int(functools.reduce(operator.or_, worst, 0))
+    results = []
     for indices, axis, extent in parts:
-        if isinstance(indices, Array):
-            if has_fault and indices.size:
-                checked_index(max_of(indices), extent, axis)
-                checked_index(min_of(indices), extent, axis)
-            counts_back = True
-        else:
-            if indices.size:
-                checked_index(indices.max(), extent, axis)
-            counts_back = bool(indices.size) and indices.min() < 0
-            if counts_back:
-                checked_index(indices.min(), extent, axis)
+        found = on_device if isinstance(indices, Array) else _OUTSIDE
+        if found & _OUTSIDE and indices.size:
+            checked_index(indices.max(), extent, axis)
+            lowest = int(indices.min())
+            checked_index(lowest, extent, axis)
+            found = _NEGATIVE * (lowest < 0)
         x = as_array(indices, backend=backend)
-        if counts_back:
+        if found & _NEGATIVE:
             x = choose(arithmetic("less", x, 0), arithmetic("add", x, extent), x, INT64)
         results.append(x)
     return results
+
+
+def _worst(indices: Array, extent: int) -> Array:
+    """A device scalar: _OUTSIDE if any index is, else _NEGATIVE if any is, else 0."""
+    worst: Array = max_of(
+        choose((indices < -extent) | (indices >= extent), _OUTSIDE, indices < 0, INT64)
+    )
+    return worst
 
 
 def in_range(backend: "Backend", part: AxisIndices, mode: str) -> Array:

@@ -89,7 +89,7 @@ def choose(a: Any, choices: Any, out: Any = None, mode: Any = "raise") -> Any:
         indices = in_range(backend, AxisIndices(indices, 0, len(options)), mode)
     elif 0 not in shape and any_of((indices < 0) | (indices >= len(options))):
         raise ValueError("invalid entry in choice array")
-    # Unlike a ufunc, NumPy lets a Python integer wrap here.
+    # Unlike a ufunc, numpy.choose lets a Python integer wrap.
     result, *others = (cast(as_array(x, backend=backend), dtype) for x in options)
     for number, option in enumerate(others, 1):
         result = where(arithmetic("equal", indices, number), option, result)
