@@ -11,10 +11,10 @@ from .._array.classes import Array, ndarray
 from .._array.convert import as_arrays, backend_for, check_out, deliver
 from .._array.dispatch import ROUTINES, implements, register
 from .._array.elementwise import resolve
-from .._array.make import cast, copy_of, view_of
+from .._array.make import cast, copy_of
 from .._array.ufuncs import ufuncs
 from .._meta.dtypes import FLOAT16, FLOAT32, DType
-from .._meta.layout import Shape, as_order, broadcast_shapes, result_layout, strided
+from .._meta.layout import Shape, as_order
 from .gemm import matrix_product
 from .reductions import reduced, with_axes_kept
 from .shapes import broadcast_to, moveaxis
@@ -35,23 +35,7 @@ def contract(a: Array, b: Array, dtype: DType, a_is_matrix: bool, b_is_matrix: b
     """The product of two stacks, each of matrices or of vectors, whose shapes fit."""
     if not a_is_matrix and not b_is_matrix:
         return sum_of_products(a, b, (max(a.ndim, b.ndim) - 1,), dtype)
-    a, b = a if a_is_matrix else a[..., None, :], b if b_is_matrix else b[..., None]
-    c = matrix_product(a, b, dtype, _stack_order(a, b))
-    if a_is_matrix and b_is_matrix:
-        return c
-    layout = c._layout
-    shape = (*layout.shape[:-2], layout.shape[-2] * layout.shape[-1])
-    return view_of(c, strided(dtype, shape, (*layout.strides[:-2], 1 if c.size else 0)))
-
-
-def _stack_order(a: Array, b: Array) -> Shape | None:
-    """A product's matrices are in C order, and its stack is in the order of the operands'."""
-    ndim = max(a.ndim, b.ndim)
-    if ndim < 4:
-        return None
-    stacks = [strided(x.dtype, x.shape[:-2], x._layout.strides[:-2]) for x in (a, b)]
-    shape = broadcast_shapes([x.shape for x in stacks])
-    return (*result_layout(a.dtype, shape, stacks).axis_order(), ndim - 2, ndim - 1)
+    return matrix_product(a, b, dtype, a_is_matrix, b_is_matrix)
 
 
 def _generalised(original: numpy.ufunc, ranks: Shape | None) -> Callable[..., Any]:
@@ -73,26 +57,30 @@ def _generalised(original: numpy.ufunc, ranks: Shape | None) -> Callable[..., An
         subok: bool = True,  # only subclasses care, and calls with those go to NumPy
         signature: Any = None,
     ) -> Any:
-        a, b = as_arrays(x1, x2)
+        a, b = (x1, x2) if x1.__class__ is x2.__class__ is ndarray else as_arrays(x1, x2)
         out, as_array_too = (None, True) if out is Ellipsis else (_only_output(out), False)
-        backend_for(a, out)
+        backend_for(a, b, out)
         if dtype is not None:
             if signature is not None:
                 raise TypeError("cannot specify both 'signature' and 'dtype'")
             signature = (None, None, numpy.dtype(dtype))
         types = a.dtype, b.dtype, None if out is None else out.dtype
         dtype = resolve(original, types, signature, casting)[-1]
-        order = as_order(order)
+        order = order if order == "K" else as_order(order)
         if order == "A":
             order = "F" if a._layout.f_contiguous and b._layout.f_contiguous else "C"
 
         a_rank, b_rank = ranks or (2 - (a.ndim == 1), 2 - (b.ndim == 1))
-        _check_ranks(original, (a, b), (a_rank, b_rank))
+        if a.ndim < a_rank or b.ndim < b_rank:
+            raise ValueError(
+                f"{name}: Input operand {int(a.ndim >= a_rank)} does not have enough dimensions "
+                f"for the gufunc signature {original.signature}"
+            )
         places = None
         if axes is not None or axis is not None or keepdims is not None:
             places = _core_axes(original, (a_rank, b_rank), axes, axis, keepdims)
             a, b = _with_core_last(a, places[0]), _with_core_last(b, places[1])
-        _check_shapes(original, a, b, a_rank, b_rank)
+        _check_terms(original, a, b, b_rank)
         if name in ("vecdot", "vecmat"):
             a = conjugated(cast(a, dtype))
         c = contract(a, b, dtype, a_rank == 2, b_rank == 2)
@@ -121,16 +109,7 @@ def _only_output(out: Any) -> Any:
     return out
 
 
-def _check_ranks(original: numpy.ufunc, operands: tuple[Array, Array], ranks: Shape) -> None:
-    for index, (x, rank) in enumerate(zip(operands, ranks, strict=True)):
-        if x.ndim < rank:
-            raise ValueError(
-                f"{original.__name__}: Input operand {index} does not have enough dimensions "
-                f"(has {x.ndim}, gufunc core with signature {original.signature} needs more)"
-            )
-
-
-def _check_shapes(original: numpy.ufunc, a: Array, b: Array, a_rank: int, b_rank: int) -> None:
+def _check_terms(original: numpy.ufunc, a: Array, b: Array, b_rank: int) -> None:
     if a.shape[-1] != b.shape[-b_rank]:
         raise ValueError(
             f"{original.__name__}: Input operand 1 has a mismatch in its core dimension 0, with "

@@ -18,7 +18,8 @@ SHAPES = {
     "tall": (5003, 3, 4),
     "tiles in parts": (17, 3001, 19),
     "small tiles": (37, 131, 45),
-    "large tiles": (251, 37, 245),
+    "medium tiles": (121, 37, 117),
+    "large tiles": (251, 131, 123),
 }
 
 

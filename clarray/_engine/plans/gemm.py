@@ -66,12 +66,16 @@ class Tiling(NamedTuple):
     def group_size(self) -> int:
         return self.rows * self.columns // (self.own_rows * self.own_columns)
 
+    @property
+    def local_elements(self) -> int:
+        return 2 * self.depth * (self.rows + self.columns + 8)
+
 
 # By the size of an element, largest first.
 _SMALL_TILING = Tiling(32, 32, 4, 4, 8)
 _TILINGS = {
-    4: [Tiling(128, 128, 8, 8, 8), Tiling(64, 64, 4, 8, 8), _SMALL_TILING],
-    8: [Tiling(64, 64, 4, 8, 8), _SMALL_TILING],
+    4: [Tiling(128, 128, 16, 8, 8), Tiling(64, 64, 4, 8, 8), _SMALL_TILING],
+    8: [Tiling(128, 128, 8, 8, 8), Tiling(64, 64, 4, 8, 8), _SMALL_TILING],
     16: [_SMALL_TILING],
 }
 
@@ -152,7 +156,7 @@ class _Planner:
     def direct(self, outer: list[Axis], inner: Axis, adding_parts: bool = False) -> Step:
         elements, terms = _count(outer), inner.extent
         group = self._backend.group_size if self._gpu else min(16, self._backend.group_size)
-        busy = self._backend.compute_units * (2048 if self._gpu else 256)
+        busy = self._backend.compute_units * (1024 if self._gpu else 256)
         adjacent = _terms_are_adjacent(outer, inner)
         team = 1
         if self._gpu:
@@ -175,7 +179,7 @@ class _Planner:
     def tiled(self, outer: list[Axis], inner: Axis) -> Step:
         backend = self._backend
         if self._gpu:
-            rows, columns, own_rows, own_columns, depth = tiling = self._tiling(outer)
+            rows, columns, own_rows, own_columns, depth = tiling = self._tiling(outer, inner)
             group = tiling.group_size
             if group > backend.group_size:
                 return self.direct(outer, inner)
@@ -194,19 +198,25 @@ class _Planner:
             kernels = self._kernels("cpu", TILE_ROWS=rows, TILE_COLUMNS=columns)
         across, down = _ceil_div(outer[0].extent, columns), _ceil_div(outer[1].extent, rows)
         tiles = across * down * _count(outer[2:])
-        busy = backend.compute_units * (512 // group if self._gpu else 4)
+        busy = backend.compute_units * (2**14 // (rows * columns) if self._gpu else 4)
         parts, chunk = _cut(inner.extent, busy // tiles, 256)
         product = _product(outer, inner, chunk)
         return Step(kernels, "gemm_tiles", (tiles, parts), (group, 1), product, (down, across))
 
-    def _tiling(self, outer: list[Axis]) -> Tiling:
+    def _tiling(self, outer: list[Axis], inner: Axis) -> Tiling:
         """The largest tiling that the matrix fills well, with a tile for every compute unit."""
-        backend, (columns, rows, *stack) = self._backend, outer
-        for tiling in _TILINGS[self._dtype.itemsize]:
+        backend, size, (columns, rows, *stack) = self._backend, self._dtype.itemsize, outer
+        for tiling in _TILINGS[size]:
             tiles = _ceil_div(rows.extent, tiling.rows) * _ceil_div(columns.extent, tiling.columns)
             filled = rows.extent * columns.extent / (tiles * tiling.rows * tiling.columns)
             enough = tiles * _count(stack) >= backend.compute_units
-            if filled > 0.7 and enough and tiling.group_size <= backend.group_size:
+            # A large tile runs nearly alone on its unit, so nothing hides its start and its end.
+            lasting = tiling.rows <= max(64, inner.extent)
+            fits = (
+                tiling.group_size <= backend.group_size
+                and tiling.local_elements * size <= backend.local_bytes
+            )
+            if filled > 0.7 and enough and lasting and fits:
                 return tiling
         return _SMALL_TILING
 

@@ -36,6 +36,8 @@ from .factoring import (
 from .triangular import solve_triangular_into, substitute
 
 SlogdetResult: Any = numpy.linalg._linalg.SlogdetResult  # type: ignore[attr-defined]
+# A panel has one compute unit to itself, and NVIDIA's need this many work-items to be busy.
+_WIDE_GROUP = 1024
 
 
 def _eliminate_blocked(a: Array, b: Array) -> tuple[Array, Array]:
@@ -52,7 +54,7 @@ def _eliminate_blocked(a: Array, b: Array) -> tuple[Array, Array]:
     diagonal = allocate(backend, a.dtype, (count, order))
     group = backend.group_size if backend.gpu_schedules else 1
     if backend.is_nvidia and backend.gpu_schedules and order > 2 * group:
-        group = 1024
+        group = _WIDE_GROUP
     kernels = kernels_for(a, "lu_panel", BLOCK=BLOCK, GROUP=group)
     for start in range(0, order, BLOCK):
         end = min(start + BLOCK, order)

@@ -6,7 +6,7 @@ import pytest
 import clarray
 from tests.support import assert_same, check, check_raises, sample, to_device
 
-ORDERS = [1, 2, 7, 32, 33, 101, 300]
+ORDERS = [1, 2, 7, 32, 33, 101]
 
 
 def ill_conditioned(order, dtype, condition=1e13):
@@ -28,6 +28,12 @@ def test_scaled_residuals(schedules, order, dtype):
     for a in sample((order, order), dtype), ill_conditioned(order, dtype).T:
         assert_solves(a, clarray.linalg.solve(to_device(a), to_device(b)), b)
     assert_solves(a, clarray.linalg.inv(to_device(a)), numpy.eye(order))
+
+
+@pytest.mark.parametrize("dtype", ["f8", "c16"])
+def test_a_panel_taller_than_its_work_group(schedules, dtype):
+    a, b = sample((531, 531), dtype), sample((531, 1), dtype, seed=3)
+    assert_solves(a, clarray.linalg.solve(to_device(a), to_device(b)), b)
 
 
 @pytest.mark.parametrize(
