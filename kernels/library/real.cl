@@ -103,7 +103,7 @@ $T spacing_$T($T a) {
 
 $T half_nextafter_$T($T a, $T b) {
     if (isnan(a) || isnan(b)) return NAN;
-    if (a == b) return a;
+    if (a == b) return b;
     if (a == 0) return copysign(0x1p-24f, b);
     return from_half_$T(to_half_$T(a) + ((a < b) == (a > 0) ? 1 : -1));
 }
