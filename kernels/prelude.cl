@@ -3,7 +3,7 @@
 // NumPy rounds a product before it adds to it. A kernel that wants otherwise calls fma().
 #pragma OPENCL FP_CONTRACT OFF
 
-// On a CPU, code for the ends of rows would be most of a kernel, and of the time to build it.
+// Marks a function off the hot path, whose inlined copies would be most of the time of a build.
 #ifdef CLARRAY_POCL
 #define SELDOM __attribute__((noinline))
 #else

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy
 
-from .._engine.access import table_of
+from .._engine.access import table_of, wrapped
 from .._engine.defer import defer, force
 from .._engine.graph import Storage, iota, new_leaf, node_of, nodes_below
 from .._engine.transfer import download, upload
@@ -84,6 +84,12 @@ def gathered(source: Array, offsets: Array) -> ndarray:
     layout = dense_like(offsets._layout, source.dtype)
     args = (table_of(source), node_of(offsets))
     return wrap(defer(source._storage.backend, gather_of(source.dtype), args, layout))
+
+
+def rolled(array: Array, axis: int, shift: int) -> ndarray:
+    """The pending roll by 0 < `shift` < the extent of `axis`."""
+    layout = dense_like(array._layout, array.dtype)
+    return wrap(defer(array._storage.backend, *wrapped(array, axis, shift), layout))
 
 
 def copy_of(array: Array, dtype: DType | None = None, order: str = "K") -> ndarray:

@@ -215,13 +215,17 @@ class Body:
         lines = []
         scalars = 0
         for number, (operation, *arguments) in enumerate(self.fusion.steps):
-            if operation.name == "table":
+            if operation.name in ("table", "address"):
                 continue
             if operation.name == "load":
                 value = f"loaded{self.operand_of[number]}"
                 value = expressions.decode(value, operation.output, self.width)
             elif operation.name == "iota":
                 value = self._iota(self.operand_of[number], operation.output)
+            elif operation.name == "wrap":
+                lines += self._wrap(number, arguments[0], arguments[1], scalars)
+                value = expressions.decode(f"wrapped{number}", operation.output, self.width)
+                scalars += 2
             else:
                 operands: list[str] = []
                 for dtype, argument in zip(operation.inputs, arguments, strict=True):
@@ -256,6 +260,37 @@ class Body:
         # Lanes past the end repeat the last, since a gather may use them as addresses.
         lanes = f"min({expressions.lane_numbers(scalar, self.width)}, ({kind})(live - 1))"
         return f"{first} + {lanes} * ({scalar})({self._lane_stride(k)})"
+
+    def _wrap(self, number: int, address: int, index: int, scalar: int) -> list[str]:
+        k, j = self.operand_of[address], self.operand_of[index]
+        inner, step = self.fusion.operands[k].inner, self.fusion.lane_step
+        kind, shift = stored_type(self.dtype(address), self.width), f"p.scalar{scalar}[0]"
+
+        def jump(lane: int) -> str:
+            at = expressions.lane(f"v{index}", lane, self.width)
+            return f"({at} < {shift} ? p.scalar{scalar + 1}[0] : 0)"
+
+        name = f"wrapped{number}"
+        start = f"global const {stored_type(self.dtype(address))} *from{k} = in{k} + "
+        start += f"({self.position(k)} + {jump(0)});"
+        if self.width == 1 or inner is Access.BROADCAST:
+            return [
+                f"{kind} {name};",
+                *templates.block("", [start, f"{name} = ({kind})(*from{k});"]),
+            ]
+        stride = self._lane_stride(k)
+        whole = f"load_lanes_{kind}(from{k}, {stride}, WIDTH)"
+        if inner is not Access.STRIDED and step == 1:
+            whole = f"load_row_{kind}(from{k})"
+        lanes = [
+            f"from{k}[min({lane}, live - 1) * {stride} + ({jump(lane)} - {jump(0)})]"
+            for lane in range(self.width)
+        ]
+        is_plain = "live == WIDTH"
+        if self.fusion.operands[j].inner is not Access.BROADCAST:
+            is_plain += f" && {jump(0)} == {jump(self.width - 1)}"
+        read = f"{name} = {is_plain} ? {whole} : {expressions.vector(kind, lanes)};"
+        return [f"{kind} {name};", *templates.block("", [start, read])]
 
     def _gather(self, k: int, index: str, operation: Operation) -> str:
         indices = (expressions.lane(index, lane, self.width) for lane in range(self.width))

@@ -83,7 +83,7 @@ def _loader(target: DType, float64: bool) -> str:
         if float64 or real_dtype(source) != FLOAT64:
             value = expressions.decode(f"((global const {stored_type(source)} *)from)[at]", source)
             cases.append(f"case {number}: return {expressions.cast(value, source, target)};")
-    head = f"{kind} read_{target}_from(global const void *from, const operand x, long at)"
+    head = f"SELDOM {kind} read_{target}_from(global const void *from, const operand x, long at)"
     lines = [*templates.block("switch (x.source)", cases), f"return ({kind})(0);"]
     return "\n".join(templates.block(head, lines))
 

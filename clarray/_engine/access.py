@@ -2,13 +2,14 @@
 
 from typing import TYPE_CHECKING, Any
 
-from .._meta.layout import Layout, dense
+from .._meta.dtypes import INT32, INT64, scalar_bytes
+from .._meta.layout import Layout, dense, strided
 from .._meta.operations import Operation, copy_as, typed
 from .._meta.views import overlap, same_elements
 from .._runtime.devices import lock
 from .defer import record, replace_value
 from .evaluate import copy_node, prepare, run, store
-from .graph import Node, Storage, View, leaf, live_pending, new_leaf, nodes_below, pending
+from .graph import Node, Storage, View, iota, leaf, live_pending, new_leaf, nodes_below, pending
 from .plans.margins import Margins, margins_around
 from .trace import Trace
 
@@ -44,6 +45,24 @@ def table_of(view: View) -> Node:
         node = leaf(readable(view), dense(dtype, ()), view._offset)
         node.operation, node.owner = typed("table", (), dtype), view._storage.node.owner
         return node
+
+
+def wrapped(view: View, axis: int, shift: int) -> tuple[Operation, tuple[Any, ...]]:
+    """The operation and arguments that roll an array by 0 < `shift` < its extent along `axis`.
+
+    The arguments are the addresses moved back by `shift`, the index along the axis, `shift`, and
+    the jump that brings the addresses of the indices below `shift` back into the array.
+    """
+    layout = view._layout
+    stride = layout.strides[axis]
+    jump = stride * layout.shape[axis]
+    index = INT32 if max(abs(jump), layout.shape[axis]) < 2**31 else INT64
+    with lock:
+        moved = leaf(readable(view), layout, view._offset - shift * stride)
+        moved.operation, moved.owner = typed("address", (), layout.dtype), view._storage.node.owner
+    along = iota(strided(index, layout.shape, tuple([int(k == axis) for k in range(layout.ndim)])))
+    args = (moved, along, scalar_bytes(shift, index), scalar_bytes(jump, index))
+    return typed("wrap", (layout.dtype, index, index, index), layout.dtype), args
 
 
 def assign(target: View, source: Node | bytes) -> None:
@@ -120,7 +139,7 @@ def _reads_elsewhere(trace: Trace, target: Node) -> bool:
     for node in trace.leaves:
         if node.buffer is not target.buffer:
             continue
-        if node.operation.name == "table":
+        if node.operation.name != "load":
             return True
         if node.offset == target.offset and same_elements(node.layout, target.layout):
             continue

@@ -84,10 +84,12 @@ def finish(trace: Trace, kept: dict[int, Node]) -> None:
 
 def is_cold(trace: Trace, size: int) -> bool:
     """Whether the work is too small and too rare to be worth a build."""
-    if settings.tier:
-        return settings.tier == "generic" and size < 2**31
-    if size > SMALL:
+    if size > (2**31 - 1 if settings.tier else SMALL):
         return False
+    if any(node.operation.name == "address" for node in trace.leaves):
+        return False  # no generic kernel wraps
+    if settings.tier:
+        return settings.tier == "generic"
     heat = _heat.get(trace.steps, 0)
     if heat >= _HOT:
         return False

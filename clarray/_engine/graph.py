@@ -7,8 +7,10 @@ A Node is one of these, told apart by its operation's name:
 | load     |                  | a leaf: `layout` at `offset` in `buffer`                     |
 | iota     |                  | each element is its own address under `layout` and `offset`  |
 | table    |                  | `buffer` from `offset` on, as the first argument of a gather |
+| address  |                  | like a load, but never read: the first argument of a wrap    |
 | view     | a Node           | `layout` at `offset` in the memory that the Node will fill   |
 | gather   | a table, indices | the table's elements at the indices                          |
+| wrap     | see `wrapped`    | a load whose addresses jump back at one index of one axis    |
 | any other| Nodes or scalars | a row of the operation table, broadcast to `layout`          |
 
 A scalar is `bytes`. A Node with arguments is pending; once stored, it turns into a leaf in place.

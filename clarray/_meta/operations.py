@@ -171,7 +171,7 @@ PAIRS = {
 class Operation:
     """A row of the table with its dtypes settled. Interned: compare by identity.
 
-    The names "load", "iota", "table", "gather" and "view" have no row; see `_engine/graph.py`.
+    The kinds of Node that `_engine/graph.py` lists by name have no row.
     """
 
     __slots__ = ("cost", "inputs", "name", "output")
@@ -180,7 +180,9 @@ class Operation:
         self.name = name
         self.inputs = inputs
         self.output = output
-        self.cost = TABLE[name].cost if name in TABLE else COSTLY if name == "gather" else 0
+        self.cost = (
+            TABLE[name].cost if name in TABLE else {"gather": COSTLY, "wrap": CHEAP}.get(name, 0)
+        )
 
     def __repr__(self) -> str:
         return f"{self.name}({', '.join(map(str, self.inputs))}) -> {self.output}"

@@ -9,8 +9,9 @@ from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 from .._array.classes import Array
 from .._array.convert import as_array, as_arrays, check_cast, copy_into, deliver, device_dtype
 from .._array.dispatch import implements
-from .._array.make import allocate, copy_of, stored
-from .._meta.layout import as_integers, broadcast_strides, common_order
+from .._array.make import allocate, copy_of, rolled, stored
+from .._engine.plans.common import SMALL
+from .._meta.layout import as_integers, broadcast_shapes, broadcast_strides, common_order
 from .creation import empty_like
 from .shapes import atleast_1d, atleast_2d, atleast_3d, expand_dims, ravel, reshape
 
@@ -129,13 +130,19 @@ def roll(a: Any, shift: Any, axis: Any = None) -> Array:
     a = as_array(a)
     if axis is None:
         return reshape(roll(ravel(a), shift, 0), a.shape)
-    axes = normalize_axis_tuple(axis, a.ndim, allow_duplicate=True)
+    axes, amounts = normalize_axis_tuple(axis, a.ndim, allow_duplicate=True), as_integers(shift)
+    (count,) = broadcast_shapes([(len(axes),), (len(amounts),)])
     shifts = [0] * a.ndim
-    for amount, k in numpy.broadcast(numpy.array(as_integers(shift), object), axes):
+    for amount, k in zip(amounts * count, (axes * count)[:count], strict=False):
         shifts[k] = (shifts[k] + amount) % (a.shape[k] or 1)
     if not any(shifts):
         return copy_of(a)
+    if a.size > SMALL:
+        for k, amount in enumerate(shifts):
+            a = rolled(a, k, amount) if amount else a
+        return a
 
+    # Copying the blocks needs no kernel of its own.
     whole = slice(None)
     moves = [
         [(slice(s, None), slice(None, -s)), (slice(None, s), slice(-s, None))]

@@ -3,6 +3,7 @@
 import atexit
 import contextlib
 import os
+import time
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 # The host may run ahead of the device by at most twice this many commands.
 _BATCH = 512
+_SPIN_SECONDS = 0.02
 _STAGED_BYTES = 8 * 2**20
 _ASYNCHRONOUS_BYTES = 2**16
 
@@ -51,6 +53,10 @@ class Backend:
         self.pool = Pool(self._context, handle, self.is_cpu)
         self._staging: Staging | None = None
         self._commands = 0
+        self._last_event: Any = None
+        # The sizes of the buffers that kernels have been given since the last wait.
+        self._queued_bytes = 0
+        self._short_work_bytes = 2**23 if self.is_cpu else 2**33
         self._batch_end: Any = None
         # Events of uploads in flight. Each keeps its host bytes alive, and waits when dropped.
         self._uploads: list[Any] = []
@@ -80,6 +86,7 @@ class Backend:
                 handle._set_arg_buf(position, argument)
             else:
                 handle.set_arg(position, argument.handle)
+                self._queued_bytes += argument.nbytes
         try:
             event = _enqueue(self._current_queue(), handle, global_size, group_size)
         except pyopencl.MemoryError as error:
@@ -105,6 +112,7 @@ class Backend:
 
     def download(self, buffer: Buffer, start: int, data: numpy.ndarray) -> None:
         """Fill the bytes `data` from `buffer`."""
+        self._await_long_work()
         profiling.count_transfer(to_host=data.nbytes)
         queue = self._current_queue()
         if self.is_cpu or data.nbytes < _STAGED_BYTES:
@@ -115,6 +123,7 @@ class Backend:
     @contextlib.contextmanager
     def mapped(self, buffer: Buffer, writable: bool) -> Iterator[numpy.ndarray]:
         """The bytes of `buffer` in host memory, once the queue has run. Free on a CPU device."""
+        self._await_long_work()
         queue = self._current_queue()
         flags: Any = pyopencl.map_flags.READ | (pyopencl.map_flags.WRITE if writable else 0)
         data: Any = pyopencl.enqueue_map_buffer(
@@ -129,7 +138,26 @@ class Backend:
 
     def finish(self) -> None:
         self._check_process()
+        self._await_long_work()
         self._queue.finish()
+
+    def _await_long_work(self) -> None:
+        """A driver's own wait ignores Ctrl-C, but is the quickest. So only long work is polled."""
+        if self._queued_bytes > self._short_work_bytes:
+            self._poll(self._last_event)
+        self._queued_bytes = 0
+
+    def _poll(self, event: Any) -> None:
+        self._current_queue().flush()
+        start = time.perf_counter()
+        # The status falls to 0 on completion, and below on an error.
+        while (status := event.command_execution_status) > 0:
+            waited = time.perf_counter() - start
+            # On a CPU device, spinning would take a core from the kernel.
+            if self.is_cpu or waited > _SPIN_SECONDS:
+                time.sleep(min(waited / 64, 0.01))
+        if status < 0:
+            raise RuntimeError(f"a kernel failed on {self.device.name} (OpenCL error {status})")
 
     def _staged(self) -> Staging:
         self._staging = self._staging or Staging(self._plain_queue)
@@ -149,9 +177,10 @@ class Backend:
 
     def _count_command(self, event: Any) -> None:
         self._commands += 1
+        self._last_event = event
         if self._commands % _BATCH == 0:
             if self._batch_end is not None:
-                self._batch_end.wait()
+                self._poll(self._batch_end)
             self._batch_end = event
             self._earlier_uploads, self._uploads = self._uploads, []
 

@@ -23,3 +23,11 @@ SELDOM $T load_end_$T(global const $S *from, index_t stride, int live) {
 SELDOM void store_end_$T($T value, global $S *to, index_t stride, int live) {
     store_lanes_$T(value, to, stride, live);
 }
+
+// A whole contiguous vector whose alignment is known only now.
+$T load_row_$T(global const $S *from) {
+#ifndef CLARRAY_POCL
+    if ((size_t)from % sizeof($T) == 0) return *(global const $T *)from;
+#endif
+    return vload$N(0, from);
+}

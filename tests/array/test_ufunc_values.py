@@ -87,7 +87,11 @@ def compare(name, got, expected, inputs):
         same = (got == expected) | (numpy.isnan(got) & numpy.isnan(expected))
         wrong = ~same & ~(numpy.isfinite(expected) & (abs(got - expected) <= tolerance))
         # Before 2.5, NumPy's float16 nextafter(0.0, -0.0) is 0.0, unlike its other floats'.
-        if got.dtype.kind == "f" and name not in ANY_ZERO and (name, got.itemsize) != ("nextafter", 2):
+        if (
+            got.dtype.kind == "f"
+            and name not in ANY_ZERO
+            and (name, got.itemsize) != ("nextafter", 2)
+        ):
             wrong |= (expected == 0) & (got == 0) & (numpy.signbit(got) != numpy.signbit(expected))
     assert not wrong.any(), (name, [x[wrong][:4] for x in (*inputs, got, expected)])
 

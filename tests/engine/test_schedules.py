@@ -16,6 +16,8 @@ CASES = {
     "disagreeing": lambda np, a: a[:, :200] + a[:200, :203].T * a[0, :200],
     "permuted": lambda np, a: a.reshape(7, 29, 13, 40).transpose(0, 2, 3, 1).copy(),
     "short rows": lambda np, a: a.reshape(-1, 5)[:, :3] - a[0, :3],
+    "rolled": lambda np, a: np.roll(a, 3, 0) + np.roll(a, -5, 1) + np.roll(a, 48).T.T,
+    "rolled view": lambda np, a: np.roll(a[::-1, 1:], (200, 17), (0, 1))[1:, ::2],
     "joined": lambda np, a: np.concatenate([a[:, :301], a[:, 4:]], axis=1),
 }
 
@@ -29,6 +31,15 @@ def test_layouts(case, dtype, schedules):
 @pytest.mark.parametrize("dtype", ["?", "f2", "c16"])
 def test_other_storage_types(dtype, schedules):
     check(lambda np, a: (a.T.copy(), a[:, 1:] + a[:, :-1]), sample((203, 520), dtype))
+
+
+def test_a_roll_keeps_the_old_values_and_fuses_into_reductions(schedules):
+    def body(np, a):
+        earlier = np.roll(a, 1, 1)
+        a[:3] = np.roll(a, 1, 0)[:3]
+        return earlier[0, :5] + 1, earlier, a, np.roll(a, -1, 1).argmax(1)
+
+    check(body, sample((203, 521), "i2"))
 
 
 def test_gather_of_an_iota(schedules, tier):

@@ -1,6 +1,10 @@
 """The memory pool, transfers, the kernel cache and profiles."""
 
+import _thread
+import threading
+
 import numpy
+import pyopencl
 import pytest
 
 import clarray
@@ -62,6 +66,23 @@ def test_profile(fused):
         (array * array + array).to_numpy()
     assert (counters.launches, counters.bytes_to_device, counters.bytes_to_host) == (1, 80, 80)
     assert "fused_multiply_add" in str(counters)
+
+
+def test_ctrl_c_interrupts_a_wait_and_leaves_arrays_usable():
+    # A marker that waits for an event of ours is work that takes exactly as long as we want.
+    backend = backend_of()
+    array = clarray.asarray(numpy.ones(5)) * 2
+    clarray.synchronize()
+    gate = pyopencl.UserEvent(backend._context)
+    backend._last_event = pyopencl.enqueue_marker(backend._current_queue(), wait_for=[gate])
+    backend._queued_bytes = 2**40
+    threading.Timer(0.05, _thread.interrupt_main).start()
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            array.tolist()
+    finally:
+        gate.set_status(pyopencl.command_execution_status.COMPLETE)
+    assert (array + 1).tolist() == [3] * 5
 
 
 def test_choosing_a_device():
