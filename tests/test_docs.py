@@ -1,0 +1,34 @@
+"""Runs the Python examples of each page that has the line `<!-- tested -->`.
+
+`<!-- tested: scipy, dask -->` names the optional packages without which the page is skipped. A
+page's blocks run in order in one namespace; one fenced as `py` rather than `python` is left out.
+"""
+
+import re
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+MARK = re.compile(r"^<!-- tested(?::(.*))? -->$", re.MULTILINE)
+BLOCK = re.compile(r"^```python\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+PAGES = [
+    page
+    for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+    if MARK.search(page.read_text(encoding="utf-8"))
+]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_examples_run(page, tmp_path, monkeypatch):
+    text = page.read_text(encoding="utf-8")
+    for package in (MARK.search(text)[1] or "").replace(",", " ").split():
+        pytest.importorskip(package)
+    blocks = list(BLOCK.finditer(text))
+    assert blocks
+    monkeypatch.chdir(tmp_path)
+    namespace = {"__name__": "__main__"}
+    for block in blocks:
+        # Blank lines in front make a traceback show the page's own line.
+        code = "\n" * text.count("\n", 0, block.start(1)) + block[1]
+        exec(compile(code, str(page), "exec"), namespace)
