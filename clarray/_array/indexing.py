@@ -60,5 +60,10 @@ def _set_item(self: Array, key: Any, value: Any) -> None:
     copy_into(view_of(self, layout, shift), value)
 
 
+def _delete_item(self: Array, key: Any) -> None:
+    raise ValueError("cannot delete array elements")
+
+
+Array.__delitem__ = _delete_item  # type: ignore[attr-defined]
 Array.__getitem__ = _get_item  # type: ignore[assignment,method-assign]
 Array.__setitem__ = _set_item  # type: ignore[assignment,method-assign]

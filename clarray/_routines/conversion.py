@@ -22,7 +22,7 @@ from .._array.dispatch import implements
 from .._array.elementwise import as_mask, as_operands, choose, common_dtype
 from .._array.make import array_or_scalar, cast, constant, copy_of, view_of
 from .._engine.defer import force, force_all
-from .._meta.dtypes import DType, real_dtype
+from .._meta.dtypes import DType, on_device, real_dtype
 from .._meta.layout import as_order, as_shape, dense, dense_like, fortran_order, strided
 from .._runtime.devices import backend_of, open_backends
 from .creation import moved
@@ -110,6 +110,16 @@ def view(a: Array, dtype: Any = None, type: Any = None) -> Array:
     result = view_of(a, strided(dtype, tuple(shape), tuple(s // new for s in strides)))
     result._offset = start // new
     return same_kind(result, a)
+
+
+def _set_dtype(a: Array, dtype: Any) -> None:
+    reinterpreted = view(a, dtype) if on_device(numpy.dtype(dtype)) else None
+    if reinterpreted is None or reinterpreted._storage is not a._storage:
+        raise AttributeError(f"this array's dtype cannot be changed in place to {dtype}")
+    a._layout, a._offset = reinterpreted._layout, reinterpreted._offset
+
+
+Array.dtype = Array.dtype.setter(_set_dtype)  # type: ignore[attr-defined,method-assign]
 
 
 def _check_resizable(a: Array, itemsize: int) -> None:

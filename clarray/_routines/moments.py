@@ -25,8 +25,11 @@ def _count(a: Array, axes: Shape, where: Any) -> Any:
     return reduced(ufuncs.add, mask, axes, INT64)
 
 
-def _average(a: Array, axes: Shape, dtype: DType | None, where: Any, count: Any) -> Array:
-    dtype = loop_dtype(ufuncs.add, a.dtype, dtype, None)
+def _average(
+    a: Array, axes: Shape, dtype: DType | None, where: Any, count: Any, out: Any = None
+) -> Array:
+    """`out` is not written, but its dtype takes part in choosing that of the sum."""
+    dtype = loop_dtype(ufuncs.add, a.dtype, dtype, getattr(out, "dtype", None))
     total = reduced(ufuncs.add, a, axes, dtype, where=where)
     if dtype == FLOAT32 and not isinstance(count, Array) and count.is_integer() and count <= 2**24:
         count = int(count)  # the same quotient as through float64, in one step
@@ -57,7 +60,7 @@ def mean(
     if dtype is None and a.dtype == FLOAT16:
         result = cast(_average(a, axes, FLOAT32, where, count), FLOAT16)
     else:
-        result = _average(a, axes, _sum_dtype(a, dtype), where, count)
+        result = _average(a, axes, _sum_dtype(a, dtype), where, count, out)
     return deliver(with_axes_kept(result, axes, keepdims), out)
 
 

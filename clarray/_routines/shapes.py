@@ -5,10 +5,10 @@ from typing import Any
 import numpy
 from numpy.lib.array_utils import normalize_axis_tuple
 
-from .._array.classes import Array, ndarray
+from .._array.classes import Array, ndarray, scalar
 from .._array.convert import Foreign, as_array, as_arrays
 from .._array.dispatch import implements
-from .._array.make import copy_of, rearranged, view_of
+from .._array.make import as_scalar, copy_of, rearranged, view_of
 from .._meta import layout as layouts
 from .._meta.layout import as_integers, as_order, as_shape, dense, fortran_order, strided
 from .._meta.settings import settings
@@ -22,10 +22,17 @@ def viewable(a: Any) -> Array:
     return as_array(a)
 
 
+def _same_scalar(a: scalar) -> Any:
+    """A scalar that is rearranged to no axes stays a scalar."""
+    return as_scalar(a)
+
+
 @implements
 def reshape(a: Any, /, shape: Any, order: str | None = "C", *, copy: bool | None = None) -> ndarray:
     a = viewable(a)
-    shape = resolve_shape(a.size, as_integers(shape))
+    shape = a.shape if shape is None else resolve_shape(a.size, as_integers(shape))
+    if isinstance(a, scalar) and not shape:
+        return _same_scalar(a)
     order = as_order(order, "C", "CFA")
     if order == "F" or (order == "A" and a.flags.fnc):
         return transpose(reshape(transpose(a), shape[::-1], copy=copy))
@@ -69,6 +76,8 @@ def _in_order(a: Array, order: str | None) -> Array:
 @implements("transpose", "permute_dims")
 def transpose(a: Any, axes: Any = None) -> ndarray:
     a = viewable(a)
+    if isinstance(a, scalar) and not axes:
+        return _same_scalar(a)
     if axes is None:
         return view_of(a, permute_layout(a._layout, fortran_order(a.ndim)))
     axes = as_integers(axes)
@@ -107,7 +116,8 @@ def rollaxis(a: Any, axis: int, start: int = 0) -> ndarray:
 
 @implements("squeeze", "ndarray.squeeze")
 def squeeze(a: Any, axis: Any = None) -> ndarray:
-    return rearranged(viewable(a), lambda x: x.squeeze(axis))
+    result = rearranged(viewable(a), lambda x: x.squeeze(axis))
+    return _same_scalar(a) if isinstance(a, scalar) else result
 
 
 @implements
@@ -198,5 +208,5 @@ def unstack(x: Any, /, *, axis: int = 0) -> tuple[Any, ...]:
     return tuple(moveaxis(x, axis, 0))
 
 
-Array.T = property(lambda self: transpose(self) if isinstance(self, ndarray) else self)  # type: ignore[attr-defined]
+Array.T = property(transpose)  # type: ignore[attr-defined]
 Array.mT = property(matrix_transpose)  # type: ignore[attr-defined]

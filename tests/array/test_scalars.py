@@ -17,6 +17,7 @@ from tests.support import check, check_raises
         lambda np, x: (x[1].is_integer(), x[1].as_integer_ratio(), x[1].real, x[1].imag, x[1].T),
         lambda np, x: (x[1].astype("f4"), x[1].copy(), -x[1], x[0] < x[1], x[1].sum()),
         lambda np, x: ([0] * x.argmax(), x.argmax() * "ab", x[x.argmin()], x[: x.argmax()]),
+        lambda np, x: (x[1].reshape(()), x[1].squeeze(), np.transpose(x[1]), x[1].reshape(1)),
         lambda np, x: (np.asarray(x[1]), x[1][...], x[1][None], np.array([x[0], 2])),
     ],
 )
@@ -32,6 +33,7 @@ def test_device_scalars_act_as_numpy_scalars(body):
         lambda np, x: range(x[0]),
         lambda np, x: float(x),
         lambda np, x: hash(x),
+        lambda np, x: x.__delitem__(0),
         lambda np, x: np.add(x[0], 1, out=x[0]),
     ],
 )

@@ -4,21 +4,63 @@ A program that read each result at once would never leave work pending, and find
 engine. Each statement runs on NumPy first, so that the next can be made to fit the shapes.
 """
 
+import contextlib
 import random
 
 import numpy
 
 import clarray
+from clarray._array.convert import HostData
+from clarray._array.gateway import call_numpy
 
 _BINARY = ["{} + {}", "{} - {}", "{} * {}", "np.maximum({}, {})", "np.where({0} > {1}, {0}, 3)"]
 
 
+# Statements beyond the elementwise engine. `t` is a view to write to, `e` an expression of its shape,
+# `i` indices for its first axis with repeats, and `x` a variable.
+_OTHERS = [
+    "{t}[{i}] = ({e})[:1]",
+    "{t}[{i}, ::-1] += 3",
+    "{t}[({e}) > 4] = -2",
+    "{t}[({e}) > 4] *= 2",
+    "{t} = ({e})[{i}][:1]",
+    "{x} = {x} + {x}[np.abs({x}[:, 0]).astype('u1') % len({x})]",
+    "{t}.sort(axis=0)",
+    "{t}.fill(({e}).min())",
+    "np.maximum.accumulate({e}, axis=1, out={t})",
+    "np.maximum.at({t}, {i}, 6)",
+    "np.put({t}, [0, -1], [7, 8])",
+    "np.copyto({t}, ({e}).copy(), where=({e}) < 3)",
+    "np.negative({e}, out={t}, where={t} > 2)",
+    "np.fill_diagonal({t}, 5)",
+    "{t} = np.roll({e}, 2, axis=1)",
+    "{x} = np.concatenate([{x}[1:], {x}[:1]])",
+    "{t} = (({e}) > 3).astype('f4') * 2",
+    "{x} = np.array(numpy.asarray({x}))",
+    "numpy.subtract({t}, numpy.asarray({e}), out={t})",
+    "on_host('copyto', {t}, ({e}).copy())",
+    "with suppress(IndexError): {t}[np.array([0, 99]) + 0] = ({e})[0]",
+    "with suppress(ValueError): {t} += np.ones((99, 1), bool)",
+]
+
+
+def _namespace(np, on_host):
+    return {"np": np, "numpy": numpy, "suppress": contextlib.suppress, "on_host": on_host}
+
+
+def _through_gateway(name, *args):
+    return call_numpy(name, getattr(numpy, name), args, {}, HostData)
+
+
 class Program:
-    def __init__(self, seed, dtype="i8", side=6):
+    def __init__(self, seed, dtype="i8", side=6, others=0.0):
+        """`others` is the share of statements that come from `_OTHERS`."""
+        self.others = others
         self.random = random.Random(seed)
         self.dtype = dtype
         self.lines = []
-        self.expected, self.got = {"np": numpy}, {"np": clarray}
+        self.expected = _namespace(numpy, lambda name, *args: getattr(numpy, name)(*args))
+        self.got = _namespace(clarray, _through_gateway)
         self.names = [f"x{k}" for k in range(5)]
         for k, name in enumerate(self.names):
             ramp = f"(np.arange({side * side}) * {2 * k + 3} % 17).astype('{dtype}')"
@@ -78,7 +120,11 @@ class Program:
         target, shape = f"{name}[{', '.join(map(self.slice_of, whole, part))}]", part
         if self.random.random() < 0.4:
             target, shape = f"{name}[...]", whole
-        if choice < 0.3:
+        if self.others and self.random.random() < self.others:
+            indices = [self.random.randrange(-shape[0], shape[0]) for _ in range(3)]
+            full = f"np.broadcast_to({self.expression(shape)}, {shape})"
+            self.run(self.random.choice(_OTHERS).format(t=target, e=full, i=indices, x=name))
+        elif choice < 0.3:
             other = self.random.choice(self.names)
             self.run(f"{name} = {other} + {self.expression(self.shape_of(other))}")
         elif choice < 0.4:

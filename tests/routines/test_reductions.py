@@ -92,6 +92,7 @@ def test_float32_sums_are_accurate_and_repeatable(schedules):
         lambda np, a: (a.sum(where=a > 0, initial=5), a.min(1, where=a[0] > 0, initial=1)),
         lambda np, a: (a.sum(dtype="f4"), a.sum(1, dtype=int), np.count_nonzero(a > 0, 1)),
         lambda np, a: np.sum(a, 1, out=np.zeros(3, "f4")),
+        lambda np, a: np.mean(a.astype("f4"), 0, out=np.zeros(4)),
         lambda np, a: np.argmax(a, 1, out=np.zeros((3, 1), int), keepdims=True),
         lambda np, a: (a.all(1, where=a > 0), np.any(a > 9, keepdims=True)),
         lambda np, a: (a.mean(1, where=a > -2), a.var(ddof=1), np.std(a, 1, correction=1)),

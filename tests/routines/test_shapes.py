@@ -65,6 +65,7 @@ def test_reshape_copies_only_where_numpy_does():
         lambda np, a: (np.roll(a, 5), np.roll(a * 2, (1, -6), (0, 1)), np.roll(a, (1, 2), 1)),
         lambda np, a: (np.roll(a[:0], 1, 0), np.roll(a, 0), np.broadcast_arrays(a, a[0], 1)),
         lambda np, a: (a.view("u1"), a.view("c16"), a.view("u1")[:, 1:9].view("i8"), a.imag),
+        lambda np, a: (setattr(a, "dtype", "i4"), a, a.reshape(None)),
         lambda np, a: (a.item(5), a.item(1, 2), a.T.item(-2), a.tobytes("F")),
         lambda np, a: (np.copyto(a, 1, where=a > 0), np.copyto(a[0], a[1]), a[2].fill(4), a),
         lambda np, a: (np.shape(a), np.size(a, 1), np.result_type(a, 1j), np.can_cast(a, "f4")),
