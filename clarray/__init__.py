@@ -1,6 +1,6 @@
 """NumPy on any OpenCL device."""
 
-from . import _namespace, _submodules
+from . import _namespace, _submodules, special  # noqa: F401
 from ._array import protocols as _protocols
 from ._array.classes import ndarray
 from ._array.protocols import _unpickle  # noqa: F401  (pickles refer to it here)

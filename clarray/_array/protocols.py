@@ -12,6 +12,7 @@ from .convert import Foreign, HostData, is_foreign
 from .dispatch import ROUTINES, fallback, routine
 from .gateway import call_numpy
 from .make import array_or_scalar, copy_of, for_user, from_host
+from .special import routed
 from .ufuncs import UFUNCS
 
 API_VERSIONS = ("2021.12", "2022.12", "2023.12", "2024.12", "2025.12")
@@ -48,6 +49,8 @@ def __array_ufunc__(self: Array, original: Any, method: str, *inputs: Any, **kwa
         return NotImplemented
     if original in UFUNCS and not foreign:
         return getattr(UFUNCS[original], method)(*inputs, **kwargs)
+    if not foreign and (special := routed(original)):
+        return getattr(special, method)(*inputs, **kwargs)
     # Another library's ufunc, such as SciPy's, is no gap of ours.
     reason = Foreign if foreign else HostData
     return call_numpy(original.__name__, getattr(original, method), inputs, kwargs, reason)

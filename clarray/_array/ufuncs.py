@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from .._runtime.backend import Backend
 
 COMPARISONS = {"equal", "not_equal", "less", "less_equal", "greater", "greater_equal"}
-_HOST_SCALARS = (*PYTHON_SCALARS, numpy.generic)
+HOST_SCALARS = (*PYTHON_SCALARS, numpy.generic)
 # Powers that NumPy computes with a simpler operation.
 _SIMPLE_POWERS = {2: "square", 0.5: "sqrt", -1: "reciprocal", 1: "positive"}
 
@@ -82,7 +82,7 @@ class ufunc:
             if name in ROUTINES:  # matmul and its kin
                 return ROUTINES[name](*args, **kwargs)
             return call_numpy(name, self._original, args, kwargs)
-        if "out" not in kwargs and all(isinstance(arg, _HOST_SCALARS) for arg in args):
+        if "out" not in kwargs and all(isinstance(arg, HOST_SCALARS) for arg in args):
             return self._original(*args, **kwargs)
         try:
             result = self._apply(*args, **kwargs)

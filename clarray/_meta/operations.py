@@ -187,6 +187,9 @@ class Operation:
     def __repr__(self) -> str:
         return f"{self.name}({', '.join(map(str, self.inputs))}) -> {self.output}"
 
+    def has_form(self) -> bool:
+        return self.inputs[-1].kind in TABLE[self.name].forms
+
     @property
     def form(self) -> str:
         forms = TABLE[self.name].forms

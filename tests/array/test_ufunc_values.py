@@ -11,7 +11,7 @@ from clarray._meta.settings import settings
 from clarray._runtime.devices import backend_of
 from tests.support import DTYPES, check, sample
 
-UFUNCS = [name for name in (*TABLE, *PAIRS) if not name.startswith("_")]
+UFUNCS = [name for name in (*TABLE, *PAIRS) if type(vars(numpy).get(name)) is numpy.ufunc]
 # The others are within a few units in the last place of NumPy's value.
 EXACT = {
     *["add", "subtract", "multiply", "divide", "sqrt", "square", "reciprocal", "negative"],

@@ -1,0 +1,71 @@
+"""SciPy's special functions as rows of the operation table, and as ufuncs."""
+
+import functools
+import importlib
+import sys
+from typing import Any
+
+from .._meta.operations import COSTLY, PerLane, define
+from .convert import HostData
+from .own_ufuncs import Loops, own_ufunc
+
+# SciPy's loops in SciPy's order, which decides what small integers and float16 become.
+_DOUBLE_FIRST = ("d->d", "f->f")
+_SINGLE_FIRST = ("f->f", "d->d")
+_WITH_COMPLEX = (*_DOUBLE_FIRST, "D->D", "F->F")
+_SCIPY_NAMES = {"psi": "digamma"}
+
+SPECIAL: dict[str, own_ufunc] = {}
+
+
+def in_scipy(name: str) -> Any:
+    """SciPy's function, for the arguments that the device does not take."""
+    try:
+        return getattr(importlib.import_module("scipy.special"), name)
+    except ImportError as error:
+        raise TypeError(f"clarray.special.{name} needs SciPy for these arguments") from error
+
+
+def _special(name: str, meaning: str, types: tuple[str, ...], form: str = "") -> None:
+    define(name, types[0].index("-"), COSTLY, f=form or f"{name}_$T($a)")
+    loops: Any = Loops(name, types, functools.partial(in_scipy, name))
+    function = SPECIAL[name] = own_ufunc(loops)
+    function.__module__ = "clarray.special"
+    function.__doc__ = f"{meaning}, as `scipy.special.{name}`."
+
+
+_special("erf", "The error function", _WITH_COMPLEX, "erf($a)")
+_special("erfc", "1 - erf(x)", _WITH_COMPLEX, "erfc($a)")
+_special("erfinv", "The inverse of erf", _SINGLE_FIRST)
+_special("gamma", "The gamma function", _WITH_COMPLEX, PerLane("gamma_$T($a)"))
+_special("gammaln", "log(abs(gamma(x)))", _DOUBLE_FIRST, PerLane("gammaln_$T($a)"))
+_special("digamma", "The derivative of gammaln", _WITH_COMPLEX)
+_special("expit", "The logistic function 1 / (1 + exp(-x))", _DOUBLE_FIRST)
+_special("logit", "log(x / (1 - x))", _DOUBLE_FIRST)
+_special("ndtr", "The standard normal distribution function", _WITH_COMPLEX)
+_special("log_ndtr", "log(ndtr(x))", _WITH_COMPLEX)
+_special("ndtri", "The inverse of ndtr", _SINGLE_FIRST)
+_special(
+    "xlogy",
+    "x * log(y), and 0 where x is 0",
+    ("dd->d", "ff->f", "DD->D", "FF->F"),
+    "xlogy_$T($a, $b)",
+)
+_special("entr", "-x * log(x), and 0 at 0", _SINGLE_FIRST)
+_special("i0", "The modified Bessel function of order 0", _DOUBLE_FIRST, "bessel_i_$T($a, 0)")
+_special("i1", "The modified Bessel function of order 1", _DOUBLE_FIRST, "bessel_i_$T($a, 1)")
+
+
+@functools.lru_cache(maxsize=256)
+def routed(original: Any) -> own_ufunc | None:
+    """What runs in the place of `original` on device arrays, if that is one of SciPy's ufuncs."""
+    name = _SCIPY_NAMES.get(original.__name__, original.__name__)
+    # In its Array API mode, `scipy.special` itself holds wrappers.
+    homes = (sys.modules.get(home) for home in ("scipy.special", "scipy.special._ufuncs"))
+    if name not in SPECIAL or all(getattr(x, original.__name__, 0) is not original for x in homes):
+        return None
+    # The loops are those of the installed SciPy, which keeps what the device does not take.
+    loops: Any = Loops(name, original.types, lambda: original)
+    function = own_ufunc(loops)
+    function._excuse = HostData
+    return function

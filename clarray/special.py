@@ -1,0 +1,23 @@
+"""Functions of `scipy.special` on the device. The elementwise ones are ufuncs, and fuse."""
+
+from ._array.special import SPECIAL as _SPECIAL
+from ._routines.exponential_sums import log_softmax, logsumexp, softmax
+
+erf = _SPECIAL["erf"]
+erfc = _SPECIAL["erfc"]
+erfinv = _SPECIAL["erfinv"]
+gamma = _SPECIAL["gamma"]
+gammaln = _SPECIAL["gammaln"]
+digamma = _SPECIAL["digamma"]
+expit = _SPECIAL["expit"]
+logit = _SPECIAL["logit"]
+ndtr = _SPECIAL["ndtr"]
+log_ndtr = _SPECIAL["log_ndtr"]
+ndtri = _SPECIAL["ndtri"]
+xlogy = _SPECIAL["xlogy"]
+entr = _SPECIAL["entr"]
+i0 = _SPECIAL["i0"]
+i1 = _SPECIAL["i1"]
+
+__all__ = ["log_softmax", "logsumexp", "softmax"]
+__all__ += list(_SPECIAL)

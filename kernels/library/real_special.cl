@@ -1,0 +1,127 @@
+// The functions of scipy.special, with its values at poles and outside their domains.
+
+$T expit_$T($T x) {
+    const $T small = exp(-fabs(x));
+    return (x < 0 ? small : ($T)1) / (1 + small);
+}
+
+$T logit_$T($T p) {
+    return p < 0.25f ? log(p / (1 - p)) : log1p((2 * p - 1) / (1 - p));
+}
+
+$T xlogy_$T($T x, $T y) {
+    return x == 0 && y == y ? ($T)0 : x * log(y);
+}
+
+$T entr_$T($T x) {
+    return x < 0 ? ($T)-INFINITY : x == 0 ? ($T)0 : -x * log(x);
+}
+
+// In the lower tail erfc magnifies the rounding of x / sqrt(2) by x^2, so that is taken out again.
+$T ndtr_$T($T x) {
+    const $S root_half = 0.70710678118654752440;
+    const $S root_half_rest = $BITS == 32 ? 1.2101617e-8f : -4.8336467e-17f;
+    const $T z = -x * root_half;
+    const $T lost = fma(-x, ($T)root_half, -z) - x * root_half_rest;
+    return erfc(z) * (z > 1 && z < 30 ? 0.5f - z * lost : ($T)0.5f);
+}
+
+$T log_normal_density_$T($T x) {
+    return -(x / 2) * x - ($S)0.91893853320467274178;
+}
+
+$T log_ndtr_$T($T x) {
+    const $T tail = ndtr_$T(-fabs(x));
+    // Before the tail underflows, its asymptotic series takes over: density / |x| times this.
+    $T series = 1;
+    const $T inverse_square = 1 / (x * x);
+    #pragma unroll
+    for (int k = 11; k > 0; k -= 2) series = 1 - ($S)k * inverse_square * series;
+    const $S far_out = $BITS == 32 ? -10 : -30;
+    const $T logarithm = log(x < far_out ? series / -x : tail);
+    return x > 0 ? log1p(-tail) : x < far_out ? log_normal_density_$T(x) + logarithm : logarithm;
+}
+
+// erfinv up to 1/2: the start of its Taylor series, then Halley's steps, which triple the digits.
+$T erfinv_central_$T($T y) {
+    const $S slope = 0.88622692545275801365;
+    const $T w = y * y;
+    $T x = slope * y * (1 + w * (0.2617994f + w * (0.1439317f + w * 0.0976636f)));
+    for (int turn = 0; turn < $BITS / 32; turn++) {
+        const $T step = (erf(x) - y) * slope * exp(x * x);
+        x -= step / (1 + x * step);
+    }
+    return x;
+}
+
+// The x with ndtr(-x) = p, for p up to 1/4: Abramowitz and Stegun's 26.2.23, then Halley's steps
+// on the logarithm, which does not underflow.
+$T upper_quantile_$T($T p) {
+    const $T log_p = log(p), t = sqrt(-2 * log_p);
+    $T x = t - (2.515517f + t * (0.802853f + t * 0.010328f))
+             / (1 + t * (1.432788f + t * (0.189269f + t * 0.001308f)));
+    for (int turn = 0; turn < $BITS / 32; turn++) {
+        const $T log_tail = log_ndtr_$T(-x);
+        const $T hazard = exp(log_normal_density_$T(x) - log_tail);
+        const $T step = (log_tail - log_p) / hazard;
+        x += step / (1 + step * (hazard - x) / 2);
+    }
+    return p == 0 ? ($T)INFINITY : x;
+}
+
+$T erfinv_$T($T y) {
+    const $T size = fabs(y);
+    return copysign(size < 0.5f ? erfinv_central_$T(size)
+                                : upper_quantile_$T((1 - size) / 2) * ($S)0.70710678118654752440, y);
+}
+
+$T ndtri_$T($T p) {
+    const $T y = 2 * p - 1;
+    return fabs(y) < 0.5f ? erfinv_central_$T(y) * ($S)1.41421356237309504880
+                          : copysign(upper_quantile_$T(y < 0 ? p : 1 - p), y);
+}
+
+SELDOM $T gamma_$T($T x) {
+    if (x == 0) return 1 / x;
+    return x < 0 && x == floor(x) ? NAN : tgamma(x);
+}
+
+SELDOM $T gammaln_$T($T x) {
+    if (!isfinite(x)) return x;
+    return x <= 0 && x == floor(x) ? INFINITY : lgamma(x);
+}
+
+// digamma(x) - digamma(root) for positive x. Each term has the factor x - root, so the result is
+// accurate near the root too. The recurrence moves both points up to where Stirling's series holds.
+$T digamma_positive_$T($T x) {
+    const $S root = 1.46163214496836234126;
+    const $S root_rest = $BITS == 32 ? 1.2438150e-8f : 9.549995429965697e-17;
+    const $T distance = x - root - root_rest;
+    const int steps = $BITS == 32 ? 5 : 10;
+    $T sum = 0;
+    #pragma unroll
+    for (int k = steps - 1; k >= 0; k--) sum += distance / (x + ($S)k) * (1 / (root + k));
+
+    // The series is log(1/u) - u/2 - u^2 P(u^2). Horner's rule gives the slope between two points.
+    const $S numerators[] = {1, -691, 1, -1, 1, -1, 1};
+    const $S denominators[] = {12, 32760, 132, 240, 252, 120, 12};
+    const $T u = 1 / (x + ($S)steps);
+    const $S v = 1 / (root + steps);
+    $T slope = 0;
+    $S at_root = 0;
+    #pragma unroll
+    for (int k = 0; k < 7; k++) {
+        at_root = at_root * v * v + numerators[k] / denominators[k];
+        slope = slope * u * u + at_root;
+    }
+    return sum + distance * u * v * (0.5f + (u + v) * slope) + log1p(distance * v);
+}
+
+$T digamma_$T($T x) {
+    const $T turn = x - rint(x);
+    const $T reflection = turn == 0 ? ($T)NAN : $PI * cospi(turn) / sinpi(turn);
+    const $T value = digamma_positive_$T(x < 0 ? 1 - x : x);
+    // Next to the pole at 0, sinpi would lose digits to underflow.
+    return fabs(x) < $EPSILON * $EPSILON ? -1 / x
+         : x < 0 ? value - reflection : x == INFINITY ? x : value;
+}

@@ -1,0 +1,189 @@
+"""clarray.special against SciPy."""
+
+import math
+import pickle
+import sys
+from decimal import Decimal
+
+import numpy
+import pytest
+
+import clarray
+from clarray._array.special import SPECIAL
+from clarray._meta.settings import settings
+from clarray._runtime.devices import backend_of
+from tests.support import DTYPES, assert_same, sample, to_device
+
+scipy_special = pytest.importorskip("scipy.special")
+
+
+def points(dtype):
+    """Every magnitude of both signs, the neighbourhoods of roots and poles, and special values."""
+    limits = numpy.finfo(dtype)
+    small = numpy.geomspace(float(limits.smallest_subnormal), 1, 300)
+    near = numpy.geomspace(float(limits.eps), 0.5, 60)
+    sizes = [small, numpy.geomspace(1, float(limits.max) / 2, 200), numpy.linspace(0, 1, 401)]
+    sizes += [numpy.linspace(0, 40, 1603), numpy.linspace(40, 200, 321) + 0.01, numpy.arange(9)]
+    sizes += [x + side * near for x in (0.5, 1, 1.4616321449683623, 2) for side in (-1, 1)]
+    sizes = numpy.concatenate([*sizes, [709, numpy.inf]])
+    return numpy.concatenate([sizes, -sizes, [numpy.nan]]).astype(dtype)
+
+
+def tolerance(name, x, expected):
+    """Relative to the value, but for SciPy's own errors and for differences that cancel."""
+    limits = numpy.finfo(x.dtype)
+    size, x = abs(expected), x.astype(float)
+    if name in ("erfc", "ndtr", "log_ndtr") and limits.bits == 64:
+        size = size * (1 + numpy.minimum(x * x, 1500) / 8)  # see test_normal_tail
+    if name == "gammaln":
+        size = size + numpy.where(x < 0, 4, (limits.bits == 64) * (x < 3))
+    if name == "digamma":
+        size = size + numpy.where(x < 0, numpy.log(2 - x), 0)
+    return 12 * float(limits.eps) * size + float(limits.tiny)
+
+
+def reference(name, inputs):
+    """SciPy's float64 value, but for its digamma next to a pole and its gammaln of a denormal."""
+    x, *others = [host.astype(float) for host in inputs]
+    expected = getattr(scipy_special, name)(x, *others)
+    if name == "digamma":
+        turn = x - numpy.rint(x)
+        reflected = scipy_special.digamma(1 - x) - numpy.pi / numpy.tan(numpy.pi * turn)
+        return numpy.where((x < 0) & (turn != 0), reflected, expected)
+    if name == "gammaln":
+        return numpy.where(abs(x) < 1e-300, -numpy.log(abs(x)), expected)
+    return expected
+
+
+@pytest.mark.parametrize("dtype", ["f4", "f8"])
+@pytest.mark.parametrize("gpu_schedules", [False, True])
+def test_values(dtype, gpu_schedules, monkeypatch):
+    monkeypatch.setattr(settings, "tier", "fused")
+    monkeypatch.setattr(backend_of(), "gpu_schedules", gpu_schedules)
+    x = points(dtype)
+    edges = numpy.array([0, 1, -1, numpy.inf, numpy.nan], dtype)
+    x, y = numpy.append(x, edges.repeat(5)), numpy.append(numpy.roll(x, 99), numpy.tile(edges, 5))
+    arrays = clarray.asarray(x), clarray.asarray(y)
+    results = {name: function(*arrays[: function.nin]) for name, function in SPECIAL.items()}
+    clarray.synchronize(sum(results.values()))  # one kernel stores them all
+    failures = {}
+    with numpy.errstate(all="ignore"):
+        for name, result in results.items():
+            got, expected = numpy.asarray(result), reference(name, (x, y)[: SPECIAL[name].nin])
+            assert got.dtype == dtype
+            rounded = expected.astype(dtype)
+            right = (got == rounded) | (numpy.isnan(got) & numpy.isnan(expected))
+            right |= numpy.isfinite(rounded) & (abs(got - expected) <= tolerance(name, x, expected))
+            if not right.all():
+                failures[name] = [values[~right][:4].tolist() for values in (x, got, expected)]
+    assert not failures
+
+
+def test_normal_tail():
+    """SciPy's error there grows as x**2, so this is against Laplace's continued fraction."""
+
+    def tail(x):
+        fraction = x
+        for k in range(400, 0, -1):
+            fraction = x + k / fraction
+        return float((-x * x / 2).exp() / Decimal(math.tau).sqrt() / fraction)
+
+    x = numpy.linspace(3, 37, 50)
+    expected = [tail(Decimal(value)) for value in x]
+    numpy.testing.assert_allclose(clarray.special.ndtr(-x).to_numpy(), expected, rtol=2e-15)
+
+
+@pytest.mark.parametrize("name", SPECIAL)
+def test_dtypes(name):
+    ours, theirs = getattr(clarray.special, name), getattr(scipy_special, name)
+    same_order = ours.types[0] == theirs.types[0]  # it differs between versions of SciPy
+    for dtype in [x for x in DTYPES if x[0] != "c"]:
+        host = numpy.ones(2, dtype)
+        for others in [()] if ours.nin == 1 else [(host,), (2,), (2.5,), (numpy.float32(2),)]:
+            expected = theirs(host, *others).dtype
+            assert theirs(to_device(host), *others).dtype == expected
+            if same_order or (host.itemsize >= 4 and ours.nin == 1):
+                assert ours(to_device(host), *others).dtype == expected
+
+
+def test_scipys_ufuncs_run_on_the_device_and_fuse(fused):
+    host = sample((5, 7)).T
+    x = to_device(host)
+
+    def body(x):
+        return scipy_special.xlogy(scipy_special.expit(x), 2 + scipy_special.erf(x)) * x
+
+    with clarray.profile() as counts:
+        clarray.synchronize(result := body(x))
+        assert type(scipy_special.digamma(x)) is clarray.ndarray
+    assert (counts.launches, counts.bytes_to_host, counts.fallbacks) == (1, 0, [])
+    assert_same(result, body(host), ulps=8)
+
+
+def test_arguments_of_a_ufunc():
+    host = sample((3, 4))
+    for name in ("expit", "xlogy"):
+        assert pickle.loads(pickle.dumps(SPECIAL[name])) is getattr(clarray.special, name)
+
+    def body(special, x):
+        special.expit(x[0], out=x[1], where=x[2] > 0)
+        with numpy.errstate(all="raise"):
+            pole = special.logit(x * 0)
+        single = special.expit(x, dtype="f4").astype("f8").round(3)
+        return x, pole, single, special.xlogy.outer(x[0], abs(x[1])), special.expit(x.sum())
+
+    assert_same(body(clarray.special, to_device(host)), body(scipy_special, host.copy()), ulps=8)
+    assert type(clarray.special.expit(0)) is numpy.float64 and clarray.special.expit(0) == 0.5
+    assert_same(clarray.special.expit([0, 0]), numpy.array([0.5, 0.5]))
+    for bad in ({"out": clarray.zeros((3, 4), int)}, {"dtype": int}):
+        with pytest.raises(TypeError):
+            clarray.special.expit(to_device(host), **bad)
+    with pytest.raises(TypeError):
+        clarray.special.expit(to_device(host + 1j))
+
+
+def test_complex_arguments_go_to_scipy(monkeypatch):
+    host = sample(5, "c16")
+    assert_same(scipy_special.erf(to_device(host)), scipy_special.erf(host))
+    with pytest.raises(NotImplementedError):
+        clarray.special.erf(to_device(host))
+    monkeypatch.setattr(settings, "fallback", "ignore")
+    assert_same(clarray.special.erf(to_device(host)), scipy_special.erf(host))
+    monkeypatch.setitem(sys.modules, "scipy.special", None)
+    with pytest.raises(TypeError, match="needs SciPy"):
+        clarray.special.erf(to_device(host))
+    assert clarray.special.expit(clarray.zeros(1)).tolist() == [0.5]
+
+
+def same_as_scipy(name, *hosts, **options):
+    with numpy.errstate(all="ignore"):
+        expected = getattr(scipy_special, name)(*hosts, **options)
+    options = {key: to_device(value) for key, value in options.items()}
+    assert_same(getattr(clarray.special, name)(*map(to_device, hosts), **options), expected, ulps=8)
+
+
+@pytest.mark.parametrize("name", ["logsumexp", "softmax", "log_softmax"])
+def test_sums_of_exponentials(name):
+    host = sample((4, 5, 6)) * 300
+    for axis in (None, 0, -1, (0, 2)):
+        same_as_scipy(name, host.T, axis=axis)
+    inf = numpy.inf
+    edges = numpy.array([[-inf, -inf], [inf, 1], [-inf, 1], [numpy.nan, 1], [inf, -inf], [3, 3]])
+    same_as_scipy(name, edges, axis=1)
+    for other in (sample(9, "f4"), sample(9, "i8"), numpy.array(2.0), [1.0, 2.0]):
+        same_as_scipy(name, other)
+    with pytest.raises(numpy.exceptions.AxisError):
+        getattr(clarray.special, name)(to_device(host), axis=3)
+
+
+def test_logsumexp_with_weights_and_signs(host_scalars):
+    a, b = sample((6, 5)), sample(5, seed=1)
+    a[0, 1], b[1] = numpy.inf, 0
+    for return_sign in (False, True):
+        same_as_scipy("logsumexp", a, axis=1, b=b, return_sign=return_sign, keepdims=True)
+        same_as_scipy("logsumexp", [1.0, 1.0], b=[1, -1], return_sign=return_sign)
+        same_as_scipy("logsumexp", numpy.ones((0, 3)), axis=0, return_sign=return_sign)
+        same_as_scipy("logsumexp", sample((3, 4), "c16"), axis=0, return_sign=return_sign)
+    same_as_scipy("logsumexp", sample(4, "f4"), b=2.0)
+    same_as_scipy("logsumexp", [0.0, -40.0])  # 4e-18, not 0
+    assert type(clarray.special.logsumexp(a[1])) is numpy.float64
