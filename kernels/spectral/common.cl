@@ -32,6 +32,11 @@ static inline R squared(T z) { return z * z; }
 static inline R larger_part(T z) { return fabs(z); }
 #endif
 
+// A power of two that brings `largest` near 1, as far as a normal number can.
+static inline R unit_of(R largest) {
+    return ldexp((R)1, -min(ilogb(fmax(largest, (R)SMALLEST)), MAX_SCALING));
+}
+
 #if GROUP == 1
 #define synchronize()
 #else
@@ -40,16 +45,19 @@ static inline R larger_part(T z) { return fabs(z); }
 
 // The sum, or else the largest, of a value of each lane. `slots` is the team's own. The whole group
 // calls this together, with one size of team, a power of two.
+// Here and elsewhere a loop around a barrier runs at least once: PoCL compiles all the code after
+// a barrier that may be skipped twice over.
 static inline R across_team(bool sum, R value, local R *slots, int lane, int team) {
     slots[lane] = value;
     synchronize();
-    for (int reach = team / 2; reach > 0; reach /= 2) {
+    int reach = team / 2;
+    do {
         if (lane < reach) {
             const R mine = slots[lane], other = slots[lane + reach];
             slots[lane] = sum ? mine + other : fmax(mine, other);
         }
         synchronize();
-    }
+    } while (reach /= 2);
     const R result = slots[0];
     synchronize();
     return result;

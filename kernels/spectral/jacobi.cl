@@ -1,12 +1,46 @@
 // Jacobi's method on each matrix of a stack by one team. In a round every lane rotates its own pair
-// of columns; a sweep is the rounds in which each pair meets once. Matrices are in C order, finite,
-// and scaled so that their largest element is near 1.
+// of columns; a sweep is the rounds in which each pair meets once. The input has any strides;
+// scratch and results are in C order. A matrix that is not finite gives NaN.
 #include "spectral/common.cl"
 
 // Convergence is quadratic and takes about ten sweeps. The limit ends a dither in the last bit.
 #define MAX_SWEEPS 60
 // A column whose squares sum to less than this is zero: its products with others would underflow.
 #define NEGLIGIBLE (SMALLEST / (EPSILON * EPSILON))
+
+typedef struct {
+    long matrix, row, column;
+} Strides;
+
+// A Hermitian matrix is given by its lower triangle.
+static inline T element_of(global const T *source, Strides strides, bool hermitian, int i, int j) {
+    if (hermitian && j > i) return conjugate(source[j * strides.row + i * strides.column]);
+    const T value = source[i * strides.row + j * strides.column];
+    return hermitian && j == i ? from_real(real_part(value)) : value;
+}
+
+// Copies the matrix to `a`, times the factor that it returns, which brings its elements near 1.
+// If the matrix is not finite, the factor is NaN and the copy is zero.
+static inline R load_scaled(global T *a, global const T *source, Strides strides, bool hermitian,
+                            int m, int n, int lane, int team) {
+    R largest = 0;
+    bool finite = true;
+    for (int i = 0; i < m; i++)
+        for (int j = 0; j < (hermitian ? i + 1 : n); j++) {
+            const T value = element_of(source, strides, hermitian, i, j);
+            largest = fmax(largest, larger_part(value));
+            finite &= isfinite(real_part(value)) && isfinite(imag_part(value));
+        }
+    const R unit = unit_of(largest);
+    for (int i = 0; i < m; i++)
+        for (int j = lane; j < n; j += team)
+            a[i * n + j] = finite ? element_of(source, strides, hermitian, i, j) * unit : (T)0;
+    return finite ? unit : NAN;
+}
+
+static inline T unless_nan(R unit, T value) {
+    return isnan(unit) ? from_real(unit) : value;
+}
 
 // [[c, s], [-conj(s), c]], which diagonalises [[a, g], [conj(g), b]] to (a - shift, b + shift).
 typedef struct {
@@ -54,8 +88,9 @@ static inline void set_identity(global T *v, int n, int lane, int team) {
     for (int i = lane; i < n * n; i += team) v[i] = from_real((R)(i % (n + 1) == 0));
 }
 
-// The team is one work-item, or one for each pair. `a` is destroyed and `v` is scratch.
-kernel void jacobi_eigh(global T *a, long a_offset, global T *v, long v_offset, global R *values,
+// The team is one work-item, or one for each pair. `a` and `v` are scratch.
+kernel void jacobi_eigh(global const T *source, long source_offset, Strides strides, global T *a,
+                        long a_offset, global T *v, long v_offset, global R *values,
                         long values_offset, global T *vectors, long vectors_offset,
                         long with_vectors, long count, long n, long team) {
     local int flag;
@@ -64,13 +99,17 @@ kernel void jacobi_eigh(global T *a, long a_offset, global T *v, long v_offset, 
     const bool live = matrix < count && get_local_id(0) / team < GROUP / team;
     a += a_offset + matrix * n * n;
     v += v_offset + matrix * n * n;
+    source += source_offset + matrix * strides.matrix;
+    const R unit = live ? load_scaled(a, source, strides, true, n, n, lane, team) : 1;
     if (live && with_vectors) set_identity(v, n, lane, team);
     synchronize();
 
-    bool again = true;
-    for (int sweep = 0; sweep < MAX_SWEEPS && again; sweep++) {
-        bool rotated = false;
-        for (int turn_index = 0; turn_index < (2 * pairs - 1) * pairs; turn_index += team) {
+    int sweep = 0;
+    bool rotated;
+    do {
+        int turn_index = 0;
+        rotated = false;
+        do {
             const int2 pair = pair_of(turn_index / pairs, turn_index % pairs + lane, n);
             const int p = pair.x, q = pair.y;
             bool rotates = live && q < n;
@@ -95,15 +134,14 @@ kernel void jacobi_eigh(global T *a, long a_offset, global T *v, long v_offset, 
             }
             synchronize();
             rotated |= rotates;
-        }
-        again = any_in_group(rotated, &flag);
-    }
+        } while ((turn_index += team) < (2 * pairs - 1) * pairs);
+    } while (any_in_group(rotated, &flag) && ++sweep < MAX_SWEEPS);
 
     for (int j = lane; j < n && live; j += team) {
         const int rank = rank_among((global const R *)a, (n + 1) * (1 + T_IS_COMPLEX), n, j);
-        values[values_offset + matrix * n + rank] = real_part(a[j * n + j]);
+        values[values_offset + matrix * n + rank] = real_part(a[j * n + j]) / unit;
         for (int i = 0; i < n && with_vectors; i++)
-            vectors[vectors_offset + (matrix * n + i) * n + rank] = v[i * n + j];
+            vectors[vectors_offset + (matrix * n + i) * n + rank] = unless_nan(unit, v[i * n + j]);
     }
 }
 
@@ -140,7 +178,8 @@ static inline void extend_basis(global T *u, int j, int m, int stride) {
     for (int pass = 0; pass < 2 * j; pass++) {
         const int k = pass % j;
         T product = 0;
-        for (int i = 0; i < m * stride; i += stride) product += times(conjugate(u[i + k]), u[i + j]);
+        for (int i = 0; i < m * stride; i += stride)
+            product += times(conjugate(u[i + k]), u[i + j]);
         for (int i = 0; i < m * stride; i += stride) u[i + j] -= times(u[i + k], product);
     }
     R squares = 0;
@@ -149,8 +188,9 @@ static inline void extend_basis(global T *u, int j, int m, int stride) {
 }
 
 // One-sided: rotates the n <= m columns of `a` until they are orthogonal. Without `u_columns` it
-// gives values only. `a` is destroyed; `v` and `norms` are scratch.
-kernel void jacobi_svd(global T *a, long a_offset, global T *v, long v_offset, global R *norms,
+// gives values only. `right` gets V^H. `a`, `v` and `norms` are scratch.
+kernel void jacobi_svd(global const T *source, long source_offset, Strides strides, global T *a,
+                       long a_offset, global T *v, long v_offset, global R *norms,
                        long norms_offset, global T *left, long left_offset, global R *values,
                        long values_offset, global T *right, long right_offset, long u_columns,
                        long count, long m, long n, long team) {
@@ -164,19 +204,22 @@ kernel void jacobi_svd(global T *a, long a_offset, global T *v, long v_offset, g
     left += left_offset + matrix * m * u_columns;
     values += values_offset + matrix * n;
     right += right_offset + matrix * n * n;
+    source += source_offset + matrix * strides.matrix;
+    const R unit = live ? load_scaled(a, source, strides, false, m, n, lane, team) : 1;
     if (live && u_columns) set_identity(v, n, lane, team);
     synchronize();
 
-    bool again = true;
-    for (int sweep = 0; sweep < MAX_SWEEPS && again; sweep++) {
-        bool rotated = false;
-        for (int turn_index = 0; turn_index < (2 * pairs - 1) * pairs; turn_index += team) {
+    int sweep = 0;
+    bool rotated;
+    do {
+        int turn_index = 0;
+        rotated = false;
+        do {
             const int2 pair = pair_of(turn_index / pairs, turn_index % pairs + lane, n);
             if (live && pair.y < n) rotated |= orthogonalise(a, u_columns ? v : 0, pair, m, n);
             synchronize();
-        }
-        again = any_in_group(rotated, &flag);
-    }
+        } while ((turn_index += team) < (2 * pairs - 1) * pairs);
+    } while (any_in_group(rotated, &flag) && ++sweep < MAX_SWEEPS);
 
     // Negated, so that ascending order puts the largest first.
     for (int j = lane; j < n && live; j += team) {
@@ -187,11 +230,16 @@ kernel void jacobi_svd(global T *a, long a_offset, global T *v, long v_offset, g
     synchronize();
     for (int j = lane; j < n && live; j += team) {
         const int rank = rank_among(norms, 1, n, j);
-        const R norm = values[rank] = fabs(norms[j]);
-        for (int i = 0; i < m && u_columns && norm; i++) left[i * u_columns + rank] = a[i * n + j] / norm;
-        for (int i = 0; i < n && u_columns; i++) right[i * n + rank] = v[i * n + j];
+        const R norm = fabs(norms[j]);
+        values[rank] = norm / unit;
+        if (!u_columns) continue;
+        for (int i = 0; i < m; i++) left[i * u_columns + rank] = a[i * n + j] / norm;
+        for (int i = 0; i < n; i++) right[rank * n + i] = unless_nan(unit, conjugate(v[i * n + j]));
     }
     synchronize();
-    for (int j = 0; j < u_columns && live && lane == 0; j++)
-        if (j >= n || values[j] == 0) extend_basis(left, j, m, u_columns);
+    if (!live || lane) return;
+    // Columns of zero have no direction. Those of a matrix that was not finite stay 0 / 0.
+    int j = 0;
+    for (int k = 0; k < n; k++) j += norms[k] != 0 || isnan(unit);
+    for (; j < u_columns; j++) extend_basis(left, j, m, u_columns);
 }

@@ -11,8 +11,7 @@ typedef struct {
 
 // A power of two that brings x near 1. `head` is x[0], and the tail is the rest of x.
 static inline R unit_for(T head, R tail_largest) {
-    const R largest = fmax(fmax(larger_part(head), tail_largest), (R)SMALLEST);
-    return ldexp((R)1, -min(ilogb(largest), MAX_SCALING));
+    return unit_of(fmax(larger_part(head), tail_largest));
 }
 
 static inline Reflector reflector_for(T head, R tail_largest, R unit, R tail_squares) {

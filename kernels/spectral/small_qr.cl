@@ -26,7 +26,8 @@ static inline void form_column(global T *column, int stride, int j, global const
     for (int i = 0; i < m; i++) column[i * stride] = from_real((R)(i == j));
     for (int k = min(j, min(m, n) - 1); k >= 0; k--) {
         T product = column[k * stride];
-        for (int i = k + 1; i < m; i++) product += times(conjugate(a[i * n + k]), column[i * stride]);
+        for (int i = k + 1; i < m; i++)
+            product += times(conjugate(a[i * n + k]), column[i * stride]);
         const T multiple = times(tau[k], product);
         column[k * stride] -= multiple;
         for (int i = k + 1; i < m; i++) column[i * stride] -= times(a[i * n + k], multiple);
@@ -43,17 +44,20 @@ kernel void small_qr(global T *a, long a_offset, global T *tau, long tau_offset,
     tau += tau_offset + matrix * steps;
     q += q_offset + matrix * m * q_columns;
 
-    for (int k = 0; k < steps; k++) {
+    int k = 0;
+    do {
         global T *x = a + k * n + k;
         Reflector h;
         R unit;
         if (live) h = reflect_columns(x, m - k, n - k, n, &unit, lane, team);
         synchronize();
         if (live) {
-            for (int i = 1 + lane; i < m - k; i += team) x[i * n] = times(x[i * n] * unit, h.inverse);
+            for (int i = 1 + lane; i < m - k; i += team)
+                x[i * n] = times(x[i * n] * unit, h.inverse);
             if (lane == 0) x[0] = from_real(h.beta), tau[k] = h.tau;
         }
-    }
+    } while (++k < steps);
     synchronize();
-    for (int j = lane; j < q_columns && live; j += team) form_column(q + j, q_columns, j, a, tau, m, n);
+    for (int j = lane; j < q_columns && live; j += team)
+        form_column(q + j, q_columns, j, a, tau, m, n);
 }

@@ -1,5 +1,5 @@
 // Eigenproblems of stacks of real symmetric tridiagonal matrices, finite and with elements below 1.
-// Roots are found by bisecting the bits of a number, which takes at most 64 steps whatever the data.
+// Roots are found by bisecting the bits of a number, which takes at most 64 steps on any data.
 #include "spectral/common.cl"
 
 #if SINGLE
@@ -78,8 +78,9 @@ typedef struct {
     global int *first_row, *second_row, *rotations;
 } Merge;
 
-#define SCRATCH \
-    global R *reals, long reals_offset, global int *integers, long integers_offset, long merges, long size
+#define SCRATCH                                                                      \
+    global R *reals, long reals_offset, global int *integers, long integers_offset, \
+        long merges, long size
 #define merge_at(index)                                                  \
     fields_of(reals + reals_offset + (index) * REAL_FIELDS * size,       \
               integers + integers_offset + (index) * INTEGER_FIELDS * size, size)
@@ -157,7 +158,8 @@ kernel void deflate(SCRATCH) {
 // 1 / rho + sum(z^2 / (pole - x)) at x = origin + shift. It rises from each pole to the next.
 static inline R secular(Merge m, int poles, R origin, R shift, local R *slots, int lane, int team) {
     R sum = 0;
-    for (int j = lane; j < poles; j += team) sum += m.z[j] * m.z[j] / ((m.pole[j] - origin) - shift);
+    for (int j = lane; j < poles; j += team)
+        sum += m.z[j] * m.z[j] / ((m.pole[j] - origin) - shift);
     return 1 / *m.rho + team_sum(sum, slots, lane, team);
 }
 
@@ -173,7 +175,8 @@ kernel void find_roots(SCRATCH, long team) {
 
     R origin = live ? m.pole[i] : 0;
     const R reach = live && !is_last ? (m.pole[i + 1] - origin) / 2 : 2 * *m.rho;
-    const bool from_next = secular(m, poles, origin, reach, slots, lane, team) < 0 && live && !is_last;
+    const R halfway = secular(m, poles, origin, reach, slots, lane, team);
+    const bool from_next = live && !is_last && halfway < 0;
     if (from_next) origin = m.pole[i + 1];
     const R direction = from_next ? -1 : 1;
     Bits low = bits_of((R)SMALLEST), high = bits_of(reach);
@@ -225,7 +228,8 @@ kernel void form_vectors(SCRATCH, global R *mixing, long mixing_offset) {
     for (int j = 0; j < poles; j++) squares += squared(m.z[j] / ((m.pole[j] - origin) - shift));
     const R norm = sqrt(squares);
     for (int j = 0; j < size; j++)
-        column[m.row[j] * size] = j < poles ? m.z[j] / (((m.pole[j] - origin) - shift) * norm) : j == slot;
+        column[m.row[j] * size] =
+            j < poles ? m.z[j] / (((m.pole[j] - origin) - shift) * norm) : j == slot;
     for (int k = *m.rotations - 1; k >= 0; k--) {
         global R *first = column + m.first_row[k] * size, *second = column + m.second_row[k] * size;
         const R x = *first, y = *second;

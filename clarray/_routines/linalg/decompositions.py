@@ -11,22 +11,22 @@ from ..._array.convert import as_array
 from ..._array.dispatch import implements
 from ..._array.elementwise import choose
 from ..._array.host_choice import on_host
-from ..._array.make import constant, copy_of, counting
+from ..._array.make import constant, contiguous, copy_of
 from ..._array.ufuncs import ufuncs
 from ..._meta.dtypes import DType, real_dtype
-from ..._meta.layout import Shape, dense
+from ..._meta.layout import dense
 from .. import reductions
 from ..conversion import real
 from ..matmul import conjugated
 from ..matrices import triu
-from ..shapes import matrix_transpose, reshape
+from ..shapes import diagonal, matrix_transpose, reshape
 from ..sorting import row_order, sorted_rows
 from ..taking import taken_along
 from .factoring import check_matrices, check_square, flat_stack, result_dtype, working_dtype
 from .orthogonal.householder import factorise
 from .orthogonal.placement import host_is_faster
 from .orthogonal.spectra import decompose, diagonalise
-from .orthogonal.support import largest_part, normalised
+from .orthogonal.support import identities
 
 _numpys: Any = numpy.linalg._linalg  # type: ignore[attr-defined]
 EighResult, QRResult, SVDResult = _numpys.EighResult, _numpys.QRResult, _numpys.SVDResult
@@ -37,17 +37,16 @@ def _as_stack(a: Array, dtype: DType) -> Array:
 
 
 def _unstacked(stack: Array, like: Array, dtype: DType) -> Array:
-    """A new array in C order, with the leading axes of `like`."""
-    result = reshape(stack, like.shape[:-2] + stack.shape[1:])
-    return copy_of(result, dtype, "C")
-
-
-def _diagonal_numbers(like: Array, shape: Shape) -> Array:
-    return counting(like._storage.backend, shape, (*[0] * (len(shape) - 2), -1, 1))
+    """In C order, with the leading axes of `like`."""
+    return reshape(contiguous(stack, dtype), like.shape[:-2] + stack.shape[1:])
 
 
 def _identities(like: Array, rows: int, columns: int, dtype: DType) -> Array:
-    return copy_of(_diagonal_numbers(like, (*like.shape[:-2], rows, columns)) == 0, dtype, "C")
+    return identities(like, dtype, *like.shape[:-2], rows, columns)
+
+
+def _has_nan(a: Array) -> bool:
+    return bool(reductions.any(ufuncs.isnan(a)))
 
 
 def _no_values(like: Array, dtype: DType) -> Array:
@@ -88,13 +87,6 @@ def qr(a: Any, mode: str = "reduced") -> Any:
     return r if mode == "r" else QRResult(q, r)
 
 
-def _from_triangle(a: Array, lower: bool) -> Array:
-    """The Hermitian matrices of which `a` holds one triangle."""
-    numbers = _diagonal_numbers(a, a.shape[-2:])
-    whole = choose(numbers <= 0 if lower else numbers >= 0, a, conjugated(matrix_transpose(a)))
-    return choose(numbers == 0, real(a), whole) if a.dtype.kind == "c" else whole
-
-
 def _eigen(a: Any, triangle: str, with_vectors: bool) -> Any:
     if triangle.upper() not in ("L", "U"):
         raise ValueError("UPLO argument must be 'L' or 'U'")
@@ -104,26 +96,18 @@ def _eigen(a: Any, triangle: str, with_vectors: bool) -> Any:
     if host_is_faster(a, name):
         function = functools.partial(getattr(numpy.linalg, name), UPLO=triangle)
         return on_host(f"linalg.{name}", function, a)
-    if not a.size:
-        values = _no_values(a, real_dtype(dtype))
+    if not a.size or n == 1:
+        values: Array = copy_of(real(diagonal(a, 0, -2, -1)), real_dtype(dtype), "C")
         return EighResult(values, _identities(a, n, n, dtype)) if with_vectors else values
 
-    stack = _from_triangle(_as_stack(a, dtype), triangle.upper() == "L")
-    largest = largest_part(stack)
-    # LAPACK solves orders 1 and 2 by formula, so only larger ones fail to converge.
-    if n > 2 and not reductions.all(ufuncs.isfinite(largest)):
+    stack = _as_stack(a, dtype)
+    lower = stack if triangle.upper() == "L" else conjugated(stack.mT)
+    values, vectors = diagonalise(lower, with_vectors)
+    # LAPACK solves order 2 by formula, so only larger matrices fail to converge.
+    if n > 2 and _has_nan(values):
         raise LinAlgError("Eigenvalues did not converge")
-    scaled, unit = normalised(stack, largest)
-    values, vectors = diagonalise(scaled, with_vectors)
-    values = _unstacked(values / unit if n > 1 else real(stack[:, 0]), a, real_dtype(dtype))
-    if not with_vectors:
-        return values
-    return EighResult(values, _unstacked(_spoilt(vectors, unit) if n == 2 else vectors, a, dtype))
-
-
-def _spoilt(vectors: Array, unit: Array) -> Array:
-    """NaN in place of the vectors of a matrix that was not finite."""
-    return choose(ufuncs.isnan(unit)[:, None], numpy.nan, vectors)
+    values = _unstacked(values, a, real_dtype(dtype))
+    return EighResult(values, _unstacked(vectors, a, dtype)) if with_vectors else values
 
 
 @implements("linalg.eigh")
@@ -166,19 +150,16 @@ def svd(
         return SVDResult(u, values, vh) if compute_uv else values
 
     stack = _as_stack(a, dtype)
-    largest = largest_part(stack)
-    if reductions.any(ufuncs.isnan(largest)):
+    tall = stack if m >= n else stack.mT
+    u, values, vh = decompose(tall, max(u_columns, vh_rows) if compute_uv else 0)
+    # In LAPACK an infinity gives NaN, and only a NaN is an error.
+    if _has_nan(values) and _has_nan(a):
         raise LinAlgError("SVD did not converge")
-    scaled, unit = normalised(stack if m >= n else conjugated(matrix_transpose(stack)), largest)
-    u, values, v = decompose(scaled, max(u_columns, vh_rows) if compute_uv else 0)
-    values = _unstacked(values / unit, a, real_dtype(dtype))
+    values = _unstacked(values, a, real_dtype(dtype))
     if not compute_uv:
         return values
-    u, v = (u, v) if m >= n else (v, u)
-    vh = conjugated(matrix_transpose(v))
-    return SVDResult(
-        _unstacked(_spoilt(u, unit), a, dtype), values, _unstacked(_spoilt(vh, unit), a, dtype)
-    )
+    u, vh = (u, vh) if m >= n else (vh.mT, u.mT)
+    return SVDResult(_unstacked(u, a, dtype), values, _unstacked(vh, a, dtype))
 
 
 @implements("linalg.svdvals")

@@ -137,14 +137,17 @@ def test_several_panels_and_levels(schedules):
     verify_svd(a)
 
 
-def test_a_stack_over_many_groups_takes_as_many_launches_as_a_short_one(schedules, fused):
-    launches = []
-    for count in (70, 301):
-        a = hermitian(sample((count, 1, 5, 5)))
-        with clarray.profile() as p:
-            verify_qr(a), verify_eigh(a), verify_svd(a)
-        launches.append(p.launches)
-    assert launches[0] == launches[1]
+def test_a_stack_over_many_groups(schedules):
+    a = hermitian(sample((301, 1, 5, 5)))
+    verify_qr(a), verify_eigh(a), verify_svd(a)
+
+
+@pytest.mark.parametrize("name", ["eigh", "svd"])
+def test_a_stack_takes_one_launch_and_a_check_for_nan(fused, name):
+    a = clarray.asarray(sample((301, 5, 5)))
+    with clarray.profile() as p:
+        clarray.synchronize(*getattr(clarray.linalg, name)(a))
+    assert p.launches == 2
 
 
 @pytest.mark.parametrize("dtype", ["f4", "c8"])

@@ -4,7 +4,7 @@ import struct
 
 from ...._array.classes import Array
 from ...._array.elementwise import choose
-from ...._array.make import constant, copy_of, counting, stored
+from ...._array.make import constant, copy_of, stored
 from ...._engine.launch import Written
 from ...._meta.dtypes import real_dtype
 from ...._meta.layout import dense
@@ -12,7 +12,7 @@ from ...conversion import real
 from ...gemm import gemm_into
 from ...matmul import conjugated
 from ...shapes import diagonal, matrix_transpose
-from .support import Kernels, new, power_of_two_from
+from .support import Kernels, depth_below_diagonal, identities, new, power_of_two_from
 
 # Reflectors are applied this many at a time by the GEMM.
 _PANEL = 64
@@ -97,10 +97,6 @@ def _in_fortran_order(a: Array) -> Array:
     return matrix_transpose(stored(copy_of(matrix_transpose(a), order="C")))
 
 
-def _below_diagonal_by(a: Array, *shape: int) -> Array:
-    return counting(a._storage.backend, shape, (0, 1, -1))
-
-
 def factorise(a: Array, q_columns: int) -> tuple[Array, Array, Array]:
     """The first `q_columns` columns of Q; R with the reflectors below it, as in LAPACK; and tau."""
     count, m, n = a.shape
@@ -120,10 +116,10 @@ def factorise(a: Array, q_columns: int) -> tuple[Array, Array, Array]:
             reflectors.reflect(a, k, (k, k), (k, k + 1), end - k - 1)
         if end < n:
             reflectors.apply_panel(start, a[:, start:, end:], adjoint=True)
-    q = copy_of(_below_diagonal_by(a, count, m, q_columns) == 0, a.dtype, "C")
+    q = identities(a, a.dtype, count, m, q_columns)
     if q_columns:
         reflectors.apply(q, is_identity=True)
-    depth = _below_diagonal_by(a, count, m, steps)
+    depth = depth_below_diagonal(a, count, m, steps)
     lower = choose(depth == 0, reflectors.beta[:, None, :], matrix_transpose(reflectors.vectors))
     a[:, :, :steps] = choose(depth < 0, a[:, :, :steps], lower)
     return q, a, reflectors.tau

@@ -6,7 +6,7 @@ import numpy
 
 from ...._array.classes import Array
 from ...._array.elementwise import choose
-from ...._array.make import allocate, contiguous, stored
+from ...._array.make import allocate, copy_of, counting, stored
 from ...._array.ufuncs import ufuncs
 from ...._engine.launch import KernelFile
 from ...._meta.dtypes import FLOAT32, DType, real_dtype
@@ -32,6 +32,15 @@ def new(like: Array, *shape: int, dtype: DType | None = None) -> Array:
     return allocate(like._storage.backend, like.dtype if dtype is None else dtype, shape)
 
 
+def depth_below_diagonal(like: Array, *shape: int) -> Array:
+    """The pending stack of row less column."""
+    return counting(like._storage.backend, shape, (*[0] * (len(shape) - 2), 1, -1))
+
+
+def identities(like: Array, dtype: DType, *shape: int) -> Array:
+    return copy_of(depth_below_diagonal(like, *shape) == 0, dtype, "C")
+
+
 def power_of_two_from(number: int) -> int:
     return 1 << max(number - 1, 0).bit_length()
 
@@ -50,11 +59,12 @@ def unit_for(largest: Array) -> Array:
     )
 
 
-def normalised(a: Array, largest: Array) -> tuple[Array, Array]:
-    """A copy of `a` in C order with elements near 1, and a column of the factors that it took.
+def normalised(a: Array) -> tuple[Array, Array]:
+    """`a` with elements near 1, and a column of the factors that it took.
 
     A matrix that is not finite becomes zero, so that no iteration meets NaN. Its factor is NaN.
     """
+    largest = largest_part(a)
     unit, is_finite = unit_for(largest), ufuncs.isfinite(largest)
     scaled = choose(is_finite[:, None, None], a * unit[:, None, None], 0)
-    return contiguous(scaled), choose(is_finite, unit, numpy.nan)[:, None]
+    return scaled, stored(choose(is_finite, unit, numpy.nan))[:, None]
