@@ -25,12 +25,14 @@ ROUTINES: dict[str, Callable[..., Any]] = {}
 # NumPy's own work by nature: counted where arrays are copied for it, but never a fallback.
 HOST_BY_NATURE = {
     *["save", "savez", "savez_compressed", "savetxt", "loadtxt", "genfromtxt"],
-    *["fromfile", "fromstring", "fromregex", "fromiter"],
+    *["fromfile", "fromstring", "fromregex", "fromiter", "nested_iters"],
     *["array2string", "array_repr", "array_str", "format_float_positional"],
     *["format_float_scientific", "binary_repr", "base_repr"],
     *["busday_count", "busday_offset", "is_busday", "datetime_as_string", "asmatrix", "bmat"],
     *["ndarray.tofile", "ndarray.tobytes", "ndarray.dump", "ndarray.dumps"],
 }
+# These run the user's code, whose floating-point errors must still be raised.
+_CALLING_BACK = {"apply_along_axis", "apply_over_axes", "fromfunction", "piecewise"}
 
 
 def numpy_function(name: str) -> Callable[..., Any]:
@@ -46,7 +48,7 @@ def register(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
     @functools.wraps(function)
     def public(*args: Any, **kwargs: Any) -> Any:
         try:
-            if trapped_errors():
+            if trapped_errors() and name not in _CALLING_BACK:
                 return for_user(_with_traps(public.__name__, function, args, kwargs))
             return for_user(function(*args, **kwargs))
         except NeedsNumPy as signal:

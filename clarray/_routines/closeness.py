@@ -34,14 +34,8 @@ def _is_whole(value: Any) -> bool:
 
 
 def _report_tolerances(rtol: Any, atol: Any) -> None:
-    message = f"One of rtol or atol is not valid, atol: {atol}, rtol: {rtol}"
-    action = numpy.geterr()["invalid"]
-    if action == "raise":
-        raise FloatingPointError(message)
-    if action == "warn":
-        warn(message)
-    elif action == "print":
-        print(message)
+    if numpy.geterr()["invalid"] != "ignore":
+        warn(f"One of rtol or atol is not valid, atol: {atol}, rtol: {rtol}")
 
 
 @implements

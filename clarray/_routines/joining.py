@@ -11,7 +11,7 @@ from .._array.convert import as_array, as_arrays, check_cast, copy_into, deliver
 from .._array.dispatch import implements
 from .._array.make import allocate, copy_of, rolled, stored
 from .._engine.plans.common import SMALL
-from .._meta.layout import as_integers, broadcast_shapes, broadcast_strides, common_order
+from .._meta.layout import broadcast_shapes, broadcast_strides, common_order
 from .creation import empty_like
 from .shapes import atleast_1d, atleast_2d, atleast_3d, expand_dims, ravel, reshape
 
@@ -130,7 +130,9 @@ def roll(a: Any, shift: Any, axis: Any = None) -> Array:
     a = as_array(a)
     if axis is None:
         return reshape(roll(ravel(a), shift, 0), a.shape)
-    axes, amounts = normalize_axis_tuple(axis, a.ndim, allow_duplicate=True), as_integers(shift)
+    axes = normalize_axis_tuple(axis, a.ndim, allow_duplicate=True)
+    is_sequence = isinstance(shift, (tuple, list, range)) or getattr(shift, "ndim", 0)
+    amounts = [int(amount) for amount in (shift if is_sequence else [shift])]
     (count,) = broadcast_shapes([(len(axes),), (len(amounts),)])
     shifts = [0] * a.ndim
     for amount, k in zip(amounts * count, (axes * count)[:count], strict=False):

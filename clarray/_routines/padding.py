@@ -8,7 +8,7 @@ import numpy
 
 from .._array.classes import Array
 from .._array.convert import as_array, copy_into, is_foreign
-from .._array.dispatch import implements, routine
+from .._array.dispatch import implements
 from .._array.elementwise import choose
 from .._array.make import allocate, constant, gathered
 from .._array.ufuncs import ufuncs
@@ -18,6 +18,7 @@ from .differences import section
 from .grids import positions
 from .joining import along
 from .moments import mean
+from .quantiles import median
 from .ranges import linspace
 from .shapes import flip, moveaxis, transpose
 
@@ -34,7 +35,7 @@ _STATISTICS: dict[str, Callable[..., Any]] = {
     "maximum": reductions.max,
     "minimum": reductions.min,
     "mean": mean,
-    "median": lambda *args, **kwargs: routine("median")(*args, **kwargs),
+    "median": median,
 }
 
 

@@ -20,6 +20,8 @@ from .creation import zeros_like
 from .editing import trim_zeros
 from .elementwise import all_host_scalars
 from .joining import concatenate
+from .linalg.least_squares import lstsq
+from .linalg.lu import inv
 from .matrices import vander
 from .operands import as_value
 from .padding import pad
@@ -190,7 +192,7 @@ def polyfit(
     # Columns of one length make the system much better conditioned.
     lengths = ufuncs.sqrt(reductions.sum(design * design, 0))
     design = design / lengths
-    solution, residuals, rank, singular_values = routine("linalg.lstsq")(design, y, rcond)
+    solution, residuals, rank, singular_values = lstsq(design, y, rcond)
     coefficients = solution / by_row(lengths)
     if full:
         return coefficients, residuals, rank, singular_values, rcond
@@ -204,7 +206,7 @@ def polyfit(
             "the number of data points must exceed order to scale the covariance matrix"
         )
     variance = 1 if cov == "unscaled" else residuals / (x.size - unknowns)
-    covariance = routine("linalg.inv")(transpose(design) @ design) / (lengths[:, None] * lengths)
+    covariance = inv(transpose(design) @ design) / (lengths[:, None] * lengths)
     return coefficients, (covariance if y.ndim == 1 else covariance[..., None]) * variance
 
 

@@ -241,6 +241,8 @@ def _define(name: str, whole: int, skip_nan: bool) -> Callable[..., Any]:
         else:
             result = _unweighted(rows, column, method, type(q) in (int, float), has_gaps)
         result = _shaped(result, fractions.shape, a, axes, keepdims)
+        if out is not None and not result.ndim:
+            result = broadcast_to(result, out.shape)  # as NumPy's last ufunc does
         return deliver(result, out, "unsafe" if skip_nan or given else "same_kind")
 
     return implements(name)(function)

@@ -7,13 +7,14 @@ import numpy
 
 from .._array.classes import Array, ndarray, scalar
 from .._array.dispatch import implements, register
+from .._array.make import same_sequence
 from .._meta.views import overlap
 
 
 def hollow(value: Any) -> Any:
     """For a device array, a host object of the same shape and dtype that takes no memory."""
     if isinstance(value, (list, tuple)) and any(isinstance(x, (Array, list, tuple)) for x in value):
-        return [hollow(item) for item in value]
+        return same_sequence(value, map(hollow, value))
     if not isinstance(value, Array):
         return value
     zero = value.dtype.type(0)

@@ -13,7 +13,6 @@ def test_delete_a_run(obj, axis):
 
 
 @pytest.mark.parametrize("obj", [slice(None, None, -2), [], [3, -1, 3], [[0], [1]], MASK])
-@pytest.mark.usefixtures("fallback_allowed")
 def test_delete_scattered_places(obj):
     check(lambda np, a: np.delete(a, obj, 1), sample((3, 5)))
 
@@ -25,7 +24,6 @@ def test_insert_at_one_place(obj, values):
 
 
 @pytest.mark.parametrize("obj", [[5, 0], [1, 1], [-1, 2], slice(3, 0, -2), MASK])
-@pytest.mark.usefixtures("fallback_allowed")
 def test_insert_at_several_places(obj):
     check(lambda np, a: (np.insert(a, obj, [8, 9], 1), np.insert(a[0], [], [])), sample((3, 5)))
 
@@ -65,3 +63,7 @@ def test_trim_zeros_of_a_list_is_a_list():
 )
 def test_errors(body):
     check_raises(body, sample(3))
+
+
+def test_roll_truncates_a_shift_that_is_no_integer():
+    check(lambda np, a: (np.roll(a, 2.5), np.roll(a, np.array([1.5, 1]))), sample(5))

@@ -51,7 +51,6 @@ def test_basic_keys(key, value):
 @pytest.mark.parametrize(
     "key", [slice(1, None, 5), [[1, -1], [3, 4]], numpy.arange(12) % 5 == 0, []]
 )
-@pytest.mark.usefixtures("fallback_allowed")
 def test_keys_that_scatter(key):
     check(read_and_write(key, [1, 2, 3]), sample((3, 4)).T)
 

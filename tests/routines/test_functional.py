@@ -10,7 +10,6 @@ def test_select_takes_the_first_match():
     check(lambda np, a: np.select(a > 0, a), sample((3, 4)))
 
 
-@pytest.mark.usefixtures("fallback_allowed")
 def test_piecewise():
     def body(np, x):
         pieces = [lambda x, k: x * k, 7, lambda x, k: -x]
@@ -53,4 +52,12 @@ def test_apply_over_axes():
     ],
 )
 def test_errors(body):
+    check_raises(body, sample((2, 3)))
+
+
+def test_errstate_reaches_into_the_users_function():
+    def body(np, a):
+        with np.errstate(divide="raise"):
+            np.apply_along_axis(lambda line: line / 0, 0, a)
+
     check_raises(body, sample((2, 3)))

@@ -40,3 +40,7 @@ def test_errors():
 
 def test_min_scalar_type_reads_only_a_single_value():
     check(lambda np: [np.min_scalar_type(x) for x in (np.array(300), np.arange(3), np.ones(1), -1)])
+
+
+def test_a_nested_dtype_is_not_taken_for_a_list_of_arrays():
+    check(lambda np: np.can_cast([("outer", [("inner", "i4")])], "i4"))

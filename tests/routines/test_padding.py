@@ -22,7 +22,6 @@ def test_modes(mode, options, width):
         check(lambda np, a: np.pad(a, width, mode, **options), a, ulps=64)
 
 
-@pytest.mark.usefixtures("fallback_allowed")
 def test_median():
     check(lambda np, a: np.pad(a, (1, 2), "median", stat_length=4), sample((5, 6), "i8"))
 

@@ -35,7 +35,6 @@ def test_poly1d_stays_a_poly1d_and_evaluates_on_the_device():
     assert type(values) is clarray.ndarray and values.tolist() == [2, 3, 4]
 
 
-@pytest.mark.usefixtures("fallback_allowed")
 def test_from_roots():
     check(
         lambda np: (np.poly([1, 2, 3]), np.poly([1j, -1j, 2]), np.poly([1j]), np.poly([])), ulps=4
@@ -46,7 +45,6 @@ def test_from_roots():
     "options", [{}, {"cov": True}, {"w": numpy.arange(1, 10), "cov": "unscaled"}]
 )
 @pytest.mark.parametrize("shape", [9, (9, 2)])
-@pytest.mark.usefixtures("fallback_allowed")
 def test_polyfit(options, shape):
     check(
         lambda np, x, y: np.polyfit(x, y, 2, **options), sample(9), sample(shape, seed=1), ulps=1000

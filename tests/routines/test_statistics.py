@@ -58,3 +58,7 @@ def test_corrcoef():
 )
 def test_errors(body):
     check_raises(body, sample((2, 3)))
+
+
+def test_a_single_percentile_fills_its_out():
+    check(lambda np, a: np.percentile(a, 50, out=np.zeros(1)), sample(5))
