@@ -1,6 +1,11 @@
 """NumPy on any OpenCL device."""
 
-from . import _namespace, _submodules, special  # noqa: F401
+from . import (  # noqa: F401
+    _dask_hooks,
+    _namespace,
+    _submodules,
+    special,
+)
 from ._array import protocols as _protocols
 from ._array.classes import ndarray
 from ._array.protocols import _unpickle  # noqa: F401  (pickles refer to it here)

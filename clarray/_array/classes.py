@@ -26,6 +26,8 @@ class Array(View, Attached):
 
     _base: "ndarray | None"
     _writeable: bool
+    # Above NumPy's array, so that Dask computes on mixed chunks here, and below its subclasses.
+    __array_priority__ = 1.0
 
     @property
     def shape(self) -> Shape:

@@ -10,7 +10,7 @@ from .._engine.transfer import download
 from .._meta.dtypes import DType, on_device, scalar_bytes
 from .._meta.layout import Shape, dense, shape_text, strided
 from .._meta.views import index_layout, same_elements
-from .._runtime.devices import backend_of
+from .._runtime.devices import backend_of, check_same_device
 from .classes import Array, ndarray
 from .make import (
     allocate,
@@ -64,11 +64,7 @@ def backend_for(*values: Any) -> "Backend":
     backend = None
     for value in values:
         if isinstance(value, Array):
-            if backend is not None and value._storage.backend is not backend:
-                raise ValueError(
-                    f"operands are on different devices, {backend.device} and {value.device}; "
-                    "move one with to_device()"
-                )
+            check_same_device(backend or value._storage.backend, value._storage.backend)
             backend = value._storage.backend
     return backend or backend_of()
 

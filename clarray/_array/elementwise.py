@@ -12,6 +12,7 @@ from .._engine.graph import node_of
 from .._meta.dtypes import BOOL, DType, on_device, scalar_bytes
 from .._meta.layout import Layout, Shape, broadcast_shapes, result_layout, shape_text
 from .._meta.operations import Operation, typed
+from .._runtime.devices import check_same_device
 from .classes import Array, ndarray
 from .convert import PYTHON_SCALARS, Foreign, HostData, as_array, backend_for, is_foreign
 from .make import wrap
@@ -70,7 +71,12 @@ def layouts_of(operands: Sequence[Operand]) -> list[Layout]:
     return [x._layout for x in operands if isinstance(x, Array)]
 
 
-def _arguments(operation: Operation, operands: Sequence[Operand]) -> tuple[Any, ...]:
+def _arguments(
+    backend: "Backend", operation: Operation, operands: Sequence[Operand]
+) -> tuple[Any, ...]:
+    for operand in operands:
+        if isinstance(operand, Array):
+            check_same_device(backend, operand._storage.backend)
     pairs = zip(operands, operation.inputs, strict=True)
     return tuple([node_of(x) if isinstance(x, Array) else scalar_bytes(x, t) for x, t in pairs])
 
@@ -87,12 +93,12 @@ def compute(
     if shape is None:
         shape = broadcast_shapes([layout.shape for layout in layouts])
     layout = result_layout(operation.output, shape, layouts, order)
-    return wrap(defer(backend, operation, _arguments(operation, operands), layout))
+    return wrap(defer(backend, operation, _arguments(backend, operation, operands), layout))
 
 
 def compute_into(target: Array, operation: Operation, operands: Sequence[Operand]) -> None:
     """The target has the operation's dtype, and the operands broadcast to it."""
-    update(target, operation, _arguments(operation, operands))
+    update(target, operation, _arguments(target._storage.backend, operation, operands))
 
 
 def shape_with_outputs(operands: Sequence[Any], outs: Sequence[Any]) -> Shape:

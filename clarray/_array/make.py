@@ -15,7 +15,7 @@ from .._meta.layout import Layout, Shape, dense, dense_like, strided
 from .._meta.operations import copy_as, gather_of
 from .._meta.settings import settings
 from .._meta.views import rearrange_layout
-from .._runtime.devices import lock
+from .._runtime.devices import check_same_device, lock
 from .._runtime.profiling import user_frame
 from .classes import SCALAR_CLASSES, Array, ndarray, scalar
 
@@ -81,6 +81,7 @@ def gathered(source: Array, offsets: Array) -> ndarray:
 
     Nothing checks the offsets: each must be one that `source`'s strides can reach.
     """
+    check_same_device(source._storage.backend, offsets._storage.backend)
     layout = dense_like(offsets._layout, source.dtype)
     args = (table_of(source), node_of(offsets))
     return wrap(defer(source._storage.backend, gather_of(source.dtype), args, layout))

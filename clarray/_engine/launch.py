@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy
 
 from .._codegen.handwritten import handwritten_source
-from .._runtime.devices import lock
+from .._runtime.devices import check_same_device, lock
 from .access import readable, writable
 from .graph import View
 
@@ -58,6 +58,8 @@ class KernelFile:
         with lock:
             arguments: list[Any] = []
             for arg in args:
+                if isinstance(array := arg.array if isinstance(arg, Written) else arg, View):
+                    check_same_device(backend, array._storage.backend)
                 if isinstance(arg, int):
                     arguments.append(_long(arg))
                 elif isinstance(arg, Written):

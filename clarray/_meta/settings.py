@@ -1,6 +1,7 @@
 """The settings that the environment gives, read once on import."""
 
 import os
+import re
 
 
 def _choice(name: str, *choices: str) -> str:
@@ -11,13 +12,34 @@ def _choice(name: str, *choices: str) -> str:
     return value
 
 
+def _size(name: str) -> int | None:
+    """A number of bytes, with an optional K, M or G for powers of 1024."""
+    value = os.environ.get(name)
+    if not value:
+        return None
+    if not (match := re.fullmatch(r"(\d+)([KMG]?)", value.upper())):
+        raise ValueError(
+            f"{name} must be a number of bytes such as 4096, 512M or 8G, not {value!r}"
+        )
+    return int(match[1]) << 10 * " KMG".index(match[2] or " ")
+
+
 class Settings:
-    __slots__ = ("debug", "fallback", "fusion", "host_scalars", "running_script", "tier")
+    __slots__ = (
+        "debug",
+        "fallback",
+        "fusion",
+        "host_scalars",
+        "memory_limit",
+        "running_script",
+        "tier",
+    )
 
     def __init__(self) -> None:
         self.fallback = _choice("CLARRAY_FALLBACK", "warn", "ignore", "error")
         self.host_scalars = _choice("CLARRAY_SCALARS", "device", "host") == "host"
         self.fusion = _choice("CLARRAY_FUSION", "1", "0") == "1"
+        self.memory_limit = _size("CLARRAY_MEMORY_LIMIT")
         # 1 prints launches and builds; 2 also prints kernel source.
         self.debug = int(_choice("CLARRAY_DEBUG", "0", "1", "2"))
         # Set by `clarray run`.

@@ -100,5 +100,13 @@ def backend_of(device: Any = None) -> "Backend":
     return (current_device() if device is None else find_device(device))._open()
 
 
+def check_same_device(first: "Backend", second: "Backend") -> None:
+    if first is not second:
+        raise ValueError(
+            f"operands are on different devices, {first.device} and {second.device}; "
+            "move one with to_device()"
+        )
+
+
 def open_backends() -> list["Backend"]:
     return _open_backends

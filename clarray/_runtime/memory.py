@@ -9,6 +9,8 @@ from typing import Any
 
 import pyopencl
 
+from .._meta.settings import settings
+
 _SMALLEST = 256
 _GROWTH = 2**24
 
@@ -41,8 +43,9 @@ class Pool:
         self._context = context
         # Without ALLOC_HOST_PTR, PoCL allocates at the first launch and crashes if it cannot.
         self._flags = pyopencl.mem_flags.ALLOC_HOST_PTR if on_host else 0
-        self._capacity = int(handle.global_mem_size)
-        self._idle_limit = self._capacity // (16 if on_host else 4)
+        total = int(handle.global_mem_size)
+        self._capacity = min(total, settings.memory_limit or total)
+        self._idle_limit = total // (16 if on_host else 4)
         self._idle: dict[int, list[Any]] = {}
         self.returned: deque[tuple[int, Any]] = deque()
         self.idle_bytes = 0

@@ -16,7 +16,7 @@ from clarray._array.gateway import call_numpy
 _BINARY = ["{} + {}", "{} - {}", "{} * {}", "np.maximum({}, {})", "np.where({0} > {1}, {0}, 3)"]
 
 
-# Statements beyond the elementwise engine. `t` is a view to write to, `e` an expression of its shape,
+# Statements with other kernels. `t` is a view to write to, `e` an expression of its shape,
 # `i` indices for its first axis with repeats, and `x` a variable.
 _OTHERS = [
     "{t}[{i}] = ({e})[:1]",

@@ -12,7 +12,9 @@ def needs_host_arrays(frame: FrameType) -> bool:
     if "site-packages" not in path and "dist-packages" not in path:
         return False
     if path not in _verdicts:
-        _verdicts[path] = not any(map(_is_ours, list(frame.f_globals.values())))
+        # Dask draws from our generators only to fill device chunks.
+        is_dask = frame.f_globals.get("__name__") == "dask.array.random"
+        _verdicts[path] = not is_dask and not any(map(_is_ours, list(frame.f_globals.values())))
     return _verdicts[path]
 
 
