@@ -13,9 +13,13 @@ from dask.sizeof import sizeof as _sizeof
 import clarray as _clarray
 
 from ._array.classes import SCALAR_CLASSES as _SCALAR_CLASSES
+from ._array.dispatch import routine as _routine
 from ._dask_hooks import register_sizeof as _register_sizeof
+from .random import RandomState as _RandomState
 
 __all__ = ["local_cluster"]
+
+_asarray, _empty = _routine("asarray"), _routine("empty")
 
 
 def local_cluster(devices: _Any = None, **options: _Any) -> _Any:
@@ -48,7 +52,7 @@ def _created_like(argument: str, name: str) -> _Any:
 
     def create(*args: _Any, **kwargs: _Any) -> _Any:
         if kwargs.get(argument) is None:
-            kwargs[argument] = _clarray.empty(0)
+            kwargs[argument] = _empty(0)
         with _dask.config.set({"array.backend": "numpy"}):
             return getattr(_da, name)(*args, **kwargs)
 
@@ -63,18 +67,18 @@ class _Backend(_backends.ArrayBackendEntrypoint):
     empty = _created_like("meta", "empty")
     full = _created_like("meta", "full")
     arange = _created_like("like", "arange")
-    RandomState = _clarray.random.RandomState
+    RandomState = _RandomState
     default_bit_generator = _PCG64
 
     @classmethod
     def to_backend_dispatch(cls) -> _Any:
-        return _clarray.asarray
+        return _asarray
 
     @classmethod
     def to_backend(cls, data: _Any, **kwargs: _Any) -> _Any:
         if isinstance(data._meta, _clarray.ndarray):
             return data
-        return data.map_blocks(_functools.partial(_clarray.asarray, **kwargs))
+        return data.map_blocks(_functools.partial(_asarray, **kwargs))
 
 
 def _register() -> None:
@@ -85,7 +89,7 @@ def _register() -> None:
             kind, _dispatch.percentile_lookup.dispatch(_numpy.ndarray)
         )
         _dispatch.to_numpy_dispatch.register(kind, _clarray.asnumpy)
-        _dispatch.empty_lookup.register(kind, _clarray.empty)
+        _dispatch.empty_lookup.register(kind, _empty)
     _backends.array_creation_dispatch.register_backend("clarray", _Backend())
 
 

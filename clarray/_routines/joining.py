@@ -131,7 +131,7 @@ def roll(a: Any, shift: Any, axis: Any = None) -> Array:
     if axis is None:
         return reshape(roll(ravel(a), shift, 0), a.shape)
     axes = normalize_axis_tuple(axis, a.ndim, allow_duplicate=True)
-    is_sequence = isinstance(shift, (tuple, list, range)) or getattr(shift, "ndim", 0)
+    is_sequence = isinstance(shift, (tuple, list, range)) or getattr(shift, "ndim", 0) > 0
     amounts = [int(amount) for amount in (shift if is_sequence else [shift])]
     (count,) = broadcast_shapes([(len(axes),), (len(amounts),)])
     shifts = [0] * a.ndim

@@ -1,0 +1,1 @@
+"""Runs the Array API checks of scikit-learn and SciPy on clarray."""

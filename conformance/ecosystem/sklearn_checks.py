@@ -1,0 +1,56 @@
+"""Run scikit-learn's Array API check on each estimator that passes it on array-api-strict."""
+
+import os
+import sys
+import warnings
+
+os.environ["SCIPY_ARRAY_API"] = "1"
+
+import sklearn
+from sklearn.utils import all_estimators, get_tags
+from sklearn.utils._test_common.instance_generator import (
+    _construct_instances,
+    _yield_instances_for_check,
+)
+from sklearn.utils._testing import SkipTest
+from sklearn.utils.estimator_checks import check_array_api_input, check_array_api_input_and_values
+
+
+def estimators():
+    """scikit-learn's own instances, with the parameters that it checks the Array API with."""
+    for _, kind in all_estimators():
+        try:
+            instances = list(_construct_instances(kind))
+        except SkipTest:
+            continue
+        for instance in instances:
+            for variant in _yield_instances_for_check(check_array_api_input, instance):
+                if get_tags(variant).array_api_support:
+                    yield variant
+
+
+def failure(estimator, namespace):
+    try:
+        check_array_api_input_and_values(type(estimator).__name__, estimator, namespace)
+    except Exception as error:
+        return f"{type(error).__name__}: {' '.join(str(error).split())[:200]}"
+    return None
+
+
+def main():
+    warnings.simplefilter("ignore")
+    passed = failed = 0
+    for estimator in estimators():
+        if failure(estimator, "array_api_strict"):
+            continue
+        if message := failure(estimator, "clarray"):
+            failed += 1
+            print(f"{estimator}: {message}", flush=True)
+        else:
+            passed += 1
+    print(f"scikit-learn {sklearn.__version__}: {passed} passed, {failed} failed")
+    return int(failed > 0 or not passed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
