@@ -1,7 +1,6 @@
 """From a user's indices to offsets in memory, which gathers and scatters take unchecked."""
 
 import functools
-import operator
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -10,14 +9,16 @@ import numpy
 from .._array.classes import Array
 from .._array.convert import PYTHON_SCALARS, as_array, check_cast
 from .._array.elementwise import choose, compute
-from .._array.make import cast, counting, gathered, wrap
+from .._array.make import cast, copy_of, counting, from_host, gathered, wrap
 from .._engine.defer import defer
 from .._engine.graph import node_of
-from .._meta.dtypes import BOOL, INT64
+from .._engine.launch import KernelFile, Written
+from .._engine.plans.common import SMALL, ceil_div
+from .._engine.transfer import download
+from .._meta.dtypes import BOOL, INT32, INT64
 from .._meta.layout import Shape, broadcast_strides, collapse, common_order, dense
 from .._meta.operations import copy_as, typed
 from .._meta.views import checked_index
-from .reductions import max as max_of
 
 if TYPE_CHECKING:
     from .._runtime.backend import Backend
@@ -25,7 +26,6 @@ if TYPE_CHECKING:
 # Indices that are on the host stay there until they are checked, which then needs no wait.
 Indices = Array | numpy.ndarray
 _MODES = ("clip", "wrap", "raise")
-_NEGATIVE, _OUTSIDE = 1, 2
 
 
 class AxisIndices(NamedTuple):
@@ -52,6 +52,8 @@ class Selection(NamedTuple):
 
 def memory_order(a: Array) -> Shape:
     """The axes from the slowest to the fastest, as NumPy's iterator would take them."""
+    if a._layout.c_contiguous:
+        return tuple(range(a.ndim))
     return common_order([broadcast_strides(a._layout, a.ndim)])
 
 
@@ -101,29 +103,35 @@ def arithmetic(name: str, first: Any, second: Any) -> Array:
 
 def checked(backend: "Backend", parts: Sequence[AxisIndices]) -> list[Array]:
     """Each part's indices counted from the start of its axis, or IndexError. Waits at most once."""
-    worst = [_worst(x, extent) for x, _, extent in parts if isinstance(x, Array) and x.size]
-    on_device = int(functools.reduce(operator.or_, worst, 0))
+    any_outside, any_negative = _inspect_on_device(backend, parts)
     results = []
     for indices, axis, extent in parts:
-        found = on_device if isinstance(indices, Array) else _OUTSIDE
-        if found & _OUTSIDE and indices.size:
+        counts_back = any_negative
+        if indices.size and (any_outside or not isinstance(indices, Array)):
             checked_index(indices.max(), extent, axis)
             lowest = int(indices.min())
             checked_index(lowest, extent, axis)
-            found = _NEGATIVE * (lowest < 0)
+            counts_back = lowest < 0
         x = as_array(indices, backend=backend)
-        if found & _NEGATIVE:
+        if counts_back:
             x = choose(arithmetic("less", x, 0), arithmetic("add", x, extent), x, INT64)
         results.append(x)
     return results
 
 
-def _worst(indices: Array, extent: int) -> Array:
-    """A device scalar: _OUTSIDE if any index is, else _NEGATIVE if any is, else 0."""
-    worst: Array = max_of(
-        choose((indices < -extent) | (indices >= extent), _OUTSIDE, indices < 0, INT64)
-    )
-    return worst
+def _inspect_on_device(backend: "Backend", parts: Sequence[AxisIndices]) -> list[int]:
+    """Whether any index that is on the device is outside its axis, and whether any is negative."""
+    on_device = [(x, extent) for x, _, extent in parts if isinstance(x, Array) and x.size]
+    if not on_device:
+        return [0, 0]
+    flags = from_host(backend, numpy.zeros(2, INT32))
+    kernels = KernelFile(backend, "scatter/check_indices.cl")
+    per_item, group = (2, backend.group_size) if backend.gpu_schedules else (SMALL, 1)
+    for indices, extent in on_device:
+        packed = indices if indices._layout.is_dense() else copy_of(indices)
+        args = packed, Written(flags), packed.size, extent, per_item
+        kernels.launch("check_indices", ceil_div(packed.size, per_item * group), group, *args)
+    return list(download(flags))
 
 
 def in_range(backend: "Backend", part: AxisIndices, mode: str) -> Array:

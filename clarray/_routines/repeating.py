@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy
+
 from .._array.classes import Array
 from .._array.convert import as_array, backend_for, deliver, device_dtype
 from .._array.dispatch import implements
@@ -28,9 +30,11 @@ def _copied(a: Array, runs: list[tuple[int, int]], shape: Shape) -> Array:
 
 @implements
 def tile(A: Any, reps: Any) -> Array:
-    a, counts = as_array(A), as_shape(reps)
+    a, counts = as_array(A), as_shape(tuple(reps) if numpy.iterable(reps) else reps)
     rank = max(a.ndim, len(counts))
     a, counts = reshape(a, (1,) * (rank - a.ndim) + a.shape), (1,) * (rank - len(counts)) + counts
+    if all(count == 1 for count in counts):
+        return copy_of(a)
     runs, shape = [], []
     for count, extent, stride in zip(counts, a.shape, a._layout.strides, strict=True):
         runs += [(count, 0), (extent, stride)]

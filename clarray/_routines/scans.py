@@ -53,10 +53,11 @@ def scanned(
 
 def as_lines(a: Array, axis: int, dtype: DType) -> Array:
     """`a` as a contiguous (outer, length, inner), with its axes in `memory_order`."""
-    order = memory_order(a)
-    source, position = stored(contiguous(transpose(a, order), dtype)), order.index(axis)
-    outer, inner = math.prod(source.shape[:position]), math.prod(source.shape[position + 1 :])
-    return view_of(source, dense(dtype, (outer, a.shape[axis], inner)))
+    if not a._layout.c_contiguous:
+        order = memory_order(a)
+        a, axis = transpose(a, order), order.index(axis)
+    shape = math.prod(a.shape[:axis]), a.shape[axis], math.prod(a.shape[axis + 1 :])
+    return view_of(stored(contiguous(a, dtype)), dense(dtype, shape))
 
 
 def _scan(function: ufunc, lines: Array, out: Array, out_pitch: int) -> None:
@@ -122,7 +123,10 @@ def _carries(function: ufunc, lines: Array, span: int, dtype: DType) -> Array:
     earlier = ceil_div(lines.shape[1], span) - 1
     if not earlier:
         return lines
-    return scanned(function, span_totals(function, lines, span, earlier, dtype), 1, dtype)
+    totals = span_totals(function, lines, span, earlier, dtype)
+    carries = allocate(lines._storage.backend, dtype, totals.shape)
+    _scan(function, totals, carries, earlier * lines.shape[2])
+    return carries
 
 
 def span_totals(function: ufunc, lines: Array, span: int, count: int, dtype: DType) -> Array:

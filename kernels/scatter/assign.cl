@@ -19,6 +19,16 @@ static inline uint next_slot(uint slot, ulong offset, int bits) {
     return (slot + (offset * GOLDEN >> 32 | 1)) & ((1UL << bits) - 1);
 }
 
+// The slot's owner so far.
+static inline int claim_if_empty(volatile global int *slot, int i) {
+#ifdef CLARRAY_NVIDIA
+    // Atomics on one address queue up, and loads do not. A stale owner has the right offset too.
+    const int owner = *slot;
+    if (owner != EMPTY) return owner;
+#endif
+    return atomic_cmpxchg(slot, EMPTY, i);
+}
+
 kernel void claim_places(global int *owners, long owners_offset,
                          global const long *offsets, long offsets_offset, long count, long bits) {
     // From the end, so that the winners tend to come first and the others have nothing to write.
@@ -28,7 +38,7 @@ kernel void claim_places(global int *owners, long owners_offset,
     offsets += offsets_offset;
     const long offset = offsets[i];
     for (uint slot = first_slot(offset, bits);; slot = next_slot(slot, offset, bits)) {
-        const int owner = atomic_cmpxchg(owners + slot, EMPTY, i);
+        const int owner = claim_if_empty(owners + slot, i);
         if (owner == EMPTY) return;
         if (offsets[owner] == offset) {
             if (owner < i) atomic_max(owners + slot, i);

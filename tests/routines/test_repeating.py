@@ -11,6 +11,10 @@ def test_tile(reps):
         check(lambda np, a: np.tile(a, reps), a)
 
 
+def test_a_single_tile_keeps_the_memory_order():
+    check(lambda np, a: np.tile(a, iter([1, 1])).strides, sample((3, 2)).T)
+
+
 @pytest.mark.parametrize("axis", [None, 0, -1])
 def test_repeat(axis):
     a = sample((4, 3)).T
