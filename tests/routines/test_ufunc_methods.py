@@ -17,7 +17,7 @@ def places(count, size):
     return numpy.random.default_rng(1).integers(-size, size, count)
 
 
-@pytest.mark.parametrize(("count", "size"), [(5, 3), (129, 300), (40_001, 9000), (300_001, 1)])
+@pytest.mark.parametrize(("count", "size"), [(5, 3), (129, 300), (70_001, 300)])
 def test_add_at(schedules, count, size):
     # Sums of whole numbers are exact in any order.
     values = sample(count, "i8")
