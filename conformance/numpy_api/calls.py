@@ -136,6 +136,14 @@ WITHOUT_DATA = {
 REASONS = {
     "frompyfunc": "calls a Python function for each element",
     "vectorize": "calls a Python function for each element",
+    **dict.fromkeys(["linalg.eig", "linalg.eigvals"], "no kernel for non-symmetric eigenproblems"),
+    "roots": "calls `linalg.eigvals`",
+    "poly": "calls `linalg.eigvals` for a matrix; from a list of roots it runs on the device",
+    **dict.fromkeys(
+        ["random.hypergeometric", "random.vonmises", "random.zipf"],
+        "sampled by rejection, with no kernel of its own",
+    ),
+    "random.random_integers": "deprecated; `random.randint` runs on the device",
 }
 # These two make the function that computes, which is called with `x`.
 ARGUMENTS |= {"frompyfunc": "abs, 1, 1)(x", "vectorize": "abs)(x"}

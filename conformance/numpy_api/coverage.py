@@ -24,6 +24,10 @@ INTRODUCTION = """# Coverage of NumPy
 `python -m conformance.numpy_api.coverage` writes this page. It calls each function once, on small
 arrays with `CLARRAY_FALLBACK=error`, and reads the counters of `clarray.profile()`.
 [numpy-conformance.md](numpy-conformance.md) has the checks of values and of other arguments.
+
+The random functions are called unseeded. After a seed, NumPy draws most distributions itself, so
+that a script prints the same numbers. `nditer`, `ndenumerate`, `broadcast` and `poly1d` are classes
+that hand elements to Python, and work on host copies.
 """
 
 

@@ -57,11 +57,11 @@ def _parameters(*values: Any, kinds: str = "biuf") -> list[Any]:
     return [as_array(x, backend=backend) if x.ndim else x.item() for x in arrays]
 
 
-def _reals(*values: Any) -> list[Any]:
+def as_reals(*values: Any) -> list[Any]:
     return [cast(x, FLOAT64) if isinstance(x, Array) else float(x) for x in _parameters(*values)]
 
 
-def _extremes(value: Any) -> tuple[Any, Any]:
+def extremes(value: Any) -> tuple[Any, Any]:
     if not isinstance(value, Array):
         return value, value
     # The greatest shows a NaN, which must not hide a negative number from the least.
@@ -72,11 +72,11 @@ def _extremes(value: Any) -> tuple[Any, Any]:
 
 def _check(method: Any, *parameters: Any) -> None:
     """Have NumPy's `method` accept the least and the greatest of each parameter."""
-    for corner in set(zip(*map(_extremes, parameters), strict=True)):
+    for corner in set(zip(*map(extremes, parameters), strict=True)):
         method(*corner, size=0)
 
 
-def _new(size: Any, dtype: DType, *parameters: Any) -> ndarray:
+def new_result(size: Any, dtype: DType, *parameters: Any) -> ndarray:
     """The array to fill."""
     shapes = [x.shape for x in parameters if isinstance(x, Array)]
     shape = broadcast_shapes(shapes) if size is None else as_shape(size)
@@ -89,12 +89,12 @@ def _new(size: Any, dtype: DType, *parameters: Any) -> ndarray:
 
 
 def _new_for(out: Any, size: Any, dtype: Any, *parameters: Any) -> ndarray:
-    """Like `_new`, for a method with `dtype=` and `out=`, which NumPy fills in memory order."""
+    """`new_result` for a method with `dtype=` and `out=`, which NumPy fills in memory order."""
     dtype = numpy.dtype(dtype)
     if dtype not in (FLOAT32, FLOAT64):
         raise HostData
     if out is None:
-        return _new(size, dtype, *parameters)
+        return new_result(size, dtype, *parameters)
     if not isinstance(out, ndarray) or out.dtype != dtype or not out._writeable:
         raise HostData
     if size is not None and as_shape(size) != out.shape:
@@ -103,7 +103,9 @@ def _new_for(out: Any, size: Any, dtype: Any, *parameters: Any) -> ndarray:
     if not (out._layout.c_contiguous or is_reversed):
         raise HostData
     with out.device:
-        return _new(out.shape if out._layout.c_contiguous else out.shape[::-1], dtype, *parameters)
+        return new_result(
+            out.shape if out._layout.c_contiguous else out.shape[::-1], dtype, *parameters
+        )
 
 
 def _delivered(result: ndarray, out: Any) -> Array:
@@ -131,10 +133,10 @@ def random(stream: Stream, size: Any = None, dtype: Any = FLOAT64, out: Any = No
 
 def uniform(stream: Stream, low: Any = 0.0, high: Any = 1.0, size: Any = None) -> Array:
     stream.require_uniform()
-    low, high = _reals(low, high)
+    low, high = as_reals(low, high)
     width = high - low
     _check(stream.host.uniform, 0, width)
-    return _plain(stream, _new(size, FLOAT64, width), Plain.UNIFORM, low, width)
+    return _plain(stream, new_result(size, FLOAT64, width), Plain.UNIFORM, low, width)
 
 
 def standard_normal(
@@ -146,9 +148,9 @@ def standard_normal(
 
 def normal(stream: Stream, loc: Any = 0.0, scale: Any = 1.0, size: Any = None) -> Array:
     stream.require_parallel()
-    loc, scale = _reals(loc, scale)
+    loc, scale = as_reals(loc, scale)
     _check(stream.host.normal, 0, scale)
-    return _plain(stream, _new(size, FLOAT64, loc, scale), Plain.NORMAL, loc, scale)
+    return _plain(stream, new_result(size, FLOAT64, loc, scale), Plain.NORMAL, loc, scale)
 
 
 def standard_exponential(
@@ -161,9 +163,9 @@ def standard_exponential(
 
 def exponential(stream: Stream, scale: Any = 1.0, size: Any = None) -> Array:
     stream.require_parallel()
-    (scale,) = _reals(scale)
+    (scale,) = as_reals(scale)
     _check(stream.host.exponential, scale)
-    return _plain(stream, _new(size, FLOAT64, scale), Plain.EXPONENTIAL, 0, scale)
+    return _plain(stream, new_result(size, FLOAT64, scale), Plain.EXPONENTIAL, 0, scale)
 
 
 def standard_gamma(
@@ -179,18 +181,18 @@ def standard_gamma(
 
 def gamma(stream: Stream, shape: Any, scale: Any = 1.0, size: Any = None) -> Array:
     stream.require_parallel()
-    shape, scale = _reals(shape, scale)
+    shape, scale = as_reals(shape, scale)
     _check(stream.host.gamma, shape, scale)
-    result = _new(size, FLOAT64, shape, scale)
+    result = new_result(size, FLOAT64, shape, scale)
     kernels.fill_gamma(result, stream.bits, shape, scale)
     return result
 
 
 def beta(stream: Stream, a: Any, b: Any, size: Any = None) -> Array:
     stream.require_parallel()
-    a, b = _reals(a, b)
+    a, b = as_reals(a, b)
     _check(stream.host.beta, a, b)
-    result = _new(size, FLOAT64, a, b)
+    result = new_result(size, FLOAT64, a, b)
     kernels.fill_beta(result, stream.bits, a, b)
     return result
 
@@ -198,12 +200,12 @@ def beta(stream: Stream, a: Any, b: Any, size: Any = None) -> Array:
 def _new_counts(size: Any, *parameters: Any) -> ndarray:
     if not backend_for(*parameters).has_float64:
         raise HostData
-    return _new(size, INT64, *parameters)
+    return new_result(size, INT64, *parameters)
 
 
 def poisson(stream: Stream, lam: Any = 1.0, size: Any = None) -> Array:
     stream.require_parallel()
-    (lam,) = _reals(lam)
+    (lam,) = as_reals(lam)
     _check(stream.host.poisson, lam)
     result = _new_counts(size, lam)
     kernels.fill_poisson(result, stream.bits, lam)
@@ -237,11 +239,11 @@ def integers(
     dtype, beyond = numpy.dtype(dtype), int(not endpoint)
     if dtype.kind not in "biu" or not dtype.isnative:
         raise HostData
-    result = _new(size, dtype, low, high)
+    result = new_result(size, dtype, low, high)
     is_empty = low > high if endpoint else low >= high
     if reductions.any(is_empty) if isinstance(is_empty, Array) else is_empty:
         raise HostData
-    _SCRATCH.integers(int(_extremes(low)[0]), _extremes(high)[1] - beyond, None, dtype, True)
+    _SCRATCH.integers(int(extremes(low)[0]), extremes(high)[1] - beyond, None, dtype, True)
     low, high = (cast(x, UINT64) if isinstance(x, Array) else x % 2**64 for x in (low, high))
     width = high - low - beyond
     kernels.fill_integers(

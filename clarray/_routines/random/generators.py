@@ -16,7 +16,7 @@ from ..._array.classes import Array
 from ..._array.convert import PYTHON_SCALARS, Foreign, HostData, NeedsNumPy
 from ..._array.gateway import call_numpy
 from ..._array.make import for_user
-from . import distributions, sampling
+from . import derived, distributions, sampling
 from .callers import needs_host_arrays
 from .distributions import Stream, by_numpy
 
@@ -171,7 +171,7 @@ def _legacy_randint(
 _COMMON = {
     name: getattr(distributions, name)
     for name in ["uniform", "normal", "exponential", "gamma", "beta", "binomial", "poisson"]
-}
+} | derived.DEVICE_PATHS
 _add_methods(
     Generator,
     {
