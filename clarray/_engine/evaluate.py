@@ -6,7 +6,6 @@ from .._meta.layout import Layout
 from .._meta.operations import copy_as
 from .._meta.settings import settings
 from .graph import Node, new_leaf, worth_storing
-from .plans.common import SMALL
 from .plans.elementwise import run_fused
 from .plans.generic import run_generic
 from .pushdown import pushed, should_push
@@ -18,6 +17,9 @@ if TYPE_CHECKING:
 # A structure earns a kernel of its own once the generic kernels have spent this many launches on
 # it. Counting launches rather than time keeps every run of a program alike.
 _HOT = 200
+# A generic kernel gets through this many elements in the time of a launch.
+_CPU_ELEMENTS_PER_LAUNCH, _GPU_ELEMENTS_PER_LAUNCH = 2**12, 2**16
+_MAX_COLD_LAUNCHES = 64
 _MAX_STRUCTURES = 4096
 _MAX_OPERANDS = 32
 _heat: dict[object, int] = {}
@@ -38,7 +40,7 @@ def run(backend: "Backend", trace: Trace, target: Node, transient: tuple[Node, .
     root = len(trace.steps) - 1
     kept = values_to_keep(backend, trace, target.layout, transient, root)
     outputs = {**kept, root: target}
-    if is_cold(trace, target.layout.size):
+    if is_cold(backend, trace, target.layout.size):
         run_generic(backend, trace, outputs)
     else:
         run_fused(backend, trace, outputs)
@@ -82,9 +84,10 @@ def finish(trace: Trace, kept: dict[int, Node]) -> None:
         trace.nodes[number].become_leaf(target.buffer)
 
 
-def is_cold(trace: Trace, size: int) -> bool:
+def is_cold(backend: "Backend", trace: Trace, size: int) -> bool:
     """Whether the work is too small and too rare to be worth a build."""
-    if size > (2**31 - 1 if settings.tier else SMALL):
+    per_launch = _CPU_ELEMENTS_PER_LAUNCH if backend.is_cpu else _GPU_ELEMENTS_PER_LAUNCH
+    if size > (2**31 - 1 if settings.tier else _MAX_COLD_LAUNCHES * per_launch):
         return False
     if any(node.operation.name == "address" for node in trace.leaves):
         return False  # no generic kernel wraps
@@ -95,7 +98,7 @@ def is_cold(trace: Trace, size: int) -> bool:
         return False
     if len(_heat) >= _MAX_STRUCTURES:
         _heat.clear()
-    _heat[trace.steps] = heat + (len(trace.steps) - len(trace.leaves)) * (1 + size // 4096)
+    _heat[trace.steps] = heat + (len(trace.steps) - len(trace.leaves)) * (1 + size // per_launch)
     return True
 
 

@@ -3,9 +3,11 @@
 from .._meta.dtypes import INT32, INT64
 from .._meta.layout import Layout, Shape, dense, strided
 from .._meta.reducers import Reducer
+from .._meta.settings import settings
 from .._runtime.devices import lock
 from .evaluate import copy_node, finish, is_cold, prepare, store, values_to_keep
 from .graph import Node, Storage, View, iota, node_of
+from .plans.common import SMALL
 from .plans.reduction import run_reduction
 
 
@@ -21,7 +23,9 @@ def reduce(view: View, axes: Shape, reducer: Reducer, order: Shape) -> Storage:
         if reducer.finds_position:
             roots += (iota(_positions(layout.shape, axes)),)
         trace = prepare(backend, roots, layout)
-        cold = is_cold(trace, layout.size)
+        # Only small reductions add in the same order on both tiers.
+        is_small = layout.size <= SMALL or settings.tier is not None
+        cold = is_small and is_cold(backend, trace, layout.size)
         if cold and operand.args:
             store(backend, operand)
             trace = prepare(backend, roots, layout)

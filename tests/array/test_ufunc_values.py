@@ -163,7 +163,7 @@ def test_float64_to_float16_rounds_once(tier):
     assert clarray.asarray(host).astype("f2").tolist() == host.astype("f2").tolist()
 
 
-def test_every_float16_and_every_tie_between_two(schedules):
+def test_every_float16_and_every_tie_between_two(schedules, fused):
     halves = numpy.arange(2**16, dtype="u2").view("f2")
     check(lambda np, a: (a.astype("f4"), np.signbit(a)), halves)
     ties = (halves[:0x7BFF].astype("f4") + halves[1:0x7C00].astype("f4")) / 2

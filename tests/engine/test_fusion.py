@@ -79,7 +79,7 @@ def test_updating_a_slice_is_one_kernel(x):
     assert launches(update) == 1
 
 
-def test_a_large_stencil_needs_no_temporary(schedules):
+def test_a_large_stencil_needs_no_temporary(schedules, fused):
     def sweep(np, u):
         u[1:-1] += 0.25 * (u[2:] + u[:-2])
         return u
@@ -112,6 +112,14 @@ def test_a_loop_builds_its_kernels_once_and_its_memory_stays_flat():
     more_builds, peak = loop(10_000)
     assert first_builds > 0 and more_builds == 0
     assert peak <= first_peak + 1024
+
+
+def test_one_off_expressions_on_a_middling_array_share_their_kernels():
+    a = clarray.asarray(sample(100_000))
+    clarray.synchronize(a + a)
+    with clarray.profile() as counters:
+        clarray.synchronize(a * a - 1, abs(a) / 3 + a, -a[::-1] * 2 < a)
+    assert counters.builds == 0
 
 
 def test_changing_sizes_and_offsets_build_nothing_new(x):

@@ -24,16 +24,16 @@ CASES = {
 
 @pytest.mark.parametrize("dtype", ["u1", "f4"])
 @pytest.mark.parametrize("case", CASES)
-def test_layouts(case, dtype, schedules):
+def test_layouts(case, dtype, schedules, fused):
     check(CASES[case], sample((203, 520), dtype))
 
 
 @pytest.mark.parametrize("dtype", ["?", "f2", "c16"])
-def test_other_storage_types(dtype, schedules):
+def test_other_storage_types(dtype, schedules, fused):
     check(lambda np, a: (a.T.copy(), a[:, 1:] + a[:, :-1]), sample((203, 520), dtype))
 
 
-def test_a_roll_keeps_the_old_values_and_fuses_into_reductions(schedules):
+def test_a_roll_keeps_the_old_values_and_fuses_into_reductions(schedules, fused):
     def body(np, a):
         earlier = np.roll(a, 1, 1)
         a[:3] = np.roll(a, 1, 0)[:3]
