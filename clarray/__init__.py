@@ -4,6 +4,7 @@ from . import (  # noqa: F401
     _dask_hooks,
     _namespace,
     _submodules,
+    opencl,  # noqa: F401
     special,
 )
 from ._array import protocols as _protocols

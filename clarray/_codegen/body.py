@@ -9,7 +9,7 @@ from enum import Enum
 from typing import Any, NamedTuple
 
 from .._meta.dtypes import C_TYPES, DType, real_dtype
-from .._meta.operations import Operation
+from .._meta.operations import OPERANDS, Operation
 from . import expressions, library, templates
 from .expressions import stored_type, value_type
 
@@ -237,7 +237,7 @@ class Body:
                             f"v{argument}", self.dtype(argument), dtype, self.width
                         )
                     if operand != f"v{argument}":
-                        name = f"v{number}{'abc'[len(operands)]}"
+                        name = f"v{number}{OPERANDS[len(operands)]}"
                         lines.append(f"const {value_type(dtype, self.width)} {name} = {operand};")
                         operand = name
                     operands.append(operand)

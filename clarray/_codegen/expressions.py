@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from .._meta.dtypes import BOOL, C_TYPES, FLOAT16, FLOAT32, FLOAT64, DType, memory_type, real_dtype
-from .._meta.operations import Operation, PerLane
+from .._meta.operations import OPERANDS, Operation, PerLane
 from . import templates
 from .library import type_names
 
@@ -118,7 +118,7 @@ def apply(operation: Operation, operands: Sequence[str], width: int = 1) -> str:
         "R": value_type(operation.output, width),
         "mask": operands[0] if width == 1 else f"convert_{names['I']}({operands[0]}) != {zero}",
     }
-    for letter, operand in zip("abc", operands, strict=False):
+    for letter, operand in zip(OPERANDS, operands, strict=False):
         values[letter] = operand
         # C promotes a narrow scalar to int, in which a product can overflow.
         unsigned = f"({names['WIDE']})" if width == 1 else f"as_{names['U']}"
@@ -136,7 +136,7 @@ def apply(operation: Operation, operands: Sequence[str], width: int = 1) -> str:
 
 def function(name: str, operation: Operation, width: int = 1) -> str:
     """The operation as a function, for kernels that are written by hand."""
-    letters = "abc"[: len(operation.inputs)]
+    letters = OPERANDS[: len(operation.inputs)]
     typed = zip(operation.inputs, letters, strict=True)
     parameters = ", ".join(f"{value_type(dtype, width)} {letter}" for dtype, letter in typed)
     head = f"static inline {value_type(operation.output, width)} {name}({parameters})"

@@ -14,6 +14,9 @@ _SIGNED_OF_BITS = {8: "char", 16: "short", 32: "int", 64: "long"}
 _DEFINITION = re.compile(r"^[\w$][^\n(]*?(\w+)_\$T\(.*?^\}\n", re.MULTILINE | re.DOTALL)
 _CALL = re.compile(r"\b(\w+)_(c?float|c?double|u?char|u?short|u?int|u?long)(\d*)\(")
 
+# The text of each function that was made from a user's expression, by its name without the type.
+USER_FUNCTIONS: dict[str, str] = {}
+
 
 def link(source: str) -> str:
     """A whole program: the prelude, the library functions that `source` calls, and `source`."""
@@ -47,6 +50,8 @@ def _functions() -> dict[tuple[str, str], str]:
 
 @cache
 def _instantiate(name: str, scalar: str, lanes: str) -> str | None:
+    if name in USER_FUNCTIONS:
+        return USER_FUNCTIONS[name]
     kind = "complex" if scalar in ("cfloat", "cdouble") else "integer"
     if scalar in ("float", "double"):
         kind = "real"

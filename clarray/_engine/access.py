@@ -74,7 +74,8 @@ def update(target: View, operation: Operation, args: tuple[Any, ...]) -> None:
     """Make the operation's result, which has the target's dtype, the target's value."""
     storage, layout = target._storage, target._layout
     whole = storage.node.layout
-    if not target._offset and (layout is whole or _is_all_of(layout, whole)):
+    may_move = not (storage.backend.pool.shared and storage.node.is_shared())
+    if may_move and not target._offset and (layout is whole or _is_all_of(layout, whole)):
         replace_value(storage, record(storage.backend, operation, args, whole))
     elif layout.size:
         _write(target, record(storage.backend, operation, args, dense(layout.dtype, layout.shape)))
@@ -91,7 +92,7 @@ def _write(target: View, root: Node) -> None:
         trace = prepare(backend, (root,), layout)
         destination = leaf(buffer, layout, target._offset)
         margins = None
-        if layout.size >= _MIN_RENAMED_SIZE:
+        if layout.size >= _MIN_RENAMED_SIZE and not buffer.is_shared:
             margins = margins_around(storage.node.layout, layout, target._offset)
         if margins and (_reads_elsewhere(trace, destination) or _readers_of(buffer)):
             _write_to_new_buffer(storage, trace, destination, margins)

@@ -27,7 +27,7 @@ def defer(
     """The Storage of a new array, whose value is pending."""
     node = record(backend, operation, args, layout)
     storage = Storage(node, backend)
-    if settings.fusion:
+    if settings.fusion and not (backend.pool.shared and _reads_shared_memory(node)):
         pending.append(node.owner)
     else:
         force(storage)
@@ -38,10 +38,15 @@ def replace_value(storage: Storage, node: Node) -> None:
     """Give a Storage a new pending value. Whatever reads the old one goes on reading it."""
     storage.node = node
     node.owner = ref(storage)
-    if settings.fusion:
+    if settings.fusion and not (storage.backend.pool.shared and _reads_shared_memory(node)):
         pending.append(node.owner)
     else:
         force(storage)
+
+
+def _reads_shared_memory(node: Node) -> bool:
+    """Another library can write there at any time, so such a value cannot wait."""
+    return any(arg.__class__ is Node and arg.is_shared() for arg in node.args)
 
 
 def record(backend: "Backend", operation: Operation, args: tuple[Any, ...], layout: Layout) -> Node:

@@ -89,8 +89,8 @@ def is_cold(backend: "Backend", trace: Trace, size: int) -> bool:
     per_launch = _CPU_ELEMENTS_PER_LAUNCH if backend.is_cpu else _GPU_ELEMENTS_PER_LAUNCH
     if size > (2**31 - 1 if settings.tier else _MAX_COLD_LAUNCHES * per_launch):
         return False
-    if any(node.operation.name == "address" for node in trace.leaves):
-        return False  # no generic kernel wraps
+    if max(map(len, trace.steps)) > 4:
+        return False  # no generic kernel takes four operands, as a wrap or a user's ufunc may
     if settings.tier:
         return settings.tier == "generic"
     heat = _heat.get(trace.steps, 0)

@@ -75,6 +75,10 @@ class Node:
         storage = self.owner()
         return storage is not None and storage.node is self
 
+    def is_shared(self) -> bool:
+        """Whether this is a leaf in memory that another library holds too."""
+        return self.buffer is not None and bool(self.buffer.is_shared)
+
     def become_leaf(self, buffer: "Buffer") -> None:
         self.buffer = buffer
         self.operation = LOAD[self.layout.dtype]

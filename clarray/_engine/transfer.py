@@ -83,6 +83,8 @@ def read_element(view: View, offset: int) -> Any:
     number, within = divmod(offset * dtype.itemsize, _PAGE)
     with lock:
         buffer = readable(view)
+        if buffer.is_shared:  # we would not hear of a write that makes a page stale
+            return download_bytes(view, offset * dtype.itemsize, dtype.itemsize).view(dtype)[0]
         if buffer.pages is None or len(buffer.pages) > _MAX_PAGES:
             buffer.pages = {}
         if (page := buffer.pages.get(number)) is None:

@@ -2,7 +2,7 @@
 
 A row named after a NumPy ufunc becomes that ufunc. Its keywords are the kinds of its last
 operand that a form serves: b(ool), i(nt), u(nsigned), f(loat), c(omplex), and m for a signed and
-an unsigned 64-bit integer together.
+an unsigned 64-bit integer together. A form for one loop alone has its Operation's repr as keyword.
 
 In a form, `$a`, `$b` and `$c` are the operands and `$T` is their type, which may be a vector.
 `$ua` and `$ub` are the operands as unsigned integers, whose overflow is defined. A function named
@@ -16,6 +16,8 @@ from .dtypes import FLOAT16, INT64, DType
 
 # What an operation adds to the weight of a pending value, in additions.
 CHEAP, COSTLY = 1, 6
+# The placeholders of a form's operands.
+OPERANDS = "abcdefghijklmnop"
 
 
 class PerLane(str):
@@ -188,7 +190,7 @@ class Operation:
         return f"{self.name}({', '.join(map(str, self.inputs))}) -> {self.output}"
 
     def has_form(self) -> bool:
-        return self.inputs[-1].kind in TABLE[self.name].forms
+        return not TABLE[self.name].forms.keys().isdisjoint([repr(self), self.inputs[-1].kind])
 
     @property
     def form(self) -> str:
@@ -197,7 +199,7 @@ class Operation:
             return forms["m"]
         if "half" in forms and self.inputs[-1] == FLOAT16:
             return forms["half"]
-        return forms[self.inputs[-1].kind]
+        return forms.get(repr(self)) or forms[self.inputs[-1].kind]
 
 
 typed = cache(Operation)

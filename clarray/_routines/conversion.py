@@ -221,7 +221,7 @@ def _resize_method(a: Array, /, *new_shape: Any, refcheck: bool = True) -> None:
         raise ValueError("resize only works on single-segment arrays")
     layout = dense(a.dtype, shape, fortran_order(len(shape)) if a.flags.fnc else None)
     if layout.size != a.size:
-        if a._base is not None:
+        if a._base is not None or a._storage.node.is_shared():
             raise ValueError("cannot resize this array: it does not own its data")
         # Every view refers to the Storage, beside the array itself and this call.
         if refcheck and sys.getrefcount(a._storage) > 2:

@@ -49,6 +49,7 @@ class Backend:
         self._context = pyopencl.Context([handle])
         self._queue = self._plain_queue = pyopencl.CommandQueue(self._context)
         self._timed_queue: Any = None
+        self._queue_is_lent = False
         self.compiler = Compiler(self._context, handle)
         self.pool = Pool(self._context, handle, self.is_cpu)
         self._staging: Staging | None = None
@@ -75,7 +76,7 @@ class Backend:
         self,
         kernel: Kernel,
         global_size: Sequence[int],
-        group_size: Sequence[int],
+        group_size: Sequence[int] | None,
         arguments: Sequence[Any],
     ) -> None:
         """Each argument is a Buffer, or the bytes of a value."""
@@ -88,7 +89,10 @@ class Backend:
                 handle.set_arg(position, argument.handle)
                 self._queued_bytes += argument.nbytes
         try:
-            event = _enqueue(self._current_queue(), handle, global_size, group_size)
+            if self._queue_is_lent and profiling.active:
+                event = self._time_between_commands(handle, global_size, group_size)
+            else:
+                event = _enqueue(self._current_queue(), handle, global_size, group_size)
         except pyopencl.MemoryError as error:
             raise MemoryError(f"the device has no memory left to run {kernel.name}") from error
         except pyopencl.Error as error:
@@ -141,6 +145,15 @@ class Backend:
         self._await_long_work()
         self._queue.finish()
 
+    def lend_queue(self) -> Any:
+        """The queue for another library's commands. From now on, all of ours keep order with it."""
+        self._check_process()
+        if self._queue is not self._plain_queue:
+            self._queue.finish()
+            self._queue = self._plain_queue
+        self._queue_is_lent = True
+        return self._plain_queue
+
     def _await_long_work(self) -> None:
         """A driver's own wait ignores Ctrl-C, but is the quickest. So only long work is polled."""
         if self._queued_bytes > self._short_work_bytes:
@@ -167,13 +180,23 @@ class Backend:
         """Timing slows launches down, so a queue that times them is used only under a profile."""
         if self._forked:
             self._check_process()
-        if bool(profiling.active) == (self._queue is self._plain_queue):
+        if bool(profiling.active) == (self._queue is self._plain_queue) and not self._queue_is_lent:
             self._queue.finish()
-            if self._timed_queue is None:
-                timing = pyopencl.command_queue_properties.PROFILING_ENABLE
-                self._timed_queue = pyopencl.CommandQueue(self._context, properties=timing)
-            self._queue = self._timed_queue if profiling.active else self._plain_queue
+            self._queue = self._timed() if profiling.active else self._plain_queue
         return self._queue
+
+    def _timed(self) -> Any:
+        if self._timed_queue is None:
+            timing = pyopencl.command_queue_properties.PROFILING_ENABLE
+            self._timed_queue = pyopencl.CommandQueue(self._context, properties=timing)
+        return self._timed_queue
+
+    def _time_between_commands(self, *launch: Any) -> Any:
+        """Run a kernel on the timed queue while the lent one, which cannot be swapped, is empty."""
+        self._current_queue().finish()
+        event = _enqueue(self._timed(), *launch)
+        event.wait()
+        return event
 
     def _count_command(self, event: Any) -> None:
         self._commands += 1

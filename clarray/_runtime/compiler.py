@@ -9,6 +9,7 @@ import pyopencl
 
 from .._codegen.body import Source
 from .._codegen.pocl_header import with_own_header
+from .._codegen.user_code import with_user_lines
 from .._meta.settings import settings
 from . import cache, profiling
 from .discovery import identity
@@ -80,11 +81,21 @@ class Compiler:
         if self._slow_header and (text := with_own_header(source.text)):
             with contextlib.suppress(pyopencl.Error):
                 return self._build(pyopencl._cl._Program(self._context, text), " -D_OPENCL_H_")
+        return self._build_or_explain(source)
+
+    def described_kernels(self, source: Source) -> dict[str, Kernel]:
+        """Kernels that can tell their parameters. A binary loses those, so nothing is cached."""
+        profiling.count_build(source.name)
+        program = self._build_or_explain(source, " -cl-kernel-arg-info")
+        return {k.function_name: Kernel(k.function_name, k) for k in program.all_kernels()}
+
+    def _build_or_explain(self, source: Source, more_options: str = "") -> Any:
         program: Any = pyopencl._cl._Program(self._context, source.text)
         try:
-            return self._build(program)
+            return self._build(program, more_options)
         except pyopencl.Error as error:
             log = program.get_build_info(self._handle, pyopencl.program_build_info.LOG)
+            log = with_user_lines(log, source.text)
             raise RuntimeError(f"building the kernel {source.name} failed:\n{log}") from error
 
     def _build(self, program: Any, more_options: str = "") -> Any:

@@ -17,6 +17,7 @@ _GROWTH = 2**24
 
 class Buffer:
     __slots__ = ("handle", "nbytes", "pool", "pages")
+    is_shared = False
 
     def __init__(self, handle: Any, nbytes: int, pool: "Pool") -> None:
         self.handle = handle
@@ -28,6 +29,16 @@ class Buffer:
     def __del__(self) -> None:
         # This can run on any thread, in the middle of anything, so it only leaves a note.
         self.pool.returned.append((self.nbytes, self.handle))
+
+
+class SharedBuffer(Buffer):
+    """Memory that another library holds too. The driver frees it once both have let go."""
+
+    __slots__ = ()
+    is_shared = True
+
+    def __del__(self) -> None:
+        self.pool.shared.discard(id(self))
 
 
 def size_class(nbytes: int) -> int:
@@ -48,6 +59,8 @@ class Pool:
         self._idle_limit = total // (16 if on_host else 4)
         self._idle: dict[int, list[Any]] = {}
         self.returned: deque[tuple[int, Any]] = deque()
+        # The ids of the live SharedBuffers. While it is empty, the engine looks for none.
+        self.shared: set[int] = set()
         self.idle_bytes = 0
         self.held_bytes = 0
         # Tells the engine to look for memory that only pending values keep alive.
@@ -69,6 +82,19 @@ class Pool:
         # Sizes that keep changing must not fill the pool with buffers that nobody will ask for.
         self._shrink(min(self._idle_limit, max(8 * size, 2 * in_use, 2**26)))
         return Buffer(self._create(size), size, self)
+
+    def give_up(self, buffer: Buffer) -> None:
+        """Make one of the pool's buffers a SharedBuffer, which never comes back."""
+        if not buffer.is_shared:
+            buffer.__class__ = SharedBuffer
+            self.held_bytes -= buffer.nbytes
+            self.shared.add(id(buffer))
+
+    def adopt(self, handle: Any) -> Buffer:
+        """Another library's memory, as a SharedBuffer."""
+        buffer = SharedBuffer(handle, handle.get_info(pyopencl.mem_info.SIZE), self)
+        self.shared.add(id(buffer))
+        return buffer
 
     def bytes_in_use(self) -> int:
         self._collect()

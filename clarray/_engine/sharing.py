@@ -1,0 +1,35 @@
+"""Storages whose memory another library holds too.
+
+Such a Storage keeps its buffer for good, and nothing that reads it stays pending. There is one for
+each OpenCL buffer, so that views of it are known to overlap. Callers hold the lock.
+"""
+
+from typing import TYPE_CHECKING, Any
+from weakref import WeakValueDictionary
+
+from .._meta.dtypes import UINT8
+from .._meta.layout import dense
+from .access import writable
+from .graph import Storage, View, leaf
+
+if TYPE_CHECKING:
+    from .._runtime.backend import Backend
+    from .._runtime.memory import Buffer
+
+_by_address: WeakValueDictionary[int, Storage] = WeakValueDictionary()
+
+
+def exported(view: View) -> "Buffer":
+    buffer = writable(view)
+    view._storage.backend.pool.give_up(buffer)
+    _by_address[buffer.handle.int_ptr] = view._storage
+    return buffer
+
+
+def imported(backend: "Backend", handle: Any) -> Storage:
+    storage = _by_address.get(handle.int_ptr)
+    if storage is None:
+        buffer = backend.pool.adopt(handle)
+        node = leaf(buffer, dense(UINT8, (buffer.nbytes,)))
+        storage = _by_address[handle.int_ptr] = Storage(node, backend)
+    return storage

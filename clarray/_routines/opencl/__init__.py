@@ -1,0 +1,1 @@
+"""What `clarray.opencl` offers to those who write OpenCL themselves."""
