@@ -4,7 +4,8 @@ from . import (  # noqa: F401
     _dask_hooks,
     _namespace,
     _submodules,
-    opencl,  # noqa: F401
+    image,
+    opencl,
     special,
 )
 from ._array import protocols as _protocols

@@ -1,0 +1,126 @@
+"""Gaussian and Laplacian pyramids."""
+
+import math
+import operator
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any
+
+import numpy
+
+from ..._array.classes import Array, ndarray
+from ..._array.convert import check_cast
+from ..._array.make import allocate, contiguous, copy_of
+from ..._engine.launch import KernelFile, Written
+from ..._meta.dtypes import FLOAT32, INT32, DType
+from ..._meta.layout import Shape
+from .strips import ROWS, check_extents, launch, real_arrays
+
+
+def gaussian_pyramid(
+    image: Any, n: int, border: str = "replicate", border_value: float = 0
+) -> list[ndarray]:
+    """A copy of `image`, then `n` more images, each the one before it blurred and halved.
+
+    `image` is HW, HWC or NHWC. Beyond its edges it is "replicate"d, or "constant" `border_value`.
+    """
+    (image,) = real_arrays(image)
+    steps = _Steps(image)
+    return [copy_of(image, order="C"), *steps.halvings(image, n, border, border_value)[1:]]
+
+
+def laplacian_pyramid(
+    image: Any, n: int, border: str = "replicate", border_value: float = 0
+) -> tuple[list[ndarray], ndarray]:
+    """The `n` levels of detail that `gaussian_pyramid` loses, finest first, and its last image.
+
+    The levels of an integer image are signed and twice as wide: int16 for uint8.
+    """
+    (image,) = real_arrays(image)
+    steps = _Steps(image)
+    images = steps.halvings(image, n, border, border_value)
+    levels = [steps.up("pyramid_detail", coarse, fine) for fine, coarse in pairwise(images)]
+    return levels, images[-1] if levels else copy_of(image, order="C")
+
+
+def laplacian_reconstruct(levels: Sequence[Any], low: Any) -> ndarray:
+    """The image whose `laplacian_pyramid` is `levels, low`, in the dtype of `low`.
+
+    Integer images come back exactly; where levels have been changed, they saturate.
+    """
+    *levels, image = real_arrays(*levels, low)
+    steps = _Steps(image)
+    for level, coarser in pairwise([*levels, image]):
+        if level.ndim != image.ndim or _halved(level.shape) != coarser.shape:
+            raise ValueError(f"in no pyramid does shape {coarser.shape} follow {level.shape}")
+        check_extents(_as_nhwc(level.shape))
+        check_cast(level.dtype, steps.detail, "same_kind" if image.dtype.kind == "f" else "safe")
+    for level in reversed(levels):
+        image = steps.up("pyramid_up", contiguous(image), contiguous(level, steps.detail))
+    return image if levels else copy_of(image, order="C")  # type: ignore[return-value]
+
+
+def _as_nhwc(shape: Shape) -> Shape:
+    return shape if len(shape) == 4 else (1, *shape, 1)[:4]
+
+
+def _halved(shape: Shape) -> Shape:
+    axes = (1, 2) if len(shape) == 4 else (0, 1)
+    return tuple((extent + 1) // 2 if axis in axes else extent for axis, extent in enumerate(shape))
+
+
+class _Steps:
+    """The kernels for images like `model`. Their operands are in C order."""
+
+    def __init__(self, model: Array) -> None:
+        dtype = self._dtype = model.dtype
+        if not 2 <= model.ndim <= 4:
+            raise ValueError(f"an image must be HW, HWC or NHWC, not of shape {model.shape}")
+        check_extents(_as_nhwc(model.shape))
+        limits = {}
+        if dtype.kind == "f":
+            self.detail = self._sum = numpy.promote_types(dtype, FLOAT32)
+        elif dtype.kind in "iu" and dtype.itemsize < 8:
+            self.detail = numpy.dtype(f"i{2 * dtype.itemsize}")
+            self._sum = numpy.promote_types(self.detail, INT32)
+            limits = {"LOWEST": numpy.iinfo(dtype).min, "HIGHEST": numpy.iinfo(dtype).max}
+        else:
+            raise TypeError(f"a pyramid needs floats, or integers of up to 32 bits, not {dtype}")
+        self._backend = model._storage.backend
+        types = {"T": dtype, "DETAIL": self.detail, "SUM": self._sum}
+        self._kernels = KernelFile(self._backend, "image/pyramid.cl", ROWS=ROWS, **types, **limits)
+
+    def halvings(self, image: Array, n: int, border: str, border_value: float) -> list[Any]:
+        """`image` itself, and `n` smaller ones."""
+        if operator.index(n) < 0:
+            raise ValueError(f"the number of levels must not be negative, but is {n}")
+        if border not in ("replicate", "constant"):
+            raise ValueError(f"border must be 'replicate' or 'constant', not {border!r}")
+        if border == "replicate" and border_value != 0:
+            raise ValueError("border_value needs border='constant'")
+        edge = border == "constant", self._sum.type(_as_pixel(border_value, self._dtype))
+        images = [contiguous(image)]
+        for _ in range(n):
+            fine = images[-1]
+            coarse = allocate(self._backend, self._dtype, _halved(fine.shape))
+            args = fine, Written(coarse), *_as_nhwc(fine.shape), *edge
+            launch(self._kernels, "pyramid_down", coarse, _as_nhwc(coarse.shape), *args)
+            images.append(coarse)
+        return images
+
+    def up(self, name: str, coarse: Array, fine: Array) -> ndarray:
+        """`fine` less the enlarged `coarse` ("pyramid_detail"), or plus it ("pyramid_up")."""
+        dtype = self.detail if name == "pyramid_detail" else self._dtype
+        result, shape = allocate(self._backend, dtype, fine.shape), _as_nhwc(fine.shape)
+        launch(self._kernels, name, result, shape, coarse, fine, Written(result), *shape)
+        return result
+
+
+def _as_pixel(value: float, dtype: DType) -> Any:
+    number = float(value)
+    if dtype.kind == "f":
+        return dtype.type(number)
+    limits = numpy.iinfo(dtype)
+    if not limits.min <= number <= limits.max or number != math.floor(number):
+        raise ValueError(f"border_value {value!r} is not a {dtype}")
+    return int(number)

@@ -1,0 +1,37 @@
+"""What the image kernels share; `kernels/image/strip.cl` says how they divide their work."""
+
+from typing import Any
+
+from ..._array.classes import Array
+from ..._array.convert import NeedsNumPy, as_arrays
+from ..._engine.launch import KernelFile
+from ..._engine.plans.common import ceil_div
+from ..._meta.layout import Shape
+
+ROWS = 8
+_MAX_EXTENT = 2**30
+
+
+def real_arrays(*values: Any) -> list[Array]:
+    """The values on one device. There is no NumPy function to hand other data to."""
+    try:
+        arrays = as_arrays(*values)
+    except NeedsNumPy:
+        raise TypeError("image operators take plain arrays of real numbers") from None
+    if any(array.dtype.kind == "c" for array in arrays):
+        raise TypeError("image operators take real numbers, not complex ones")
+    return arrays
+
+
+def check_extents(shape: Shape) -> None:
+    """Within a row or a column of an NHWC `shape`, the kernels count in 32 bits."""
+    if max(shape[1], shape[2] * shape[3]) >= _MAX_EXTENT:
+        raise ValueError(f"an image's rows and columns must have fewer than {_MAX_EXTENT} values")
+
+
+def launch(kernels: KernelFile, name: str, result: Array, shape: Shape, *args: Any) -> None:
+    """Run a kernel with one work-item for each strip of `result`, whose NHWC shape is `shape`."""
+    count, rows, columns, channels = shape
+    group = result._storage.backend.group_size
+    strips = count * ceil_div(rows, ROWS) * columns * channels
+    kernels.launch(name, ceil_div(strips, group), group, *args)
