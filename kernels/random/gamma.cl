@@ -10,14 +10,14 @@ INLINE REAL large_gamma(Stream *stream, REAL shape) {
         const REAL root = 1 + c * x, v = root * root * root, square = x * x;
         if (root <= 0) continue;
         if (u < 1 - (REAL)0.0331f * square * square) return d * v;
-        if (log(u) < square / 2 + d * (1 - v + log(v))) return d * v;
+        if (-exponential_of(u) < square / 2 + d * (1 - v + log(v))) return d * v;
     }
 }
 
 // A gamma value is x * exp(y / shape). Below a shape of 1 the second factor may underflow.
 INLINE Pair gamma_parts(Stream *stream, REAL shape) {
     const REAL x = large_gamma(stream, shape < 1 ? shape + 1 : shape);
-    return (Pair)(x, shape < 1 ? log(next_pair(stream).x) : 0);
+    return (Pair)(x, shape < 1 ? -exponential_of(next_pair(stream).x) : 0);
 }
 
 kernel void random_gamma(global REAL *out, long out_offset, const Share share, const uint4 key,

@@ -20,12 +20,14 @@ INLINE Block block_of(uint4 bits, int kind) {
                        unit_of_32(bits.w));
     const Block u = (Block)(positive_unit(bits.x), positive_unit(bits.y), positive_unit(bits.z),
                             positive_unit(bits.w));
-    return kind == NORMAL ? (Block)(normal_pair(u.xy), normal_pair(u.zw)) : -log(u);
+    if (kind == NORMAL) return (Block)(normal_pair(u.xy), normal_pair(u.zw));
+    return (Block)(exponential_of(u.x), exponential_of(u.y), exponential_of(u.z),
+                   exponential_of(u.w));
 #else
     const ulong first = joined(bits.xy), second = joined(bits.zw);
     if (kind == UNIFORM) return (Block)(unit_of_64(first), unit_of_64(second));
     const Block u = (Block)(positive_unit(first), positive_unit(second));
-    return kind == NORMAL ? normal_pair(u) : -log(u);
+    return kind == NORMAL ? normal_pair(u) : (Block)(exponential_of(u.x), exponential_of(u.y));
 #endif
 }
 

@@ -154,6 +154,22 @@ def test_philox_known_answer(rng):
     assert out.tolist() == [x >> 8 for x in (0x6627E8D5, 0xE169C58D, 0xBC57AC4C, 0x9B00DBD8)]
 
 
+@pytest.mark.parametrize("dtype", ["f4", "f8"])
+def test_transforms_of_uniform_values_are_accurate(dtype):
+    """One seed gives each method the same bits, so the uniform draws tell what the others are."""
+    methods = "random", "standard_exponential", "standard_normal"
+    u, exponential, normal = (
+        getattr(clarray.random.default_rng(1, parallel=True), name)(10_000, dtype).to_numpy()
+        for name in methods
+    )
+    eps = numpy.finfo(dtype).eps
+    u = u.astype("g") + eps / 2  # they are drawn from (0, 1]
+    # A float32 keeps further bits, so u is only known to within eps.
+    assert abs(numpy.exp(-exponential.astype("g")) - u).max() < 2 * eps
+    expected = numpy.sqrt(2 * exponential[::2]) * numpy.exp(4j * numpy.arccos(0 * u[0]) * u[1::2])
+    assert abs((normal[::2] + 1j * normal[1::2]) / expected - 1).max() < 8 * eps
+
+
 def test_a_seed_repeats_on_either_schedule(monkeypatch):
     runs = []
     for gpu_schedules in (False, True):
