@@ -65,19 +65,19 @@ INLINE long binomial(Stream *stream, double n, double p) {
 
 kernel void random_poisson(global long *out, long out_offset, const Share share, const uint4 key,
                            PARAMETER(double, means)) {
-    FOR_EACH_DRAW(i) {
-        Stream stream = stream_of(key, i);
-        out[out_offset + i] = poisson(&stream, AT(means, i));
+    FOR_EACH_DRAW {
+        Stream stream = stream_of(key, DRAW);
+        out[out_offset + DRAW] = poisson(&stream, VALUE(means));
     }
 }
 
 kernel void random_binomial(global long *out, long out_offset, const Share share, const uint4 key,
                             PARAMETER(long, trials), PARAMETER(double, chances)) {
-    FOR_EACH_DRAW(i) {
-        Stream stream = stream_of(key, i);
-        const long n = AT(trials, i);
-        const double p = AT(chances, i);
+    FOR_EACH_DRAW {
+        Stream stream = stream_of(key, DRAW);
+        const long n = VALUE(trials);
+        const double p = VALUE(chances);
         const long rarer = binomial(&stream, n, fmin(p, 1 - p));
-        out[out_offset + i] = p > 0.5 ? n - rarer : rarer;
+        out[out_offset + DRAW] = p > 0.5 ? n - rarer : rarer;
     }
 }

@@ -2,50 +2,62 @@
 
 #include "random/reals.cl"
 
-// This mirrors Plain in clarray/_routines/random/kernels.py.
 enum { UNIFORM, NORMAL, EXPONENTIAL };
 
 #if REAL_BITS == 32
 #define LANES 4
+#define UNIT(bits) unit_of_32(bits)
 typedef float4 Block;
 #else
 #define LANES 2
+#define UNIT(bits) unit_of_64(bits)
 typedef double2 Block;
 #endif
 
-INLINE Block block_of(uint4 bits, int kind) {
-#if REAL_BITS == 32
-    if (kind == UNIFORM)
-        return (Block)(unit_of_32(bits.x), unit_of_32(bits.y), unit_of_32(bits.z),
-                       unit_of_32(bits.w));
-    const Block u = (Block)(positive_unit(bits.x), positive_unit(bits.y), positive_unit(bits.z),
-                            positive_unit(bits.w));
-    if (kind == NORMAL) return (Block)(normal_pair(u.xy), normal_pair(u.zw));
-    return (Block)(exponential_of(u.x), exponential_of(u.y), exponential_of(u.z),
-                   exponential_of(u.w));
-#else
-    const ulong first = joined(bits.xy), second = joined(bits.zw);
-    if (kind == UNIFORM) return (Block)(unit_of_64(first), unit_of_64(second));
-    const Block u = (Block)(positive_unit(first), positive_unit(second));
-    return kind == NORMAL ? normal_pair(u) : (Block)(exponential_of(u.x), exponential_of(u.y));
-#endif
+INLINE Pair pair_of(Bits first, Bits second, int kind) {
+    if (kind == UNIFORM) return (Pair)(UNIT(first), UNIT(second));
+    if (kind == NORMAL) return normal_pair(first, second);
+    return (Pair)(minus_log(positive_unit(first), 1), minus_log(positive_unit(second), 1));
 }
 
-// `out` is a whole new array, so its blocks are aligned.
-kernel void random_plain(global REAL *out, long out_offset, const Share share, const uint4 key,
-                         long size, long kind, const REAL shift, const REAL scale) {
-    FOR_EACH_DRAW(i) {
-        Stream stream = stream_of(key, i);
-        const Block block = shift + scale * block_of(next_bits(&stream), kind);
-        const long at = i * LANES;
-        if (at + LANES <= size) {
-            ((global Block *)out)[i] = block;
-        } else {
-            out[at] = block.x;
-#if LANES == 4
-            if (at + 1 < size) out[at + 1] = block.y;
-            if (at + 2 < size) out[at + 2] = block.z;
+INLINE Block block_at(uint4 key, long index, int kind, REAL shift, REAL scale) {
+    Stream stream = stream_of(key, index);
+    const uint4 bits = next_bits(&stream);
+#if REAL_BITS == 32
+    const Block block = (Block)(pair_of(bits.x, bits.y, kind), pair_of(bits.z, bits.w, kind));
+#else
+    const Block block = pair_of(joined(bits.xy), joined(bits.zw), kind);
 #endif
-        }
+    return fma(block, (Block)scale, (Block)shift);
+}
+
+// `out` is a whole new array, so its blocks are aligned. The draws are its whole blocks.
+INLINE void fill(global REAL *out, Share share, uint4 key, long size, int kind, REAL shift,
+                 REAL scale) {
+    #pragma unroll 2
+    FOR_EACH_DRAW ((global Block *)out)[DRAW] = block_at(key, DRAW, kind, shift, scale);
+    const long done = share.count * LANES;
+    if (get_global_id(0) == 0 && done < size) {
+        const Block last = block_at(key, share.count, kind, shift, scale);
+        out[done] = last.x;
+#if LANES == 4
+        if (done + 1 < size) out[done + 1] = last.y;
+        if (done + 2 < size) out[done + 2] = last.z;
+#endif
     }
+}
+
+#define PLAIN_PARAMETERS \
+    global REAL *out, long out_offset, Share share, uint4 key, long size, REAL shift, REAL scale
+
+kernel void random_uniform(PLAIN_PARAMETERS) {
+    fill(out, share, key, size, UNIFORM, shift, scale);
+}
+
+kernel void random_normal(PLAIN_PARAMETERS) {
+    fill(out, share, key, size, NORMAL, shift, scale);
+}
+
+kernel void random_exponential(PLAIN_PARAMETERS) {
+    fill(out, share, key, size, EXPONENTIAL, shift, scale);
 }

@@ -1,77 +1,95 @@
-// Uniform and normal values of the type REAL, which has REAL_BITS, from Philox's bits.
+// Uniform, exponential and normal values of the type REAL, which has REAL_BITS, from random bits.
+// The logarithm and the sine have no special cases here, so they are far cheaper than builtins.
 
 #include "random/philox.cl"
 
 #if REAL_BITS == 32
 typedef float2 Pair;
-#define SERIES_TERMS 5
+typedef uint Bits;
+typedef int SignedBits;
+#define AS_REAL(x) as_float(x)
+#define AS_BITS(x) as_uint(x)
+#define SQRT_HALF M_SQRT1_2_F
 #define LN2 M_LN2_F
 #define HALF_PI M_PI_2_F
+#define FRACTION_BITS 23
+#define LOG_TERMS 5
+#define CIRCLE_TERMS 5
+#define LAST_FACTORIAL 362880  // of 2 * CIRCLE_TERMS - 1
 #else
 typedef double2 Pair;
-#define SERIES_TERMS 10
+typedef ulong Bits;
+typedef long SignedBits;
+#define AS_REAL(x) as_double(x)
+#define AS_BITS(x) as_ulong(x)
+#define SQRT_HALF M_SQRT1_2
 #define LN2 M_LN2
 #define HALF_PI M_PI_2
+#define FRACTION_BITS 52
+#define LOG_TERMS 10
+#define CIRCLE_TERMS 8
+#define LAST_FACTORIAL 1307674368000
 #endif
 
-// Uniform in (0, 1], so that it has a logarithm. A float32 keeps all 32 bits near zero.
+// Uniform in (0, 1], so that it has a logarithm. Near zero, all the bits count.
+INLINE REAL positive_unit(Bits bits) {
+    const REAL half_step = (REAL)0.25f / ((Bits)1 << (REAL_BITS - 1));
+    return fma((REAL)bits, 2 * half_step, half_step);
+}
+
+// -factor * log(u) for a u from positive_unit, by the series of atanh.
+INLINE REAL minus_log(REAL u, int factor) {
+    // u is m * 2^power, with m between the square roots of 1/2 and 2.
+    const int power = (SignedBits)(AS_BITS(u) - AS_BITS(SQRT_HALF)) >> FRACTION_BITS;
+    const REAL m = AS_REAL(AS_BITS(u) - ((Bits)power << FRACTION_BITS));
+    const REAL s = (1 - m) / (1 + m), square = s * s;
+    REAL sum = (REAL)(2 * factor) / (2 * LOG_TERMS - 1);
+    #pragma unroll
+    for (int k = LOG_TERMS - 2; k >= 0; k--)
+        sum = fma(sum, square, (REAL)(2 * factor) / (2 * k + 1));
+    return fma(s, sum, -power * (factor * LN2));
+}
+
+// A uniform point on the unit circle. The lowest bits give an angle within an eighth of a turn, and
+// the two highest mirror the point into the other quarters.
+INLINE Pair on_circle(Bits bits) {
+    const Bits sign = (Bits)1 << (REAL_BITS - 1), fraction = ((Bits)1 << FRACTION_BITS) - 1;
+    const REAL one_to_two = AS_REAL(AS_BITS((REAL)1) | (bits & fraction) | 1);
+    const REAL x = (one_to_two - (REAL)1.5f) * HALF_PI, square = -x * x;
+    long factorial = LAST_FACTORIAL;
+    REAL sine = 1 / (REAL)factorial, cosine = (2 * CIRCLE_TERMS - 1) / (REAL)factorial;
+    #pragma unroll
+    for (int k = CIRCLE_TERMS - 2; k >= 0; k--) {
+        factorial /= (2 * k + 3) * (2 * k + 2);
+        sine = fma(sine, square, 1 / (REAL)factorial);
+        cosine = fma(cosine, square, (2 * k + 1) / (REAL)factorial);
+    }
+    // By masks, since a CPU would mispredict a branch half of the time.
+    const Bits a = AS_BITS(cosine) ^ (bits & sign), b = AS_BITS(sine * x);
+    const Bits swap = (a ^ b) & ((SignedBits)(bits << 1) >> (REAL_BITS - 1));
+    return (Pair)(AS_REAL(a ^ swap), AS_REAL(b ^ swap));
+}
+
+// Box and Muller's two normal values.
+INLINE Pair normal_pair(Bits radius, Bits angle) {
+    return sqrt(minus_log(positive_unit(radius), 2)) * on_circle(angle);
+}
+
+// One block of a stream, as two words of Bits.
 #if REAL_BITS == 32
-INLINE float positive_unit(uint bits) {
-    return fma((float)bits, 0x1p-32f, 0x1p-33f);
-}
+#define FIRST_WORD(block) (block).x
+#define SECOND_WORD(block) (block).y
 #else
-INLINE double positive_unit(ulong bits) {
-    return unit_of_64(bits) + 0x1p-53;
-}
+#define FIRST_WORD(block) joined((block).xy)
+#define SECOND_WORD(block) joined((block).zw)
 #endif
 
 INLINE Pair next_pair(Stream *stream) {
-    const uint4 bits = next_bits(stream);
-#if REAL_BITS == 32
-    return (Pair)(positive_unit(bits.x), positive_unit(bits.y));
-#else
-    return (Pair)(positive_unit(joined(bits.xy)), positive_unit(joined(bits.zw)));
-#endif
+    const uint4 block = next_bits(stream);
+    return (Pair)(positive_unit(FIRST_WORD(block)), positive_unit(SECOND_WORD(block)));
 }
 
-// The next two have no special cases to handle, which makes them much quicker than PoCL's builtins.
-
-// -log(u) for a u in (0, 1] that is not subnormal, from the series of atanh.
-INLINE REAL exponential_of(REAL u) {
-    // u is m * 2^power, with m between the square roots of 1/2 and 2.
-#if REAL_BITS == 32
-    const int power = (as_int(u) - as_int(M_SQRT1_2_F)) >> 23;
-    const float m = as_float(as_int(u) - power * (1 << 23));
-#else
-    const int power = (as_long(u) - as_long(M_SQRT1_2)) >> 52;
-    const double m = as_double(as_long(u) - power * (1L << 52));
-#endif
-    const REAL s = (1 - m) / (1 + m), square = s * s;
-    REAL sum = 0;
-    #pragma unroll
-    for (int k = SERIES_TERMS - 1; k >= 0; k--) sum = fma(sum, square, (REAL)2 / (2 * k + 1));
-    return fma(s, sum, -power * LN2);
-}
-
-// The cosine and the sine of 2 pi u, from their series within an eighth of a turn.
-INLINE Pair on_circle(REAL u) {
-    const REAL nearest = rint(4 * u), x = (4 * u - nearest) * HALF_PI, square = -x * x;
-    REAL cosine = 0, sine = 0;
-    long factorial = SERIES_TERMS == 5 ? 362880 : 121645100408832000;  // of 2 * SERIES_TERMS - 1
-    #pragma unroll
-    for (int k = SERIES_TERMS - 1; k > 0; k--) {
-        sine = fma(sine, square, 1 / (REAL)factorial);
-        cosine = fma(cosine, square, (2 * k + 1) / (REAL)factorial);
-        factorial /= (2 * k + 1) * 2 * k;
-    }
-    const Pair point = (Pair)(fma(cosine, square, (REAL)1), fma(sine * square, x, x));
-    // Quarter turns as arithmetic: a CPU would mispredict a branch half of the time.
-    const int quarters = nearest, odd = quarters & 1, sign = 1 - (quarters & 2);
-    const REAL along = sign - odd * sign, across = odd * sign;
-    return fma((Pair)along, point, across * (Pair)(-point.y, point.x));
-}
-
-// Box and Muller's two normal values from two uniform ones.
-INLINE Pair normal_pair(Pair uniform) {
-    return sqrt(2 * exponential_of(uniform.x)) * on_circle(uniform.y);
+INLINE REAL next_normal(Stream *stream) {
+    const uint4 block = next_bits(stream);
+    return normal_pair(FIRST_WORD(block), SECOND_WORD(block)).x;
 }

@@ -1,19 +1,22 @@
-// How `count` draws are shared out: interleaved on a GPU, in runs on a CPU.
+// What all random kernels share. Each work-group takes a `run` of the `count` draws.
 
 #define INLINE static inline __attribute__((always_inline))
 
 typedef struct {
-    long count, spacing, step, reach;
+    long count, run;
 } Share;
 
-#define FIRST_DRAW ((long)get_global_id(0) * share.spacing)
-#define FOR_EACH_DRAW(i) \
-    for (long i = FIRST_DRAW, end = min(share.count, i + share.reach); i < end; i += share.step)
+// The loop counts in 32 bits, since these kernels are bound by integer arithmetic.
+#define RUN_START ((long)get_group_id(0) * share.run)
+#define DRAW (RUN_START + nth)
+#define FOR_EACH_DRAW \
+    for (uint nth = get_local_id(0), end = min(share.count - RUN_START, share.run); nth < end; \
+         nth += GROUP)
 
 // A distribution's parameter: one value, or a dense array with one for each draw.
 #define PARAMETER(type, name) \
     global const type *name, long name##_offset, long name##_varies, type name##_value
-#define AT(name, i) (name##_varies ? name[name##_offset + i] : name##_value)
+#define VALUE(name) (name##_varies ? name[name##_offset + DRAW] : name##_value)
 
 INLINE ulong high_product(ulong a, ulong b) {
 #if defined(CLARRAY_POCL) && defined(__SIZEOF_INT128__)

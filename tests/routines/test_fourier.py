@@ -209,7 +209,7 @@ def test_tables_are_bounded(monkeypatch):
 @pytest.mark.parametrize("name", [*ONE_AXIS, "irfftn"])
 def test_a_cpu_device_chooses_numpy(name, monkeypatch):
     monkeypatch.setattr(settings, "fallback", "warn")
-    host = input_for(name, (90, 70), "f4").T
+    host = input_for(name, (150, 70), "f4").T
     with clarray.profile() as profile, warnings.catch_warnings(action="error"):
         got = getattr(clarray.fft, name)(to_device(host), norm="forward")
     assert bool(profile.fallbacks) == backend_of().is_cpu

@@ -11,7 +11,7 @@ import numpy
 from ..._array.classes import Array
 from ..._array.make import allocate
 from ..._engine.launch import KernelFile, Written
-from ..._meta.dtypes import DType, real_dtype
+from ..._meta.dtypes import COMPLEX64, DType, real_dtype
 from . import tables
 from .factors import generic_radices, line_lengths, specialised_radices
 
@@ -93,7 +93,7 @@ def run(
 ) -> None:
     """Transform `source * conj(before)`, and store it times `after * scale` in `target`."""
     backend, dtype = source._storage.backend, batch.dtype
-    real = real_dtype(dtype).type
+    real = numpy.float32 if dtype == COMPLEX64 else numpy.float64
     plan = _plan(backend, backend.gpu_schedules, batch, reading, writing)
     for step in plan:
         schedule, is_last = step.schedule, step is plan[-1]
@@ -178,7 +178,7 @@ def _generic(backend: "Backend", gpu_schedules: bool, dtype: DType, length: int)
         team = min(length, backend.group_size)
         lines = min(backend.group_size // team, capacity // length)
     radices = bytes(generic_radices(length)).ljust(8, b"\0")
-    arguments = numpy.uint32(length), numpy.uint32(team), radices
+    arguments = struct.pack("I", length), struct.pack("I", team), radices
     kernels = KernelFile(backend, "fft/generic.cl", **_types(dtype), CAPACITY=capacity)
     return _Schedule(kernels, "fft_generic", lines, team, tables.roots, arguments)
 

@@ -1,7 +1,7 @@
 """The discrete Fourier transform along one axis, of any length."""
 
 import math
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy
@@ -10,13 +10,16 @@ from ..._array.classes import Array
 from ..._array.convert import NoDevicePath
 from ..._array.host_choice import host_is_free, on_host
 from ..._array.make import allocate, cast, constant, copy_of
-from ..._meta.dtypes import real_dtype
+from ..._meta.dtypes import DType, real_dtype
 from ..._meta.layout import Layout, Shape, collapse, dense, fortran_order
 from ..._meta.settings import settings
 from . import passes, tables
 from .factors import convolution_length, is_smooth
 from .passes import Batch, End, Option
 
+# On a CPU device the kernel takes up to five times NumPy's processor time, which beyond this many
+# elements is more than it costs to map the memory for NumPy.
+_HOST_ELEMENTS = 2**12
 # Up to this many elements, the generic kernel takes about as long as its launch.
 _GENERIC_ELEMENTS = 2**18
 # Kernels count positions and lines in 32 bits.
@@ -53,24 +56,43 @@ class Step(NamedTuple):
     def result_length(self) -> int:
         return self.length // 2 + 1 if self.real_signal else self.length
 
-    def result_shape(self, shape: Shape) -> Shape:
-        return (*shape[: self.axis], self.result_length, *shape[self.axis + 1 :])
-
 
 def transform(a: Array, step: Step) -> Array:
     backend = a._storage.backend
-    dtype = numpy.result_type(a.dtype, 1j)
-    order = _result_order(a._layout)
-    result_dtype = real_dtype(dtype) if step.real_result else dtype
+    source_dtype, result_dtype, shape, order = _types_and_order(a._layout, step)
     if not a.size:
-        return constant(backend, dense(result_dtype, step.result_shape(a.shape), order), 0)
-    source = cast(a, dtype if a.dtype.kind == "c" else real_dtype(dtype))
-    result = allocate(backend, result_dtype, step.result_shape(a.shape), order)
-    if host_is_free(backend):
+        return constant(backend, dense(result_dtype, shape, order), 0)
+    source, result = cast(a, source_dtype), allocate(backend, result_dtype, shape, order)
+    if host_is_free(backend) and result.size > _HOST_ELEMENTS:
         on_host(f"fft.{step.name}", partial(_with_numpy, step), source, out=result)
-    else:
-        _with_kernels(step, source, result, order)
+        return result
+
+    tier = settings.tier if backend.gpu_schedules else "generic"
+    plan = _plan(source._layout, result._layout, order, step, tier)
+    if plan is None:
+        source = copy_of(source)
+        plan = _plan(source._layout, result._layout, order, step, tier)
+        assert plan, "a copy is dense, and has the result's order"
+    batch, reading, writing = plan
+    run = passes.run if batch.length == step.length else _run_as_convolution
+    run(batch, source, reading, result, writing, step.scale)
     return result
+
+
+@lru_cache(maxsize=256)
+def _types_and_order(source: Layout, step: Step) -> tuple[DType, DType, Shape, Shape]:
+    """The dtype that a kernel reads, and the result's dtype, shape and order of axes."""
+    complex_dtype = numpy.result_type(source.dtype, 1j)
+    real = real_dtype(complex_dtype)
+    order = source.axis_order()
+    if source.c_contiguous or source.f_contiguous:
+        order = tuple(range(source.ndim)) if source.c_contiguous else fortran_order(source.ndim)
+    return (
+        complex_dtype if source.dtype.kind == "c" else real,
+        real if step.real_result else complex_dtype,
+        (*source.shape[: step.axis], step.result_length, *source.shape[step.axis + 1 :]),
+        order,
+    )
 
 
 def _with_numpy(step: Step, source: numpy.ndarray, out: numpy.ndarray) -> None:
@@ -79,22 +101,29 @@ def _with_numpy(step: Step, source: numpy.ndarray, out: numpy.ndarray) -> None:
         out[...] = result
 
 
-def _with_kernels(step: Step, source: Array, result: Array, order: Shape) -> None:
-    backend, dtype = source._storage.backend, numpy.result_type(source.dtype, 1j)
-    if not _grouped(source._layout, result._layout, order, step.axis):
-        source = copy_of(source)
-    grouped = _grouped(source._layout, result._layout, order, step.axis)
-    assert grouped, "a copy is dense, and has the result's order"
-    outer, inner, source_strides, target_strides = grouped
+@lru_cache(maxsize=256)
+def _plan(
+    source: Layout, result: Layout, order: Shape, step: Step, tier: str | None
+) -> tuple[Batch, End, End] | None:
+    """None if the source's axes on one side of the transformed one cannot be walked as one."""
+    place, both = order.index(step.axis), (source.strides, result.strides)
+    outer, outer_steps = collapse(source.shape, both, order[:place])
+    inner, inner_steps = collapse(source.shape, both, order[place + 1 :])
+    if len(outer) > 1 or len(inner) > 1:
+        return None
+    source_strides, result_strides = (
+        (outer_steps[0][k] if outer else 0, both[k][step.axis], inner_steps[0][k] if inner else 0)
+        for k in (0, 1)
+    )
 
     n = step.length
     length = n if is_smooth(n) else convolution_length(n)
-    elements = outer * length * inner
+    elements = math.prod([*outer, length, *inner])
     if n > _MAX_LENGTH or elements > _MAX_ELEMENTS:
         raise NoDevicePath
-    is_large = settings.tier == "fused" if settings.tier else elements > _GENERIC_ELEMENTS
-    specialised = is_large and backend.gpu_schedules and length > 1
-    batch = Batch(dtype, outer, length, inner, n, specialised)
+    specialised = length > 1 and (tier == "fused" if tier else elements > _GENERIC_ELEMENTS)
+    dtype = numpy.result_type(source.dtype, 1j)
+    batch = Batch(dtype, math.prod(outer), length, math.prod(inner), n, specialised)
 
     reads = Option.NONE if source.dtype.kind == "c" else Option.REAL_SOURCE
     writes = Option.HERMITIAN_TARGET if step.real_signal else Option.NONE
@@ -102,9 +131,7 @@ def _with_kernels(step: Step, source: Array, result: Array, order: Shape) -> Non
     if step.real_result:
         reads, writes = reads | Option.HERMITIAN_SOURCE, Option.REAL_TARGET
     reading = End(source_strides, available, reads, step.inverse)
-    writing = End(target_strides, step.result_length, writes, step.inverse)
-    run = passes.run if length == n else _run_as_convolution
-    run(batch, source, reading, result, writing, step.scale)
+    return batch, reading, End(result_strides, step.result_length, writes, step.inverse)
 
 
 def _run_as_convolution(
@@ -123,28 +150,3 @@ def _run_as_convolution(
     )
     passes.run(batch, source, reading, product, filtered, before=chirp, after=spectrum)
     passes.run(batch, product, plain, target, writing, scale, after=chirp)
-
-
-def _result_order(source: Layout) -> Shape:
-    if source.c_contiguous:
-        return tuple(range(source.ndim))
-    return fortran_order(source.ndim) if source.f_contiguous else source.axis_order()
-
-
-Strides = tuple[int, int, int]
-
-
-def _grouped(
-    source: Layout, target: Layout, order: Shape, axis: int
-) -> tuple[int, int, Strides, Strides] | None:
-    """The extents outside and inside `axis` and both arrays' strides, if each side is one axis."""
-    place, both = order.index(axis), (source.strides, target.strides)
-    outer, outer_steps = collapse(source.shape, both, order[:place])
-    inner, inner_steps = collapse(source.shape, both, order[place + 1 :])
-    if len(outer) > 1 or len(inner) > 1:
-        return None
-    first, second = (
-        (outer_steps[0][k] if outer else 0, both[k][axis], inner_steps[0][k] if inner else 0)
-        for k in (0, 1)
-    )
-    return math.prod(outer), math.prod(inner), first, second

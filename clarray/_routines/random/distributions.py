@@ -18,7 +18,6 @@ from ..._meta.layout import as_shape, broadcast_shapes
 from .. import reductions
 from ..shapes import transpose
 from . import kernels
-from .kernels import Plain
 
 # NumPy checks the bounds of integers only when it draws some.
 _SCRATCH = numpy.random.default_rng(0)
@@ -115,7 +114,7 @@ def _delivered(result: ndarray, out: Any) -> Array:
     return out
 
 
-def _plain(stream: Stream, result: ndarray, kind: Plain, shift: Any = 0, scale: Any = 1) -> Any:
+def _plain(stream: Stream, result: ndarray, kind: str, shift: Any = 0, scale: Any = 1) -> Any:
     """`shift + scale * draws`."""
     if isinstance(shift, Array) or isinstance(scale, Array):
         return shift + scale * _plain(stream, result, kind)
@@ -128,7 +127,7 @@ def _plain(stream: Stream, result: ndarray, kind: Plain, shift: Any = 0, scale: 
 
 def random(stream: Stream, size: Any = None, dtype: Any = FLOAT64, out: Any = None) -> Array:
     stream.require_uniform()
-    return _delivered(_plain(stream, _new_for(out, size, dtype), Plain.UNIFORM), out)
+    return _delivered(_plain(stream, _new_for(out, size, dtype), "uniform"), out)
 
 
 def uniform(stream: Stream, low: Any = 0.0, high: Any = 1.0, size: Any = None) -> Array:
@@ -136,21 +135,21 @@ def uniform(stream: Stream, low: Any = 0.0, high: Any = 1.0, size: Any = None) -
     low, high = as_reals(low, high)
     width = high - low
     _check(stream.host.uniform, 0, width)
-    return _plain(stream, new_result(size, FLOAT64, width), Plain.UNIFORM, low, width)
+    return _plain(stream, new_result(size, FLOAT64, width), "uniform", low, width)
 
 
 def standard_normal(
     stream: Stream, size: Any = None, dtype: Any = FLOAT64, out: Any = None
 ) -> Array:
     stream.require_parallel()
-    return _delivered(_plain(stream, _new_for(out, size, dtype), Plain.NORMAL), out)
+    return _delivered(_plain(stream, _new_for(out, size, dtype), "normal"), out)
 
 
 def normal(stream: Stream, loc: Any = 0.0, scale: Any = 1.0, size: Any = None) -> Array:
     stream.require_parallel()
     loc, scale = as_reals(loc, scale)
     _check(stream.host.normal, 0, scale)
-    return _plain(stream, new_result(size, FLOAT64, loc, scale), Plain.NORMAL, loc, scale)
+    return _plain(stream, new_result(size, FLOAT64, loc, scale), "normal", loc, scale)
 
 
 def standard_exponential(
@@ -158,14 +157,14 @@ def standard_exponential(
 ) -> Array:
     """`method` chooses between two of NumPy's streams; in parallel, both are by inversion."""
     stream.require_parallel()
-    return _delivered(_plain(stream, _new_for(out, size, dtype), Plain.EXPONENTIAL), out)
+    return _delivered(_plain(stream, _new_for(out, size, dtype), "exponential"), out)
 
 
 def exponential(stream: Stream, scale: Any = 1.0, size: Any = None) -> Array:
     stream.require_parallel()
     (scale,) = as_reals(scale)
     _check(stream.host.exponential, scale)
-    return _plain(stream, new_result(size, FLOAT64, scale), Plain.EXPONENTIAL, 0, scale)
+    return _plain(stream, new_result(size, FLOAT64, scale), "exponential", 0, scale)
 
 
 def standard_gamma(

@@ -1,7 +1,6 @@
 """Launching the kernels of kernels/random, and moving the host's bit generator on to match."""
 
 import struct
-from enum import IntEnum
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -19,33 +18,30 @@ if TYPE_CHECKING:
 _PCG64_MULTIPLIER = 0x2360ED051FC65DA44385DF649FCCF645
 _PCG64_MODULUS = 2**128
 # The most draws for one work-item of a GPU. PCG64 has a jump to pay for.
-_PHILOX_RUN = 8
-_PCG64_RUN = 256
+_PHILOX_RUN = 16
+_PCG64_RUN = 512
 _CPU_RUN = 2**13
-
-
-class Plain(IntEnum):
-    UNIFORM = 0
-    NORMAL = 1
-    EXPONENTIAL = 2
 
 
 class _Share(NamedTuple):
     groups: int
     group_size: int
-    step: int
     description: bytes
 
 
-def _share(backend: "Backend", count: int, longest_run: int) -> _Share:
-    if backend.gpu_schedules:
+@lru_cache(maxsize=256)
+def _share(backend: "Backend", gpu_schedules: bool, count: int, most_each: int) -> _Share:
+    group_size, run = 1, _CPU_RUN
+    if gpu_schedules:
         group_size = backend.group_size
-        run = min(longest_run, 1 + count // (4 * backend.compute_units * group_size))
-    else:
-        group_size, run = 1, _CPU_RUN
-    groups = max(1, -(-count // (run * group_size)))
-    spacing, step = (1, groups * group_size) if backend.gpu_schedules else (run, 1)
-    return _Share(groups, group_size, step, struct.pack("4q", count, spacing, step, run * step))
+        run = group_size * min(most_each, 1 + count // (4 * backend.compute_units * group_size))
+    return _Share(max(1, -(-count // run)), group_size, struct.pack("2q", count, run))
+
+
+def _kernels(out: Array, path: str, **parameters: object) -> KernelFile:
+    backend = out._storage.backend
+    group_size = backend.group_size if backend.gpu_schedules else 1
+    return KernelFile(backend, path, GROUP=group_size, **parameters)
 
 
 @lru_cache(maxsize=256)
@@ -63,7 +59,7 @@ def _pcg64_output(state: int) -> int:
 def fill_from_pcg64(out: Array, bits: Any, shift: float, scale: float) -> None:
     """`shift + scale * random()` as NumPy would draw it from `bits`, which ends where it would."""
     backend, real, is_single = out._storage.backend, out.dtype.type, out.dtype == FLOAT32
-    kernels = KernelFile(backend, "random/pcg64.cl", T=out.dtype, T_BITS=8 * out.itemsize)
+    kernels = _kernels(out, "random/pcg64.cl", T=out.dtype, T_BITS=8 * out.itemsize)
     with bits.lock:
         saved = bits.state
         state, increment = saved["state"]["state"], saved["state"]["inc"]
@@ -74,8 +70,8 @@ def fill_from_pcg64(out: Array, bits: Any, shift: float, scale: float) -> None:
 
         lead = saved["has_uint32"] if is_single else 0
         draws = (out.size - lead + 1) // 2 if is_single else out.size
-        share = _share(backend, draws, _PCG64_RUN)
-        leap, leap_increments = _leap(share.step)
+        share = _share(backend, backend.gpu_schedules, draws, _PCG64_RUN)
+        leap, leap_increments = _leap(share.group_size)
         wide = after(1), _PCG64_MULTIPLIER, increment, leap, leap_increments * increment
         kernels.launch(
             "pcg64_uniform",
@@ -97,7 +93,8 @@ def _launch_philox(
     kernels: KernelFile, name: str, out: Array, bits: Any, count: int, *arguments: Any
 ) -> None:
     """Each launch takes a new key from `bits`, and counts from zero."""
-    share = _share(out._storage.backend, count, _PHILOX_RUN)
+    backend = out._storage.backend
+    share = _share(backend, backend.gpu_schedules, count, _PHILOX_RUN)
     key = bits.random_raw(4).astype(numpy.uint32).tobytes()
     kernels.launch(
         name, share.groups, share.group_size, Written(out), share.description, key, *arguments
@@ -105,7 +102,7 @@ def _launch_philox(
 
 
 def _real_kernels(out: Array, path: str, real: DType) -> KernelFile:
-    return KernelFile(out._storage.backend, path, REAL=real, REAL_BITS=8 * real.itemsize)
+    return _kernels(out, path, REAL=real, REAL_BITS=8 * real.itemsize)
 
 
 def _parameter(value: Any, dtype: DType, out: Array) -> tuple[Any, ...]:
@@ -115,17 +112,18 @@ def _parameter(value: Any, dtype: DType, out: Array) -> tuple[Any, ...]:
     return out, False, dtype.type(value)
 
 
-def fill_plain(out: Array, bits: Any, kind: Plain, shift: float, scale: float) -> None:
+def fill_plain(out: Array, bits: Any, kind: str, shift: float, scale: float) -> None:
+    """`shift + scale * x`, where `kind` says that x is uniform, normal or exponential."""
     kernels, real = _real_kernels(out, "random/plain.cl", out.dtype), out.dtype.type
-    arguments = out.size, kind, real(shift), real(scale)
-    _launch_philox(kernels, "random_plain", out, bits, -(-out.nbytes // 16), *arguments)
+    arguments = out.size, real(shift), real(scale)
+    _launch_philox(kernels, f"random_{kind}", out, bits, out.nbytes // 16, *arguments)
 
 
 def fill_integers(out: Array, bits: Any, low: Any, width: Any) -> None:
     """`low` and `width` are uint64, modulo 2**64; `low + width` can be drawn."""
     # Signed and unsigned results have the same bits, and share a build.
     stored = numpy.dtype(f"u{out.itemsize}")
-    kernels = KernelFile(out._storage.backend, "random/integers.cl", T=stored)
+    kernels = _kernels(out, "random/integers.cl", T=stored)
     arguments = *_parameter(low, UINT64, out), *_parameter(width, UINT64, out)
     _launch_philox(kernels, "random_integers", out, bits, out.size, *arguments)
 

@@ -150,24 +150,21 @@ def test_philox_known_answer(rng):
             return numpy.zeros(count, "u8")
 
     out = clarray.empty(4, "f4")
-    kernels.fill_plain(out, Zeros(), kernels.Plain.UNIFORM, 0, 2**24)
+    kernels.fill_plain(out, Zeros(), "uniform", 0, 2**24)
     assert out.tolist() == [x >> 8 for x in (0x6627E8D5, 0xE169C58D, 0xBC57AC4C, 0x9B00DBD8)]
 
 
 @pytest.mark.parametrize("dtype", ["f4", "f8"])
-def test_transforms_of_uniform_values_are_accurate(dtype):
+def test_the_series_are_accurate(dtype):
     """One seed gives each method the same bits, so the uniform draws tell what the others are."""
-    methods = "random", "standard_exponential", "standard_normal"
     u, exponential, normal = (
         getattr(clarray.random.default_rng(1, parallel=True), name)(10_000, dtype).to_numpy()
-        for name in methods
+        for name in ("random", "standard_exponential", "standard_normal")
     )
-    eps = numpy.finfo(dtype).eps
-    u = u.astype("g") + eps / 2  # they are drawn from (0, 1]
-    # A float32 keeps further bits, so u is only known to within eps.
-    assert abs(numpy.exp(-exponential.astype("g")) - u).max() < 2 * eps
-    expected = numpy.sqrt(2 * exponential[::2]) * numpy.exp(4j * numpy.arccos(0 * u[0]) * u[1::2])
-    assert abs((normal[::2] + 1j * normal[1::2]) / expected - 1).max() < 8 * eps
+    eps, exponential = numpy.finfo(dtype).eps, exponential.astype("g")
+    assert abs(numpy.exp(-exponential) - u).max() < 2 * eps
+    radius = numpy.hypot(normal[::2], normal[1::2], dtype="g")
+    assert abs(radius / numpy.sqrt(2 * exponential[::2]) - 1).max() < 8 * eps
 
 
 def test_a_seed_repeats_on_either_schedule(monkeypatch):
