@@ -1,5 +1,5 @@
 // The Poisson and binomial distributions: by inversion for a small mean, and otherwise by
-// Hormann's transformed rejection with squeeze (PTRS and BTRS, 1993). REAL is double.
+// Hormann's transformed rejection with squeeze (PTRS and BTRS, 1993). T is double.
 
 #include "random/reals.cl"
 

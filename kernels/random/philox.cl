@@ -1,6 +1,23 @@
 // Philox4x32-10 (Salmon, Moraes, Dror and Shaw, 2011): random bits as a function of a counter.
 
-#include "random/share.cl"
+#include "random/bits.cl"
+
+// Each work-group takes a `run` of the `count` draws.
+typedef struct {
+    long count, run;
+} Share;
+
+// The loop counts in 32 bits, since these kernels are bound by integer arithmetic.
+#define RUN_START ((long)get_group_id(0) * share.run)
+#define DRAW (RUN_START + nth)
+#define FOR_EACH_DRAW \
+    for (uint nth = get_local_id(0), end = min(share.count - RUN_START, share.run); nth < end; \
+         nth += GROUP)
+
+// A distribution's parameter: one value, or a dense array with one for each draw.
+#define PARAMETER(type, name) \
+    global const type *name, long name##_offset, long name##_varies, type name##_value
+#define VALUE(name) (name##_varies ? name[name##_offset + DRAW] : name##_value)
 
 // The bits of one draw. They depend on the key and the draw's index, and not on the schedule.
 typedef struct {

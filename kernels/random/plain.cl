@@ -4,7 +4,7 @@
 
 enum { UNIFORM, NORMAL, EXPONENTIAL };
 
-#if REAL_BITS == 32
+#if T_BITS == 32
 #define LANES 4
 #define UNIT(bits) unit_of_32(bits)
 typedef float4 Block;
@@ -20,10 +20,10 @@ INLINE Pair pair_of(Bits first, Bits second, int kind) {
     return (Pair)(minus_log(positive_unit(first), 1), minus_log(positive_unit(second), 1));
 }
 
-INLINE Block block_at(uint4 key, long index, int kind, REAL shift, REAL scale) {
+INLINE Block block_at(uint4 key, long index, int kind, T shift, T scale) {
     Stream stream = stream_of(key, index);
     const uint4 bits = next_bits(&stream);
-#if REAL_BITS == 32
+#if T_BITS == 32
     const Block block = (Block)(pair_of(bits.x, bits.y, kind), pair_of(bits.z, bits.w, kind));
 #else
     const Block block = pair_of(joined(bits.xy), joined(bits.zw), kind);
@@ -32,9 +32,8 @@ INLINE Block block_at(uint4 key, long index, int kind, REAL shift, REAL scale) {
 }
 
 // `out` is a whole new array, so its blocks are aligned. The draws are its whole blocks.
-INLINE void fill(global REAL *out, Share share, uint4 key, long size, int kind, REAL shift,
-                 REAL scale) {
-    #pragma unroll 2
+INLINE void fill(global T *out, Share share, uint4 key, long size, int kind, T shift, T scale) {
+    #pragma unroll 1
     FOR_EACH_DRAW ((global Block *)out)[DRAW] = block_at(key, DRAW, kind, shift, scale);
     const long done = share.count * LANES;
     if (get_global_id(0) == 0 && done < size) {
@@ -48,7 +47,7 @@ INLINE void fill(global REAL *out, Share share, uint4 key, long size, int kind, 
 }
 
 #define PLAIN_PARAMETERS \
-    global REAL *out, long out_offset, Share share, uint4 key, long size, REAL shift, REAL scale
+    global T *out, long out_offset, Share share, uint4 key, long size, T shift, T scale
 
 kernel void random_uniform(PLAIN_PARAMETERS) {
     fill(out, share, key, size, UNIFORM, shift, scale);

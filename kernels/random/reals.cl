@@ -1,9 +1,9 @@
-// Uniform, exponential and normal values of the type REAL, which has REAL_BITS, from random bits.
+// Uniform, exponential and normal values of the type T, which has T_BITS, from random bits.
 // The logarithm and the sine have no special cases here, so they are far cheaper than builtins.
 
 #include "random/philox.cl"
 
-#if REAL_BITS == 32
+#if T_BITS == 32
 typedef float2 Pair;
 typedef uint Bits;
 typedef int SignedBits;
@@ -32,41 +32,41 @@ typedef long SignedBits;
 #endif
 
 // Uniform in (0, 1], so that it has a logarithm. Near zero, all the bits count.
-INLINE REAL positive_unit(Bits bits) {
-    const REAL half_step = (REAL)0.25f / ((Bits)1 << (REAL_BITS - 1));
-    return fma((REAL)bits, 2 * half_step, half_step);
+INLINE T positive_unit(Bits bits) {
+    const T half_step = (T)0.25f / ((Bits)1 << (T_BITS - 1));
+    return fma((T)bits, 2 * half_step, half_step);
 }
 
 // -factor * log(u) for a u from positive_unit, by the series of atanh.
-INLINE REAL minus_log(REAL u, int factor) {
+INLINE T minus_log(T u, int factor) {
     // u is m * 2^power, with m between the square roots of 1/2 and 2.
     const int power = (SignedBits)(AS_BITS(u) - AS_BITS(SQRT_HALF)) >> FRACTION_BITS;
-    const REAL m = AS_REAL(AS_BITS(u) - ((Bits)power << FRACTION_BITS));
-    const REAL s = (1 - m) / (1 + m), square = s * s;
-    REAL sum = (REAL)(2 * factor) / (2 * LOG_TERMS - 1);
+    const T m = AS_REAL(AS_BITS(u) - ((Bits)power << FRACTION_BITS));
+    const T s = (1 - m) / (1 + m), square = s * s;
+    T sum = (T)(2 * factor) / (2 * LOG_TERMS - 1);
     #pragma unroll
     for (int k = LOG_TERMS - 2; k >= 0; k--)
-        sum = fma(sum, square, (REAL)(2 * factor) / (2 * k + 1));
+        sum = fma(sum, square, (T)(2 * factor) / (2 * k + 1));
     return fma(s, sum, -power * (factor * LN2));
 }
 
 // A uniform point on the unit circle. The lowest bits give an angle within an eighth of a turn, and
 // the two highest mirror the point into the other quarters.
 INLINE Pair on_circle(Bits bits) {
-    const Bits sign = (Bits)1 << (REAL_BITS - 1), fraction = ((Bits)1 << FRACTION_BITS) - 1;
-    const REAL one_to_two = AS_REAL(AS_BITS((REAL)1) | (bits & fraction) | 1);
-    const REAL x = (one_to_two - (REAL)1.5f) * HALF_PI, square = -x * x;
+    const Bits sign = (Bits)1 << (T_BITS - 1), fraction = ((Bits)1 << FRACTION_BITS) - 1;
+    const T one_to_two = AS_REAL(AS_BITS((T)1) | (bits & fraction) | 1);
+    const T x = fma(one_to_two, HALF_PI, -HALF_PI * 3 / 2), square = -x * x;
     long factorial = LAST_FACTORIAL;
-    REAL sine = 1 / (REAL)factorial, cosine = (2 * CIRCLE_TERMS - 1) / (REAL)factorial;
+    T sine = 1 / (T)factorial, cosine = (2 * CIRCLE_TERMS - 1) / (T)factorial;
     #pragma unroll
     for (int k = CIRCLE_TERMS - 2; k >= 0; k--) {
         factorial /= (2 * k + 3) * (2 * k + 2);
-        sine = fma(sine, square, 1 / (REAL)factorial);
-        cosine = fma(cosine, square, (2 * k + 1) / (REAL)factorial);
+        sine = fma(sine, square, 1 / (T)factorial);
+        cosine = fma(cosine, square, (2 * k + 1) / (T)factorial);
     }
     // By masks, since a CPU would mispredict a branch half of the time.
     const Bits a = AS_BITS(cosine) ^ (bits & sign), b = AS_BITS(sine * x);
-    const Bits swap = (a ^ b) & ((SignedBits)(bits << 1) >> (REAL_BITS - 1));
+    const Bits swap = (a ^ b) & ((SignedBits)(bits << 1) >> (T_BITS - 1));
     return (Pair)(AS_REAL(a ^ swap), AS_REAL(b ^ swap));
 }
 
@@ -76,7 +76,7 @@ INLINE Pair normal_pair(Bits radius, Bits angle) {
 }
 
 // One block of a stream, as two words of Bits.
-#if REAL_BITS == 32
+#if T_BITS == 32
 #define FIRST_WORD(block) (block).x
 #define SECOND_WORD(block) (block).y
 #else
@@ -89,7 +89,7 @@ INLINE Pair next_pair(Stream *stream) {
     return (Pair)(positive_unit(FIRST_WORD(block)), positive_unit(SECOND_WORD(block)));
 }
 
-INLINE REAL next_normal(Stream *stream) {
+INLINE T next_normal(Stream *stream) {
     const uint4 block = next_bits(stream);
     return normal_pair(FIRST_WORD(block), SECOND_WORD(block)).x;
 }

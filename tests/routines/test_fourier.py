@@ -136,6 +136,11 @@ def test_parts_that_symmetry_makes_zero(n):
     assert_same(clarray.fft.irfft(spectrum), sample(n), ulps=8)
 
 
+@pytest.mark.skipif(numpy.finfo("g").nmant <= 52, reason="needs extended precision")
+def test_roots_are_rounded_once():
+    assert clarray.fft.fft([1, 1, 1]).tolist() == [3, 0, 0]
+
+
 def test_out():
     def body(np, a, single):
         assert np.fft.fft(a, out=single) is single

@@ -93,7 +93,7 @@ def run(
 ) -> None:
     """Transform `source * conj(before)`, and store it times `after * scale` in `target`."""
     backend, dtype = source._storage.backend, batch.dtype
-    real = numpy.float32 if dtype == COMPLEX64 else numpy.float64
+    real = "f" if dtype == COMPLEX64 else "d"
     plan = _plan(backend, backend.gpu_schedules, batch, reading, writing)
     for step in plan:
         schedule, is_last = step.schedule, step is plan[-1]
@@ -108,7 +108,7 @@ def run(
             step.groups,
             schedule.lines * schedule.team,
             *(source, Written(result), roots, turns, *weights),
-            *(step.description, real(scale if is_last else 1), *schedule.arguments),
+            *(step.description, struct.pack(real, scale if is_last else 1), *schedule.arguments),
         )
         source = result
 

@@ -1,4 +1,4 @@
-"""The constant factors of transforms: computed in float64, rounded once, kept on the device."""
+"""The constant factors of transforms: computed with spare precision, and kept on the device."""
 
 from collections import OrderedDict
 from collections.abc import Callable
@@ -38,10 +38,10 @@ def table(
         return made
 
 
-def _root_powers(powers: numpy.ndarray, order: int) -> numpy.ndarray:
+def _root_powers(powers: numpy.ndarray, order: int, real: Any = numpy.longdouble) -> numpy.ndarray:
     """`exp(-2j * pi * powers / order)`. Whole quarter turns are taken out exactly, in integers."""
     quarters = (8 * powers + order) // (2 * order)
-    angles = (4 * powers - quarters * order) / order * (numpy.pi / 2)
+    angles = (4 * powers - quarters * order).astype(real) / order * numpy.arccos(real(0))
     return numpy.exp(-1j * angles) * numpy.array([1, -1j, -1, 1j])[quarters % 4]
 
 
@@ -72,7 +72,8 @@ def turns(order: int) -> numpy.ndarray:
 
 def chirp(length: int) -> numpy.ndarray:
     """`exp(1j * pi * k**2 / length)`."""
-    return _root_powers(-(numpy.arange(length) ** 2) % (2 * length), 2 * length)
+    # The one table that can be long, so it does without the slow extended precision.
+    return _root_powers(-(numpy.arange(length) ** 2) % (2 * length), 2 * length, numpy.float64)
 
 
 def chirp_spectrum(length: int) -> numpy.ndarray:

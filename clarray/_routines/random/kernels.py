@@ -2,7 +2,7 @@
 
 import struct
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy
 
@@ -18,30 +18,25 @@ if TYPE_CHECKING:
 _PCG64_MULTIPLIER = 0x2360ED051FC65DA44385DF649FCCF645
 _PCG64_MODULUS = 2**128
 # The most draws for one work-item of a GPU. PCG64 has a jump to pay for.
-_PHILOX_RUN = 16
+_PHILOX_RUN = 64
 _PCG64_RUN = 512
 _CPU_RUN = 2**13
 
 
-class _Share(NamedTuple):
-    groups: int
-    group_size: int
-    description: bytes
-
-
 @lru_cache(maxsize=256)
-def _share(backend: "Backend", gpu_schedules: bool, count: int, most_each: int) -> _Share:
-    group_size, run = 1, _CPU_RUN
+def _share(
+    backend: "Backend", gpu_schedules: bool, count: int, most_each: int
+) -> tuple[int, int, int]:
+    """The number of work-groups for `count` draws, their size, and the draws of a work-item."""
+    group_size, each = 1, _CPU_RUN
     if gpu_schedules:
         group_size = backend.group_size
-        run = group_size * min(most_each, 1 + count // (4 * backend.compute_units * group_size))
-    return _Share(max(1, -(-count // run)), group_size, struct.pack("2q", count, run))
+        each = min(most_each, 1 + count // (4 * backend.compute_units * group_size))
+    return max(1, -(-count // (each * group_size))), group_size, each
 
 
-def _kernels(out: Array, path: str, **parameters: object) -> KernelFile:
-    backend = out._storage.backend
-    group_size = backend.group_size if backend.gpu_schedules else 1
-    return KernelFile(backend, path, GROUP=group_size, **parameters)
+def _packed(dtype: DType, *values: float) -> list[bytes]:
+    return [struct.pack(dtype.char, value) for value in values]
 
 
 @lru_cache(maxsize=256)
@@ -58,8 +53,8 @@ def _pcg64_output(state: int) -> int:
 
 def fill_from_pcg64(out: Array, bits: Any, shift: float, scale: float) -> None:
     """`shift + scale * random()` as NumPy would draw it from `bits`, which ends where it would."""
-    backend, real, is_single = out._storage.backend, out.dtype.type, out.dtype == FLOAT32
-    kernels = _kernels(out, "random/pcg64.cl", T=out.dtype, T_BITS=8 * out.itemsize)
+    backend, is_single = out._storage.backend, out.dtype == FLOAT32
+    kernels = KernelFile(backend, "random/pcg64.cl", T=out.dtype, T_BITS=8 * out.itemsize)
     with bits.lock:
         saved = bits.state
         state, increment = saved["state"]["state"], saved["state"]["inc"]
@@ -70,14 +65,16 @@ def fill_from_pcg64(out: Array, bits: Any, shift: float, scale: float) -> None:
 
         lead = saved["has_uint32"] if is_single else 0
         draws = (out.size - lead + 1) // 2 if is_single else out.size
-        share = _share(backend, backend.gpu_schedules, draws, _PCG64_RUN)
-        leap, leap_increments = _leap(share.group_size)
+        groups, group_size, each = _share(backend, backend.gpu_schedules, draws, _PCG64_RUN)
+        spacing, step = (1, groups * group_size) if backend.gpu_schedules else (each, 1)
+        leap, leap_increments = _leap(step)
         wide = after(1), _PCG64_MULTIPLIER, increment, leap, leap_increments * increment
         kernels.launch(
             "pcg64_uniform",
-            share.groups,
-            share.group_size,
-            *(Written(out), out.size, share.description, real(shift), real(scale)),
+            groups,
+            group_size,
+            *(Written(out), out.size, draws, spacing, step, each * step),
+            *_packed(out.dtype, shift, scale),
             *[struct.pack("2Q", x % 2**64, (x >> 64) % 2**64) for x in wide],
             *(lead, saved["uinteger"]),
         )
@@ -90,19 +87,15 @@ def fill_from_pcg64(out: Array, bits: Any, shift: float, scale: float) -> None:
 
 
 def _launch_philox(
-    kernels: KernelFile, name: str, out: Array, bits: Any, count: int, *arguments: Any
+    path: str, name: str, working: DType, out: Array, bits: Any, count: int, *arguments: Any
 ) -> None:
-    """Each launch takes a new key from `bits`, and counts from zero."""
+    """A kernel that computes in `working`. It gets a new key from `bits`, and counts from zero."""
     backend = out._storage.backend
-    share = _share(backend, backend.gpu_schedules, count, _PHILOX_RUN)
+    groups, group_size, each = _share(backend, backend.gpu_schedules, count, _PHILOX_RUN)
+    kernels = KernelFile(backend, path, T=working, T_BITS=8 * working.itemsize, GROUP=group_size)
+    share = struct.pack("2q", count, each * group_size)
     key = bits.random_raw(4).astype(numpy.uint32).tobytes()
-    kernels.launch(
-        name, share.groups, share.group_size, Written(out), share.description, key, *arguments
-    )
-
-
-def _real_kernels(out: Array, path: str, real: DType) -> KernelFile:
-    return _kernels(out, path, REAL=real, REAL_BITS=8 * real.itemsize)
+    kernels.launch(name, groups, group_size, Written(out), share, key, *arguments)
 
 
 def _parameter(value: Any, dtype: DType, out: Array) -> tuple[Any, ...]:
@@ -114,40 +107,33 @@ def _parameter(value: Any, dtype: DType, out: Array) -> tuple[Any, ...]:
 
 def fill_plain(out: Array, bits: Any, kind: str, shift: float, scale: float) -> None:
     """`shift + scale * x`, where `kind` says that x is uniform, normal or exponential."""
-    kernels, real = _real_kernels(out, "random/plain.cl", out.dtype), out.dtype.type
-    arguments = out.size, real(shift), real(scale)
-    _launch_philox(kernels, f"random_{kind}", out, bits, out.nbytes // 16, *arguments)
+    blocks, arguments = out.nbytes // 16, (out.size, *_packed(out.dtype, shift, scale))
+    _launch_philox("random/plain.cl", f"random_{kind}", out.dtype, out, bits, blocks, *arguments)
 
 
 def fill_integers(out: Array, bits: Any, low: Any, width: Any) -> None:
     """`low` and `width` are uint64, modulo 2**64; `low + width` can be drawn."""
     # Signed and unsigned results have the same bits, and share a build.
-    stored = numpy.dtype(f"u{out.itemsize}")
-    kernels = _kernels(out, "random/integers.cl", T=stored)
-    arguments = *_parameter(low, UINT64, out), *_parameter(width, UINT64, out)
-    _launch_philox(kernels, "random_integers", out, bits, out.size, *arguments)
-
-
-def _fill_from_gammas(name: str, out: Array, bits: Any, first: Any, second: Any) -> None:
-    arguments = *_parameter(first, out.dtype, out), *_parameter(second, out.dtype, out)
-    kernels = _real_kernels(out, "random/gamma.cl", out.dtype)
-    _launch_philox(kernels, name, out, bits, out.size, *arguments)
+    unsigned = numpy.dtype(f"u{out.itemsize}")
+    arguments = out.size, *_parameter(low, UINT64, out), *_parameter(width, UINT64, out)
+    _launch_philox("random/integers.cl", "random_integers", unsigned, out, bits, *arguments)
 
 
 def fill_gamma(out: Array, bits: Any, shape: Any, scale: Any) -> None:
-    _fill_from_gammas("random_gamma", out, bits, shape, scale)
+    arguments = out.size, *_parameter(shape, out.dtype, out), *_parameter(scale, out.dtype, out)
+    _launch_philox("random/gamma.cl", "random_gamma", out.dtype, out, bits, *arguments)
 
 
 def fill_beta(out: Array, bits: Any, a: Any, b: Any) -> None:
-    _fill_from_gammas("random_beta", out, bits, a, b)
+    arguments = out.size, *_parameter(a, FLOAT64, out), *_parameter(b, FLOAT64, out)
+    _launch_philox("random/gamma.cl", "random_beta", FLOAT64, out, bits, *arguments)
 
 
 def fill_poisson(out: Array, bits: Any, mean: Any) -> None:
-    kernels = _real_kernels(out, "random/counts.cl", FLOAT64)
-    _launch_philox(kernels, "random_poisson", out, bits, out.size, *_parameter(mean, FLOAT64, out))
+    arguments = out.size, *_parameter(mean, FLOAT64, out)
+    _launch_philox("random/counts.cl", "random_poisson", FLOAT64, out, bits, *arguments)
 
 
 def fill_binomial(out: Array, bits: Any, trials: Any, chance: Any) -> None:
-    kernels = _real_kernels(out, "random/counts.cl", FLOAT64)
-    arguments = *_parameter(trials, INT64, out), *_parameter(chance, FLOAT64, out)
-    _launch_philox(kernels, "random_binomial", out, bits, out.size, *arguments)
+    arguments = out.size, *_parameter(trials, INT64, out), *_parameter(chance, FLOAT64, out)
+    _launch_philox("random/counts.cl", "random_binomial", FLOAT64, out, bits, *arguments)
