@@ -164,6 +164,8 @@ def roots(p: Any) -> Array:
             companion = eye(len(core) - 1, k=-1, dtype=core.dtype)
             copy_into(companion[0], -core[1:] / core[:1])
             found = routine("linalg.eigvals")(companion)
+            if core.dtype.kind != "c" and not found.imag.any():
+                found = found.real
     return pad(found, (0, len(p) - len(core)))
 
 

@@ -11,7 +11,7 @@ from ..._array.convert import as_array
 from ..._array.dispatch import implements
 from ..._array.elementwise import choose
 from ..._array.host_choice import on_host
-from ..._array.make import constant, contiguous, copy_of
+from ..._array.make import constant, contiguous, copy_of, stored
 from ..._array.ufuncs import ufuncs
 from ..._meta.dtypes import DType, real_dtype
 from ..._meta.layout import dense
@@ -33,7 +33,7 @@ EighResult, QRResult, SVDResult = _numpys.EighResult, _numpys.QRResult, _numpys.
 
 
 def _as_stack(a: Array, dtype: DType) -> Array:
-    return flat_stack(a, a.shape[:-2], working_dtype(a, dtype))
+    return stored(flat_stack(a, a.shape[:-2], working_dtype(a, dtype)))
 
 
 def _unstacked(stack: Array, like: Array, dtype: DType) -> Array:

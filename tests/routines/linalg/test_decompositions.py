@@ -5,12 +5,22 @@ import pytest
 from numpy.linalg import LinAlgError
 
 import clarray
+from clarray._meta.settings import settings
 from clarray._runtime.devices import backend_of
 from tests.support import assert_same, check, check_raises, sample, to_device
 
 # LAPACK's own tests allow 30 to 50.
 THRESHOLD = 10
 KINDS = ["f8", "c16"]
+# PoCL is slow to build the GPU schedules, and only those of QR have code for complex numbers alone.
+kinds_and_schedules = pytest.mark.parametrize(
+    ("dtype", "schedules"), [("f8", "cpu"), ("c16", "cpu"), ("f8", "gpu")], indirect=["schedules"]
+)
+
+
+@pytest.fixture(autouse=True)
+def few_builds(monkeypatch):
+    monkeypatch.setattr(settings, "tier", "generic")
 
 
 def adjoint(a):
@@ -116,13 +126,13 @@ def test_qr_of_hard_matrices(schedules, dtype):
         verify_qr(hard_matrices(*shape, dtype), "complete")
 
 
-@pytest.mark.parametrize("dtype", KINDS)
+@kinds_and_schedules
 def test_eigh_of_hard_matrices(schedules, dtype):
     for n in [1, 2, 3, 10, 32, 33, 70]:
         verify_eigh(hermitian(hard_matrices(n, n, dtype)))
 
 
-@pytest.mark.parametrize("dtype", KINDS)
+@kinds_and_schedules
 def test_svd_of_hard_matrices(schedules, dtype):
     for shape in [(1, 1), (1, 4), (7, 3), (3, 7), (32, 31), (50, 4), (33, 33), (35, 41)]:
         verify_svd(hard_matrices(*shape, dtype))
@@ -150,17 +160,18 @@ def test_a_stack_takes_one_launch_and_a_check_for_nan(fused, name):
     assert p.launches == 2
 
 
-@pytest.mark.parametrize("dtype", ["f4", "c8"])
-def test_a_device_without_float64_computes_in_single_precision(monkeypatch, dtype):
+def test_a_device_without_float64_computes_in_single_precision(monkeypatch):
+    """The complex algorithms use the real ones too."""
     monkeypatch.setattr(backend_of(), "has_float64", False)
     for n in (6, 66):
-        a = hard_matrices(n, n, dtype)
+        a = hard_matrices(n, n, "c8")
         verify_qr(a), verify_eigh(hermitian(a)), verify_svd(a)
 
 
 @pytest.mark.parametrize("dtype", ["f4", "c8", "i4", "?"])
 def test_other_dtypes_are_computed_in_double_precision(dtype):
-    a = sample((5, 5), dtype)
+    # Only a matrix of full rank has one QR, and random truths are often singular.
+    a = numpy.tri(5, dtype=dtype) if dtype == "?" else sample((5, 5), dtype)
     check(lambda np, a: [np.linalg.svdvals(a), np.linalg.eigvalsh(a), *np.linalg.qr(a)], a, ulps=8)
 
 

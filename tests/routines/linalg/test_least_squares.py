@@ -79,12 +79,12 @@ def test_pinv_and_rank_of_nothing_and_of_vectors():
 def test_cond(p):
     singular = numpy.array([numpy.diag([0.0, 1, 2]), numpy.zeros((3, 3)), numpy.eye(3)])
     large = numpy.diag(numpy.arange(40.0))
-    for a in (sample((3, 3)), sample((2, 3, 3), "c8"), singular, singular[0], large):
+    for a in (sample((3, 3)), sample((2, 3, 3), "f4"), singular, singular[0], large):
         check(lambda np, a: np.linalg.cond(a, p), a, ulps=100)
 
 
 def test_cond_of_other_shapes_and_of_nan():
-    check(lambda np, a: np.linalg.cond(a), sample((5, 2)), ulps=20)
+    check(lambda np, a: np.linalg.cond(a), sample((5, 2), "c8"), ulps=20)
     check(lambda np, a: np.linalg.cond(a, "nuc"), sample((3, 3)), ulps=100)
     check(lambda np, a: np.linalg.cond(a, 1), numpy.array([[1, numpy.nan], [0, 1]]))
 

@@ -17,7 +17,7 @@ from .support import Kernels, depth_below_diagonal, identities, new, power_of_tw
 # Reflectors are applied this many at a time by the GEMM.
 _PANEL = 64
 # A matrix of up to this many elements is factorised by one team, and a stack in one launch.
-_SMALL_QR = 4096
+SMALL_QR = 4096
 _ROWS_PER_LANE = 8
 _pack_step = struct.Struct("14q").pack
 
@@ -101,7 +101,7 @@ def factorise(a: Array, q_columns: int) -> tuple[Array, Array, Array]:
     """The first `q_columns` columns of Q; R with the reflectors below it, as in LAPACK; and tau."""
     count, m, n = a.shape
     steps = min(m, n)
-    if m * max(n, q_columns) <= _SMALL_QR:
+    if m * max(n, q_columns) <= SMALL_QR:
         kernels = Kernels(a, "small_qr")
         packed, tau, q = copy_of(a, order="C"), new(a, count, steps), new(a, count, m, q_columns)
         team = min(max(n, q_columns), kernels.group)

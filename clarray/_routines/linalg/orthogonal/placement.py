@@ -1,15 +1,43 @@
-"""When LAPACK on the host, copies included, is faster than these algorithms."""
+"""When LAPACK on the host, copies included, is faster than these algorithms.
 
-import math
+The figures are crossovers that `benchmarks/factorizations.py` shows, on an H200 beside 16 cores and
+on PoCL with two.
+"""
+
+from typing import NamedTuple
 
 from ...._array.classes import Array
 from ...._array.host_choice import host_is_allowed
+from . import householder, jacobi
+
+
+class _Crossover(NamedTuple):
+    # LAPACK's time follows the number of elements, and a GPU's the number of columns, since it
+    # takes launches for each. This many elements take as long as one column.
+    elements_per_column: int
+    # A CPU device beats NumPy's loop over a long stack of matrices up to this order.
+    order_on_cpu: int
+
+
+_CROSSOVERS = {
+    "qr": _Crossover(300, 16),
+    "eigh": _Crossover(800, 4),
+    "eigvalsh": _Crossover(1500, 3),
+    "svd": _Crossover(500, 4),
+    "svdvals": _Crossover(600, 4),
+}
+# The launches before and after the columns, counted in columns.
+_FIXED_COLUMNS = 150
+_LONG_STACK_ON_CPU = 2**15
 
 
 def host_is_faster(a: Array, name: str) -> bool:
     if not host_is_allowed():
         return False
-    m, n = a.shape[-2:]
-    return a._storage.backend.is_cpu or (
-        math.prod(a.shape[:-2]) < 16 and a.size * min(m, n) < 400**3
-    )
+    (m, n), crossover = a.shape[-2:], _CROSSOVERS[name]
+    if a._storage.backend.is_cpu:
+        return max(m, n) > crossover.order_on_cpu or a.size < _LONG_STACK_ON_CPU
+    if m * n <= householder.SMALL_QR if name == "qr" else max(m, n) <= jacobi.LARGEST:
+        # One launch, in which a team takes as long over its matrix as LAPACK over about sixteen.
+        return a.size < 4096 + 16 * m * n
+    return a.size < crossover.elements_per_column * (min(m, n) + _FIXED_COLUMNS)

@@ -4,7 +4,7 @@ import math
 
 from ...._array.classes import Array
 from ...._array.elementwise import choose
-from ...._array.make import constant, copy_of
+from ...._array.make import constant, copy_of, stored
 from ...._array.ufuncs import ufuncs
 from ...._meta.layout import dense
 from ...conversion import real
@@ -80,15 +80,15 @@ def _decompose_square(a: Array, u_columns: int) -> tuple[Array, Array, Array]:
     """
     count, n, _ = a.shape
     q, p = bidiagonalise(a)
-    d = constant(a._storage.backend, dense(q.beta.dtype, (count, 2 * n)), 0)
+    d = stored(constant(a._storage.backend, dense(q.beta.dtype, (count, 2 * n)), 0))
     e = new(d, count, 2 * n - 1)
     e[:, ::2], e[:, 1::2] = q.beta, p.beta
     if not u_columns:
         empty = new(a, 0, n, n)
         return empty, ufuncs.maximum(largest_eigenvalues(d, e, n)[:, ::-1], 0), empty
     values, vectors = eigensystem(d, e)
-    values, vectors = values[:, : n - 1 : -1], vectors[:, :, : n - 1 : -1]
-    both = _orthonormalised(concatenate([vectors[:, 1::2], vectors[:, ::2]]))
+    values, vectors = stored(values)[:, : n - 1 : -1], vectors[:, :, : n - 1 : -1]
+    both = _orthonormalised(stored(concatenate([vectors[:, 1::2], vectors[:, ::2]])))
     u, v = copy_of(both[:count], a.dtype, "C"), copy_of(both[count:], a.dtype, "C")
     q.apply(u)
     p.apply(v[:, 1:])

@@ -63,8 +63,9 @@ def normalised(a: Array) -> tuple[Array, Array]:
     """`a` with elements near 1, and a column of the factors that it took.
 
     A matrix that is not finite becomes zero, so that no iteration meets NaN. Its factor is NaN.
+    Both are stored, since a pending value slows down each of the many launches that follow.
     """
     largest = largest_part(a)
     unit, is_finite = unit_for(largest), ufuncs.isfinite(largest)
     scaled = choose(is_finite[:, None, None], a * unit[:, None, None], 0)
-    return scaled, stored(choose(is_finite, unit, numpy.nan))[:, None]
+    return stored(scaled), stored(choose(is_finite, unit, numpy.nan))[:, None]
