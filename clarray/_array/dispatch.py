@@ -28,7 +28,8 @@ HOST_BY_NATURE = {
     *["fromfile", "fromstring", "fromregex", "fromiter", "nested_iters"],
     *["array2string", "array_repr", "array_str", "format_float_positional"],
     *["format_float_scientific", "binary_repr", "base_repr"],
-    *["busday_count", "busday_offset", "is_busday", "datetime_as_string", "asmatrix", "bmat"],
+    *["busday_count", "busday_offset", "is_busday", "datetime_as_string", "asmatrix"],
+    *["info", "mintypecode"],
     *["ndarray.tofile", "ndarray.tobytes", "ndarray.dump", "ndarray.dumps"],
 }
 # These run the user's code, whose floating-point errors must still be raised.

@@ -10,7 +10,6 @@ from .._array.classes import Array, ndarray, scalar
 from .._array.convert import (
     Foreign,
     HostData,
-    NoDevicePath,
     as_array,
     check_cast,
     check_writeable,
@@ -73,12 +72,31 @@ def _astype_method(
 ) -> Array:
     dtype, order = device_dtype(dtype), as_order(order)
     if casting == "same_value":
-        raise NoDevicePath
-    check_cast(a.dtype, dtype, casting)
+        _check_values_survive(a, dtype)
+    else:
+        check_cast(a.dtype, dtype, casting)
     has_order = order == "K" or a.flags["FORC" if order == "A" else order]
     if not copy and dtype == a.dtype and has_order:
         return a
     return same_kind(copy_of(a, dtype, order), a)
+
+
+def _check_values_survive(a: Array, dtype: DType) -> None:
+    a = a[None]  # so that no result is a scalar
+    converted = cast(a if dtype.kind in "cb" else real(a), dtype)
+    kept = (converted == a) | (converted != converted) & (a != a)
+    if a.dtype.kind in "iu" and dtype.kind in "fc":
+        # That comparison rounded the integers too.
+        whole = real(converted)
+        kept = (
+            kept
+            & (cast(whole, a.dtype) == a)
+            & (whole < numpy.float64(numpy.iinfo(a.dtype).max + 1))
+        )
+    elif a.dtype.kind in "fc" and dtype.kind in "iu":
+        kept = kept & (real(a) < numpy.float64(numpy.iinfo(dtype).max + 1))
+    if not kept.all():
+        raise ValueError(f"could not cast 'same_value' {a.dtype} to {dtype}")
 
 
 @implements

@@ -38,3 +38,7 @@ def test_block():
 )
 def test_errors(body):
     check_raises(body, sample((2, 3)))
+
+
+def test_bmat_finds_the_callers_names():
+    check(lambda np, a: np.bmat("a, a; a, a").tolist(), sample((2, 3)))
