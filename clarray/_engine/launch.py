@@ -58,14 +58,17 @@ class KernelFile:
         with lock:
             arguments: list[Any] = []
             for arg in args:
-                if isinstance(array := arg.array if isinstance(arg, Written) else arg, View):
-                    check_same_device(backend, array._storage.backend)
-                if isinstance(arg, int):
+                if arg.__class__ is bytes:
+                    arguments.append(arg)
+                elif isinstance(arg, int):
                     arguments.append(_long(arg))
-                elif isinstance(arg, Written):
-                    arguments += writable(arg.array), _long(arg.array._offset)
-                elif isinstance(arg, View):
-                    arguments += readable(arg), _long(arg._offset)
+                elif isinstance(arg, (Written, View)):
+                    array = arg.array if isinstance(arg, Written) else arg
+                    check_same_device(backend, array._storage.backend)
+                    arguments += (
+                        (readable if array is arg else writable)(array),
+                        _long(array._offset),
+                    )
                 else:
                     arguments.append(arg.tobytes() if isinstance(arg, numpy.generic) else arg)
             program = backend.compiler.program(handwritten_source, *self._description)
