@@ -1,4 +1,4 @@
-"""The one place where NumPy computes on array data: copy down, call, write back, copy up."""
+"""NumPy answers a call that has no device path: copy down, call, write back, copy up."""
 
 from collections.abc import Callable, Iterator
 from typing import Any

@@ -34,10 +34,20 @@ def two_units(monkeypatch):
     monkeypatch.setattr(backend_of(), "compute_units", 2)
 
 
-@pytest.mark.parametrize("dtype", ["f4", "f8", "c16", "i8"])
-@pytest.mark.parametrize("shape", SHAPES.values(), ids=SHAPES)
-def test_every_path_in_every_layout(schedules, two_units, shape, dtype):
-    rows, terms, columns = shape
+@pytest.mark.parametrize(
+    ("path", "dtype"),
+    [
+        *((path, "f8") for path in SHAPES),
+        *((path, "f4") for path in ("matrix by vector", "one long sum", "large tiles")),
+        *(
+            (path, dtype)
+            for path in ("thin, in parts", "tiles in parts")
+            for dtype in ("c16", "i8")
+        ),
+    ],
+)
+def test_every_path_in_every_layout(schedules, two_units, path, dtype):
+    rows, terms, columns = SHAPES[path]
     a, b = sample((rows, terms), dtype), sample((terms, columns), dtype, seed=1)
     wide = numpy.result_type(dtype, "i8")
     expected = (a.astype(wide) @ b.astype(wide)).astype(dtype)

@@ -17,6 +17,7 @@ from ..matrices import tril
 from ..shapes import reshape
 from .factoring import (
     BLOCK,
+    block,
     check_square,
     flat_stack,
     lapack_is_faster,
@@ -43,14 +44,15 @@ def _lower_factor(a: Array, indefinite: Array) -> Array:
         _factor_small(factor, a, indefinite)
         return factor
     work = stored(copy_of(a, order="C"))
+    transposed = work.mT
     for start in range(0, order, BLOCK):
-        end = start + BLOCK
-        corner, below = work[:, start:end, start:end], work[:, end:, start:end]
+        end = min(start + BLOCK, order)
+        corner, below = block(work, start, end, start, end), block(work, end, order, start, end)
         _factor_small(corner, corner, indefinite)
         if end < order:
-            beside = below.mT
+            beside = block(transposed, start, end, end, order)
             substitute(conjugated(corner), beside)
-            gemm_into(work[:, end:, end:], below, conjugated(beside), -1, 1)
+            gemm_into(block(work, end, order, end, order), below, conjugated(beside), -1, 1)
     return tril(work)
 
 

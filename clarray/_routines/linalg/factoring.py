@@ -9,10 +9,10 @@ from numpy.linalg import LinAlgError
 
 from ..._array.classes import Array
 from ..._array.host_choice import host_is_allowed, host_is_free
-from ..._array.make import cast, from_host
+from ..._array.make import cast, from_host, view_of
 from ..._engine.launch import KernelFile
 from ..._meta.dtypes import FLOAT16, FLOAT64, INT32, DType, real_dtype
-from ..._meta.layout import Shape
+from ..._meta.layout import Shape, strided
 from ..shapes import broadcast_to, reshape
 
 if TYPE_CHECKING:
@@ -62,6 +62,14 @@ def flat_stack(a: Array, stack: Shape, dtype: DType) -> Array:
     if a.shape[:-2] != stack:
         a = broadcast_to(a, stack + matrix)
     return reshape(a, (math.prod(stack), *matrix))
+
+
+def block(stack: Array, top: int, bottom: int, left: int, right: int) -> Array:
+    """`stack[:, top:bottom, left:right]` for bounds in range. The host's time to make its views is
+    a good part of a blocked factorization's."""
+    layout = stack._layout
+    shape, (_, down, across) = (layout.shape[0], bottom - top, right - left), layout.strides
+    return view_of(stack, strided(layout.dtype, shape, layout.strides), top * down + left * across)
 
 
 def strides_of(stack: Array) -> bytes:

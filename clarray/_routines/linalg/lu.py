@@ -22,6 +22,7 @@ from ..ranges import eye
 from ..shapes import moveaxis, ravel, reshape
 from .factoring import (
     BLOCK,
+    block,
     check_square,
     fits_a_team,
     flat_stack,
@@ -55,15 +56,19 @@ def _eliminate_blocked(a: Array, b: Array) -> tuple[Array, Array]:
     group = backend.group_size if backend.gpu_schedules else 1
     if backend.is_nvidia and backend.gpu_schedules and order > 2 * group:
         group = _WIDE_GROUP
-    kernels = kernels_for(a, "lu_panel", BLOCK=BLOCK, GROUP=group)
+    kernels = kernels_for(
+        a, "lu_panel", BLOCK=BLOCK, GROUP=group, REAL_BYTES=real_dtype(a.dtype).itemsize
+    )
+    width = order + sides
     for start in range(0, order, BLOCK):
         end = min(start + BLOCK, order)
-        width, panel, right = end - start, work[:, start:, start:end], work[:, start:, end:]
-        written = Written(panel), Written(pivots), Written(diagonal[:, start:])
-        sizes = order * (order + sides), order, order - start, width
+        panel = block(work, start, order, start, end)
+        written = Written(panel), Written(pivots), Written(diagonal)
+        sizes = order * width, order, order - start, end - start
         kernels.launch("factor_panel", count, group, *written, *sizes)
-        substitute(panel, right, pivots)
-        gemm_into(right[:, width:], panel[:, width:], right[:, :width], -1, 1)
+        substitute(panel, block(work, start, order, end, width), pivots)
+        below, beside = block(work, end, order, start, end), block(work, start, end, end, width)
+        gemm_into(block(work, end, order, end, width), below, beside, -1, 1)
     return work, diagonal
 
 

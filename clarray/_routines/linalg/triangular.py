@@ -3,7 +3,10 @@
 from ..._array.classes import Array
 from ..._engine.launch import Written
 from ..gemm import gemm_into
-from .factoring import BLOCK, kernels_for, strides_of
+from .factoring import BLOCK, block, kernels_for, strides_of
+
+# Up to this order, one launch is quicker than the several that would hand the work to the GEMM.
+_ONE_LAUNCH = 8 * BLOCK
 
 
 def solve_triangular_into(a: Array, b: Array, lower: bool) -> None:
@@ -11,22 +14,20 @@ def solve_triangular_into(a: Array, b: Array, lower: bool) -> None:
 
     Both have three axes, the same stack and one dtype, and they share no element.
     """
-    order = a.shape[-1]
-    if order <= BLOCK:
-        if not lower:
-            a, b = a[:, ::-1, ::-1], b[:, ::-1]
-        substitute(a, b)
+    _, order, sides = b.shape
+    if order <= _ONE_LAUNCH:
+        substitute(*((a, b) if lower else (a[:, ::-1, ::-1], b[:, ::-1])))
         return
-    middle = -(-order // (2 * BLOCK)) * BLOCK
-    first, second = (slice(middle), slice(middle, None))[:: 1 if lower else -1]
-    known, rest = b[:, first], b[:, second]
-    solve_triangular_into(a[:, first, first], known, lower)
-    gemm_into(rest, a[:, second, first], known, -1, 1)
-    solve_triangular_into(a[:, second, second], rest, lower)
+    half = -(-order // (2 * BLOCK)) * BLOCK
+    first, second = ((0, half), (half, order))[:: 1 if lower else -1]
+    known, rest = block(b, *first, 0, sides), block(b, *second, 0, sides)
+    solve_triangular_into(block(a, *first, *first), known, lower)
+    gemm_into(rest, block(a, *second, *first), known, -1, 1)
+    solve_triangular_into(block(a, *second, *second), rest, lower)
 
 
 def substitute(a: Array, b: Array, pivots: Array | None = None) -> None:
-    """Forward substitution in the top rows of `b`, for an `a` of at most BLOCK columns.
+    """Forward substitution in the top rows of `b`, as many as `a` has columns.
 
     With `pivots`, `a` is a factored panel: the rows of `b` are first exchanged as its rows were,
     and its diagonal stands for ones.

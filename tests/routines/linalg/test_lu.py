@@ -4,6 +4,8 @@ import numpy
 import pytest
 
 import clarray
+from clarray._routines.linalg.triangular import solve_triangular_into
+from clarray._runtime.devices import backend_of
 from tests.support import assert_same, check, check_raises, sample, to_device
 
 ORDERS = [1, 2, 7, 32, 33, 101]
@@ -83,6 +85,13 @@ def test_single_precision_is_factored_in_double_as_in_numpy():
     check(lambda np, a: np.linalg.inv(a), ill_conditioned(9, "f8", 1e6).astype("f4"), ulps=2)
 
 
+def test_a_device_without_double_precision_factors_in_single(monkeypatch):
+    a, b = sample((70, 70), "f4"), sample((70, 2), "f4", seed=3)
+    arrays = to_device(a), to_device(b)
+    monkeypatch.setattr(backend_of(), "has_float64", False)
+    assert_solves(a, clarray.linalg.solve(*arrays), b)
+
+
 @pytest.mark.parametrize("order", [3, 50])
 def test_singular(schedules, order):
     a = sample((4, order, order))
@@ -139,3 +148,12 @@ def test_lapack_is_chosen_and_counted(fallback_allowed):
     assert len(counted.fallbacks) == 3
     la = numpy.linalg
     assert_same(results, (la.solve(host, host[0]), la.det(host), la.slogdet(host)))
+
+
+@pytest.mark.parametrize("lower", [True, False])
+def test_triangular_solve_reads_one_triangle(lower):
+    a, b = sample((2, 301, 301)) + 300 * numpy.eye(301), sample((2, 301, 11), seed=1)
+    kept = numpy.tri(301, dtype=bool) if lower else numpy.tri(301, dtype=bool).T
+    x = to_device(b)
+    solve_triangular_into(to_device(numpy.where(kept, a, numpy.nan)), x, lower)
+    assert_solves(a * kept, x, b)

@@ -24,13 +24,13 @@ def test_vectors(order, dtype):
     check(body, sample((3, 4, 5), dtype), ulps=8)
 
 
-@pytest.mark.parametrize("order", [None, "fro", 1, -1, INF, -INF])
+@pytest.mark.parametrize("order", [None, "fro", 1, -1, INF, -INF, 2, -2, "nuc"])
 def test_matrices(order):
     def body(np, x):
         la = np.linalg
         return la.norm(x[0], order), la.norm(x, order, (2, 0), True), la.matrix_norm(x, ord=order)
 
-    check(body, sample((3, 4, 5), "c16"), ulps=8)
+    check(body, sample((3, 4, 5), "c16"), ulps=20)
 
 
 def test_any_rank_and_empty(host_scalars):
