@@ -15,14 +15,14 @@ typedef struct {
     bool inside;
 } place;
 
-static span span_of(float from, float to, int samples, int extent) {
+INLINED span span_of(float from, float to, int samples, int extent) {
     span s = {from * (extent - 1), to * (extent - 1), 0, samples, extent};
     if (samples == 1) s.first = s.last = (s.first + s.last) / 2;
     else s.step = (s.last - s.first) / (samples - 1);
     return s;
 }
 
-static place place_of(span s, int sample) {
+INLINED place place_of(span s, int sample) {
     // The last sample is the corner itself: rounding must not push it out of the image.
     const float position = sample == s.samples - 1 ? s.last : s.first + sample * s.step;
     place p;
@@ -36,7 +36,7 @@ static place place_of(span s, int sample) {
     return p;
 }
 
-static float between(float low, float high, float weight) {
+INLINED float between(float low, float high, float weight) {
     return low == high ? low : fma(high, weight, low * (1 - weight));
 }
 
@@ -61,9 +61,10 @@ kernel void crop_resize(global const T_MEMORY *images, long images_offset, long 
         const place y = place_of(down, row);
         const long top = y.low * row_stride, bottom = y.high * row_stride;
         float value = T_LOAD(left, top);
-        if (!NEAREST)
-            value = between(between(value, T_LOAD(right, top), x.weight),
-                            between(T_LOAD(left, bottom), T_LOAD(right, bottom), x.weight), y.weight);
+        if (!NEAREST) {
+            const float below = between(T_LOAD(left, bottom), T_LOAD(right, bottom), x.weight);
+            value = between(between(value, T_LOAD(right, top), x.weight), below, y.weight);
+        }
         *out = x.inside && y.inside ? value : outside;
     }
 }

@@ -1,4 +1,4 @@
-// The steps of pyramids of NHWC images in C order, with the filter (1 4 6 4 1) / 16 along both axes.
+// The steps of pyramids of NHWC images in C order, with the filter (1 4 6 4 1) / 16 on both axes.
 //
 // Images have the type T, and the differences in a Laplacian pyramid have DETAIL. SUM holds 256
 // times either. Integers round halves up, and are kept between LOWEST and HIGHEST.
@@ -21,17 +21,17 @@ typedef struct {
     SUM border;
 } plane;
 
-static SUM pixel(const plane *p, int row, int column) {
+INLINED SUM pixel(const plane *p, int row, int column) {
     const int y = clamp(row, 0, p->rows - 1), x = clamp(column, 0, p->columns - 1);
     const SUM value = T_LOAD(p->start + (long)y * (p->columns * p->channels), x * p->channels);
     return p->has_border && (y != row || x != column) ? p->border : value;
 }
 
-static SUM binomial(SUM a, SUM b, SUM c, SUM d, SUM e) {
+INLINED SUM binomial(SUM a, SUM b, SUM c, SUM d, SUM e) {
     return (a + e) + 4 * (b + d) + 6 * c;
 }
 
-static SUM blurred_across(const plane *p, int row, int column) {
+INLINED SUM blurred_across(const plane *p, int row, int column) {
     return binomial(pixel(p, row, column - 2), pixel(p, row, column - 1), pixel(p, row, column),
                     pixel(p, row, column + 1), pixel(p, row, column + 2));
 }
@@ -58,18 +58,18 @@ kernel void pyramid_down(global const T_MEMORY *fine, long fine_offset,
 }
 
 // The filter on samples with zeros between them: at the middle one, or just after it.
-static SUM spread(SUM before, SUM middle, SUM after, bool is_odd) {
+INLINED SUM spread(SUM before, SUM middle, SUM after, bool is_odd) {
     return is_odd ? 4 * (middle + after) : (before + after) + 6 * middle;
 }
 
-static SUM spread_across(const plane *p, int row, int fine_column) {
+INLINED SUM spread_across(const plane *p, int row, int fine_column) {
     const int x = fine_column / 2;
     return spread(pixel(p, row, x - 1), pixel(p, row, x), pixel(p, row, x + 1), fine_column & 1);
 }
 
 // The coarse image at twice its size, along a strip, which starts at an even row.
-static void enlarge(SUM *values, global const T_MEMORY *coarse, strip s, int rows, int columns,
-                    int channels) {
+INLINED void enlarge(SUM *values, global const T_MEMORY *coarse, strip s, int rows, int columns,
+                     int channels) {
     const int half_rows = (rows + 1) / 2, half_columns = (columns + 1) / 2;
     const plane p = {coarse + s.image * half_rows * half_columns * channels + s.channel,
                      half_rows, half_columns, channels, false, 0};

@@ -2,13 +2,16 @@
 // neighbours take the values next to its own in memory, and what depends on the column alone is
 // worked out once.
 
+// Left to itself PoCL keeps these functions apart, and takes twice the time.
+#define INLINED static inline __attribute__((always_inline))
+
 typedef struct {
     long image;
     int first_row, end_row, column, channel;
     long at;  // where the strip starts in the result, which is NHWC in C order
 } strip;
 
-static strip own_strip(int rows, int columns, int channels) {
+INLINED strip own_strip(int rows, int columns, int channels) {
     const uint row_length = columns * channels, bands = (rows + ROWS - 1) / ROWS;
     const ulong band = get_global_id(0) / row_length;
     const uint within = get_global_id(0) - band * row_length;

@@ -24,7 +24,8 @@ $T bessel_far_out_$T($T x, int order) {
 // NumPy's, which overflows where exp does.
 $T i0_$T($T a) {
     const $T x = fabs(a);
-    return x < 20 ? bessel_near_zero_$T(x, 0) : exp(x) * bessel_far_out_$T(x, 0) / sqrt(2 * $PI * x);
+    return x < 20 ? bessel_near_zero_$T(x, 0)
+                  : exp(x) * bessel_far_out_$T(x, 0) / sqrt(2 * $PI * x);
 }
 
 // SciPy's, which overflow only where the value does.

@@ -70,9 +70,10 @@ $T upper_quantile_$T($T p) {
 }
 
 $T erfinv_$T($T y) {
+    const $S root_half = 0.70710678118654752440;
     const $T size = fabs(y);
     return copysign(size < 0.5f ? erfinv_central_$T(size)
-                                : upper_quantile_$T((1 - size) / 2) * ($S)0.70710678118654752440, y);
+                                : upper_quantile_$T((1 - size) / 2) * root_half, y);
 }
 
 $T ndtri_$T($T p) {
