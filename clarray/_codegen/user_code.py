@@ -19,7 +19,7 @@ def marked(label: str, text: str) -> str:
 def with_user_lines(log: str, program: str) -> str:
     """The compiler's `log`, with the line of marked text under each message that is about one."""
     texts = {mark[1]: program[mark.end() :].split("\n") for mark in _MARK.finditer(program)}
-    messages = log.splitlines()
+    messages = _renumbered(log, program).splitlines()
     lines = []
     for number, message in enumerate(messages):
         lines.append(message)
@@ -29,6 +29,18 @@ def with_user_lines(log: str, program: str) -> str:
             if line not in messages[number + 1 : number + 2]:  # some compilers quote it themselves
                 lines += line, " " * (int(place[3]) - 1) + "^"
     return "\n".join(lines)
+
+
+def _renumbered(log: str, program: str) -> str:
+    """NVIDIA's messages ignore the marks, and count the lines of the whole program."""
+    marks = {program.count("\n", 0, mark.end()): mark[1] for mark in _MARK.finditer(program)}
+
+    def from_last_mark(place: re.Match[str]) -> str:
+        line = int(place[1])
+        start = max((start for start in marks if start < line), default=None)
+        return place[0] if start is None else f"{marks[start]}:{line - start}:"
+
+    return re.sub(r"<kernel>:(\d+):", from_last_mark, log)
 
 
 def form_of(operation: Operation, parameters: Sequence[str], expression: str) -> PerLane:
