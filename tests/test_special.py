@@ -14,6 +14,7 @@ from clarray._meta.settings import settings
 from clarray._runtime.devices import backend_of
 from tests.support import DTYPES, assert_same, sample, to_device
 
+scipy = pytest.importorskip("scipy")
 scipy_special = pytest.importorskip("scipy.special")
 
 
@@ -96,7 +97,7 @@ def test_normal_tail():
 @pytest.mark.parametrize("name", SPECIAL)
 def test_dtypes(name):
     ours, theirs = getattr(clarray.special, name), getattr(scipy_special, name)
-    same_order = ours.types[0] == theirs.types[0]  # it differs between versions of SciPy
+    same_order = numpy.lib.NumpyVersion(scipy.__version__) >= "1.18.0"  # of loops
     for dtype in [x for x in DTYPES if x[0] != "c"]:
         host = numpy.ones(2, dtype)
         for others in [()] if ours.nin == 1 else [(host,), (2,), (2.5,), (numpy.float32(2),)]:

@@ -9,10 +9,9 @@ from .._meta.operations import COSTLY, PerLane, define
 from .convert import HostData
 from .own_ufuncs import Loops, own_ufunc
 
-# SciPy's loops in SciPy's order, which decides what small integers and float16 become.
-_DOUBLE_FIRST = ("d->d", "f->f")
-_SINGLE_FIRST = ("f->f", "d->d")
-_WITH_COMPLEX = (*_DOUBLE_FIRST, "D->D", "F->F")
+# The loops of SciPy 1.18 in its order, which decides what small integers and float16 become.
+_REAL = ("f->f", "d->d")
+_WITH_COMPLEX = (*_REAL, "F->F", "D->D")
 _SCIPY_NAMES = {"psi": "digamma"}
 
 SPECIAL: dict[str, own_ufunc] = {}
@@ -36,24 +35,24 @@ def _special(name: str, meaning: str, types: tuple[str, ...], form: str = "") ->
 
 _special("erf", "The error function", _WITH_COMPLEX, "erf($a)")
 _special("erfc", "1 - erf(x)", _WITH_COMPLEX, "erfc($a)")
-_special("erfinv", "The inverse of erf", _SINGLE_FIRST)
+_special("erfinv", "The inverse of erf", _REAL)
 _special("gamma", "The gamma function", _WITH_COMPLEX, PerLane("gamma_$T($a)"))
-_special("gammaln", "log(abs(gamma(x)))", _DOUBLE_FIRST, PerLane("gammaln_$T($a)"))
+_special("gammaln", "log(abs(gamma(x)))", _REAL, PerLane("gammaln_$T($a)"))
 _special("digamma", "The derivative of gammaln", _WITH_COMPLEX)
-_special("expit", "The logistic function 1 / (1 + exp(-x))", _DOUBLE_FIRST)
-_special("logit", "log(x / (1 - x))", _DOUBLE_FIRST)
+_special("expit", "The logistic function 1 / (1 + exp(-x))", _REAL)
+_special("logit", "log(x / (1 - x))", ("d->d", "f->f"))
 _special("ndtr", "The standard normal distribution function", _WITH_COMPLEX)
 _special("log_ndtr", "log(ndtr(x))", _WITH_COMPLEX)
-_special("ndtri", "The inverse of ndtr", _SINGLE_FIRST)
+_special("ndtri", "The inverse of ndtr", _REAL)
 _special(
     "xlogy",
     "x * log(y), and 0 where x is 0",
-    ("dd->d", "ff->f", "DD->D", "FF->F"),
+    ("ff->f", "dd->d", "FF->F", "DD->D"),
     "xlogy_$T($a, $b)",
 )
-_special("entr", "-x * log(x), and 0 at 0", _SINGLE_FIRST)
-_special("i0", "The modified Bessel function of order 0", _DOUBLE_FIRST, "bessel_i_$T($a, 0)")
-_special("i1", "The modified Bessel function of order 1", _DOUBLE_FIRST, "bessel_i_$T($a, 1)")
+_special("entr", "-x * log(x), and 0 at 0", _REAL)
+_special("i0", "The modified Bessel function of order 0", _REAL, "bessel_i_$T($a, 0)")
+_special("i1", "The modified Bessel function of order 1", _REAL, "bessel_i_$T($a, 1)")
 
 
 @functools.lru_cache(maxsize=256)
