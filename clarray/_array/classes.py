@@ -17,6 +17,8 @@ from .._meta.views import reshape_layout, resolve_shape
 from .._runtime.devices import Device
 from .attached import Attached
 from .flags import Flags
+from .host_buffer import BytesLike
+from .host_classes import ArrayType
 
 
 class Array(View, Attached):
@@ -133,7 +135,7 @@ class Array(View, Attached):
         return format(self._on_host(), specification)
 
 
-class ndarray(Array):
+class ndarray(Array, BytesLike, metaclass=ArrayType):
     """An array in the memory of an OpenCL device, with the behaviour of `numpy.ndarray`."""
 
     __slots__ = ()

@@ -1,5 +1,6 @@
 """NumPy answers a call that has no device path: copy down, call, write back, copy up."""
 
+import weakref
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -152,8 +153,9 @@ class _RoundTrip:
         if not isinstance(value, numpy.ndarray):
             return value
         if not _is_numeric_array(value):
-            if any(numpy.may_share_memory(value, m.data) for m in self._mirrors.values()):
-                value.flags.writeable = False  # a write to it would not reach the device
+            for storage, mirror in self._mirrors.items():
+                if value.flags.writeable and numpy.may_share_memory(value, mirror.data):
+                    _protect_while_alive(value, storage)
             return value
         # The user's own host memory, or a view of it, stays where it is.
         if any(value is host or numpy.may_share_memory(value, host) for host in self._hosts):
@@ -165,6 +167,18 @@ class _RoundTrip:
         shared = any(numpy.may_share_memory(value, m.data) for m in self._mirrors.values())
         array._writeable = value.flags.writeable and not shared
         return array
+
+
+def _protect_while_alive(host: numpy.ndarray, storage: object) -> None:
+    """A write to `host` would not reach the device, which matters until that array is gone."""
+    host.flags.writeable = False
+    alive = weakref.ref(host)
+
+    def release() -> None:
+        if (view := alive()) is not None:
+            view.flags.writeable = True
+
+    weakref.finalize(host, weakref.finalize(storage, release).detach)
 
 
 def _same(value: Any) -> Any:

@@ -7,6 +7,7 @@ import numpy
 from .._engine.transfer import read_element, write_element
 from .._meta.settings import settings
 from .._meta.views import element_offset, index_layout
+from .._runtime import profiling
 from .classes import Array, integer_scalar, ndarray
 from .convert import check_writeable, copy_into, host_element
 from .dispatch import routine
@@ -28,8 +29,15 @@ def _has_ellipsis(key: tuple[Any, ...]) -> bool:
     return any(item is Ellipsis for item in key)
 
 
+def _count_if_element(array: Array, items: tuple[Any, ...]) -> None:
+    if element_offset(array._layout, items) is not None:
+        profiling.count_element()
+
+
 def _get_item(self: Array, key: Any) -> Any:
     items = key if isinstance(key, tuple) else (key,)
+    if profiling.active:
+        _count_if_element(self, items)
     if settings.host_scalars and (shift := element_offset(self._layout, items)) is not None:
         # What `for_user` would make of a device scalar, without the kernel for its snapshot.
         return read_element(self, self._offset + shift)
@@ -44,6 +52,8 @@ def _get_item(self: Array, key: Any) -> Any:
 def _set_item(self: Array, key: Any, value: Any) -> None:
     check_writeable(self)
     items = key if isinstance(key, tuple) else (key,)
+    if profiling.active:
+        _count_if_element(self, items)
     is_host_value = self.__class__ is ndarray and not isinstance(value, Array)
     if is_host_value and (shift := element_offset(self._layout, items)) is not None:
         write_element(self, self._offset + shift, host_element(value, self._layout.dtype))

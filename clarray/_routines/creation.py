@@ -285,6 +285,8 @@ def _construct(
     order: Any = None,
 ) -> Any:
     """`ndarray(shape, ...)`. Over a buffer or with strides of its own, it is NumPy's array."""
+    if cls is not ndarray:  # a subclass, which is NumPy's
+        return numpy.ndarray.__new__(cls, shape, dtype, buffer, offset, strides, order)
     if buffer is None and strides is None and on_device(numpy.dtype(dtype)):
         return empty(shape, dtype, order)
     return numpy.ndarray(shape, dtype, buffer, offset, strides, order)

@@ -79,7 +79,8 @@ def find_device(wanted: Any) -> Device:
         if text.isdigit():
             matches = int(text) == device.index
         else:
-            matches = text == device.kind if text in ("cpu", "gpu") else text in device.name.lower()
+            names = f"{device.name} {device._handle.platform.name}".lower()
+            matches = text == device.kind if text in ("cpu", "gpu") else text in names
         if matches:
             return device
     raise ValueError(f"no OpenCL device matches {wanted!r}; there are {list(devices())}")

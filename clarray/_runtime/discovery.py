@@ -3,39 +3,54 @@
 import os
 import subprocess
 import sys
-from typing import Any
+from typing import Any, NamedTuple
 
-from . import cache, pocl
+from . import cache, diagnosis, loader, pocl
 
 pocl.prepare_environment()
+loader.add_unregistered_drivers()
 
-import pyopencl  # noqa: E402  (PoCL reads its environment when it is loaded)
+import pyopencl  # noqa: E402  (drivers read their environment when they are loaded)
 
+PYOPENCL = pyopencl.VERSION_TEXT
 _PROBE_SECONDS = 120
+_WORKS = b"works"
+
+
+class Survey(NamedTuple):
+    working: list[tuple[Any, str]]  # each device with its kind, best first
+    problems: list[str]
 
 
 def working_handles() -> list[tuple[Any, str]]:
     """Each working device with its kind, best first. Raises if there is none."""
+    working, problems = survey()
+    if not working:
+        raise RuntimeError("\n".join(["clarray found no working OpenCL device.", *problems]))
+    return working
+
+
+def survey(trust_cache: bool = True) -> Survey:
     working, problems = [], []
-    for handle in _all_handles():
+    handles = _all_handles()
+    if loader.has_nvidia_card() and not any("NVIDIA" in x.platform.name for x in handles):
+        problems.append(diagnosis.NVIDIA_WITHOUT_OPENCL)
+    if not handles:
+        problems.append(diagnosis.no_driver())
+    for handle in handles:
         kind = "cpu" if handle.type & pyopencl.device_type.CPU else "gpu"
-        if problem := kind == "cpu" and _problem_of(handle):
-            problems.append(f"{handle.name.strip()}: {problem}")
+        if symptom := kind == "cpu" and _symptom_of(handle, trust_cache):
+            problems.append(diagnosis.failed_probe(handle, symptom))
         else:
             working.append((handle, kind))
-    if not working:
-        causes = problems or ["no OpenCL driver is installed"]
-        raise RuntimeError(
-            "clarray found no working OpenCL device:\n  "
-            + "\n  ".join(causes)
-            + "\nInstall your GPU's driver, or a CPU runtime: pip install 'clarray[intel]'"
-        )
-    return sorted(working, key=lambda found: (found[1] == "cpu", -_power(*found)))
+    return Survey(sorted(working, key=lambda found: _rank(*found)), problems)
 
 
-def _power(handle: Any, kind: str) -> int:
-    discrete = kind == "gpu" and not handle.host_unified_memory
-    return int(handle.global_mem_size) if discrete else 0
+def _rank(handle: Any, kind: str) -> tuple[int, int]:
+    """Discrete GPUs by memory, then other GPUs, then PoCL, for which the CPU kernels are tuned."""
+    if kind == "cpu":
+        return 1, not pocl.drives(handle)
+    return 0, 0 if handle.host_unified_memory else -int(handle.global_mem_size)
 
 
 def _all_handles() -> list[Any]:
@@ -58,21 +73,35 @@ def identity(handle: Any) -> str:
     return "|".join([handle.platform.version, handle.name, handle.version, handle.driver_version])
 
 
-def _problem_of(handle: Any) -> str | None:
-    """A broken CPU runtime aborts its process or skips kernels, so a child process tries it."""
+def _symptom_of(handle: Any, trust_cache: bool) -> str | None:
+    """What goes wrong with a kernel on this CPU device, if anything does."""
     key = f"probe|{identity(handle)}|{pocl.linker()}"
-    if cache.load(key):
-        return None
+    if trust_cache and (verdict := cache.load(key)):
+        return None if verdict == _WORKS else verdict.decode()
+    symptom = _probe(handle)
+    # Other failures can be mended without a change to the key, so they are tried again.
+    lasting = diagnosis.is_unknown_to_pocl(handle) or (pocl.drives(handle) and not pocl.linker())
+    cache.save(key, _WORKS if symptom is None else symptom.encode() if lasting else b"")
+    return symptom
+
+
+def _probe(handle: Any) -> str | None:
+    """A broken CPU runtime aborts its process or skips kernels, so a child process tries it."""
     script = os.path.join(os.path.dirname(__file__), "probe.py")
     command = [sys.executable, "-P", script, handle.platform.version, handle.name]
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
     try:
         child = subprocess.run(
-            command, capture_output=True, text=True, timeout=_PROBE_SECONDS, env=environment
+            command,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            errors="replace",
+            timeout=_PROBE_SECONDS,
+            env=environment,
         )
     except subprocess.TimeoutExpired:
-        return "a test kernel did not finish"
-    if child.returncode:
-        return f"a test kernel failed ({(child.stderr.strip().splitlines() or ['crash'])[-1]})"
-    cache.save(key, b"works")
-    return None
+        return f"it did not finish in {_PROBE_SECONDS} seconds"
+    if not child.returncode:
+        return None
+    return (child.stderr.strip().splitlines() or [f"it crashed ({child.returncode})"])[-1]

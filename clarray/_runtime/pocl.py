@@ -4,6 +4,7 @@ import atexit
 import os
 import shutil
 import tempfile
+from typing import Any
 
 
 def prepare_environment() -> None:
@@ -24,3 +25,7 @@ def _remove_scratch(folder: str, owner: int) -> None:
 
 def linker() -> str | None:
     return shutil.which("ld")
+
+
+def drives(handle: Any) -> bool:
+    return "Portable Computing Language" in handle.platform.name

@@ -3,7 +3,7 @@
 import os
 import sys
 from collections import Counter, deque
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import Any, NamedTuple
 
 from .._meta.settings import settings
@@ -36,9 +36,9 @@ class profile:
         self.bytes_to_host = 0
         self.bytes_to_device = 0
         self.fallbacks: list[Fallback] = []
-        self._calls: Counter[str] = Counter()
-        self._nanoseconds: Counter[str] = Counter()
-        self._events: deque[tuple[str, Any]] = deque()
+        self._calls: Counter[Hashable] = Counter()
+        self._nanoseconds: Counter[Hashable] = Counter()
+        self._events: deque[tuple[Hashable, Any]] = deque()
 
     def __enter__(self) -> "profile":
         active.append(self)
@@ -59,6 +59,23 @@ class profile:
         for (function, line), count in Counter(self.fallbacks).most_common():
             lines.append(f"on the host: {function} x{count} at {line}")
         return "\n".join(lines)
+
+    def _launched(self, name: Hashable, event: Any) -> None:
+        self.launches += 1
+        self._calls[name] += 1
+        self._events.append((name, event))
+        self._read_events(_MAX_EVENTS)
+
+    def _transferred(self, to_host: int, to_device: int) -> None:
+        self.bytes_to_host += to_host
+        self.bytes_to_device += to_device
+
+    def _reached_element(self) -> None:
+        """Only a profile by line has a use for this."""
+
+    def _fell_back(self, function: str) -> None:
+        frame, _ = user_frame()
+        self.fallbacks.append(Fallback(function, f"{frame.f_code.co_filename}:{frame.f_lineno}"))
 
     def _read_events(self, keep: int) -> None:
         while len(self._events) > keep:
@@ -83,10 +100,7 @@ def count_launch(name: str, global_size: Sequence[int], event: Any) -> None:
     if settings.debug:
         debug(f"launch {name} {tuple(global_size)}")
     for counters in active:
-        counters.launches += 1
-        counters._calls[name] += 1
-        counters._events.append((name, event))
-        counters._read_events(_MAX_EVENTS)
+        counters._launched(name, event)
 
 
 def count_build(name: str) -> None:
@@ -98,13 +112,14 @@ def count_build(name: str) -> None:
 
 def count_transfer(to_host: int = 0, to_device: int = 0) -> None:
     for counters in active:
-        counters.bytes_to_host += to_host
-        counters.bytes_to_device += to_device
+        counters._transferred(to_host, to_device)
+
+
+def count_element() -> None:
+    for counters in active:
+        counters._reached_element()
 
 
 def count_fallback(function: str) -> None:
     for counters in active:
-        frame, _ = user_frame()
-        counters.fallbacks.append(
-            Fallback(function, f"{frame.f_code.co_filename}:{frame.f_lineno}")
-        )
+        counters._fell_back(function)

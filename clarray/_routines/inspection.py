@@ -1,0 +1,95 @@
+"""The Array API's questions about the namespace and its dtypes."""
+
+from types import GenericAlias
+from typing import Any
+
+import numpy
+
+from .._array.classes import Array
+from .._array.dispatch import implements
+from .._meta.settings import settings
+from .._runtime.devices import Device, current_device, devices, find_device
+
+_MAX_DIMENSIONS = 64
+
+
+class _Info:
+    """What `__array_namespace_info__()` returns."""
+
+    def capabilities(self) -> dict[str, Any]:
+        return {
+            "boolean indexing": True,
+            "data-dependent shapes": True,
+            "max dimensions": _MAX_DIMENSIONS,
+        }
+
+    def default_device(self) -> Device:
+        return current_device()
+
+    def devices(self) -> tuple[Device, ...]:
+        return devices()
+
+    def default_dtypes(self, *, device: Any = None) -> dict[str, numpy.dtype]:
+        """NumPy's, on every device."""
+        _chosen(device)
+        return dict(numpy.__array_namespace_info__().default_dtypes())  # type: ignore[arg-type]
+
+    def dtypes(self, *, device: Any = None, kind: Any = None) -> dict[str, numpy.dtype]:
+        found: Any = numpy.__array_namespace_info__().dtypes(kind=kind)
+        lacking = () if _chosen(device)._open().has_float64 else ("float64", "complex128")
+        return {name: dtype for name, dtype in found.items() if name not in lacking}
+
+
+def _chosen(device: Any) -> Device:
+    return current_device() if device is None else find_device(device)
+
+
+@implements
+def __array_namespace_info__() -> _Info:
+    """The capabilities, devices and dtypes of this namespace, as the Array API defines them."""
+    return _Info()
+
+
+def _dtype_of(value: Any) -> Any:
+    return value.dtype if isinstance(value, (Array, numpy.ndarray)) else value
+
+
+class iinfo(numpy.iinfo):
+    """As `numpy.iinfo`, of a dtype or an array."""
+
+    __module__ = "clarray"
+
+    def __init__(self, int_type: Any) -> None:
+        super().__init__(_dtype_of(int_type))
+
+
+class finfo:
+    """As `numpy.finfo`, of a dtype or an array.
+
+    The Array API wants fields of type `float`. With host scalars they are NumPy's scalars.
+    """
+
+    __module__ = "clarray"
+    __class_getitem__ = classmethod(GenericAlias)  # type: ignore[var-annotated]
+
+    def __init__(self, dtype: Any) -> None:
+        self._limits = numpy.finfo(_dtype_of(dtype))
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        value = getattr(self._limits, name)
+        is_narrow = isinstance(value, (numpy.float16, numpy.float32))
+        return float(value) if is_narrow and not settings.host_scalars else value
+
+    def __eq__(self, other: object) -> bool:
+        return self._limits is getattr(other, "_limits", other)
+
+    def __hash__(self) -> int:
+        return hash(self._limits)
+
+    def __repr__(self) -> str:
+        return repr(self._limits)
+
+    def __str__(self) -> str:
+        return str(self._limits)

@@ -1,0 +1,90 @@
+"""Makes the checkout's .venv, with clarray and an OpenCL runtime that works on this machine.
+
+It needs only the standard library. `demo.py` and `test.py` call it.
+"""
+
+import hashlib
+import os
+import platform
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+VENV = ROOT / ".venv"
+PYTHON = str(VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
+
+
+def prepare(*extras: str) -> None:
+    if sys.version_info < (3, 11):  # noqa: UP036  (this runs before pip has checked it)
+        sys.exit(f"clarray needs Python 3.11 or later, not {platform.python_version()}")
+    if not os.path.exists(PYTHON) or not _succeeds(PYTHON, "-m", "pip", "--version", quiet=True):
+        _say(f"Making {VENV}")
+        if not _succeeds(sys.executable, "-m", "venv", "--clear", str(VENV)):
+            sys.exit(1)
+    if not _install(*extras):
+        sys.exit(1)
+    runtimes = iter([_intel_runtime, _conda_pocl, _system_pocl])
+    while not _succeeds(PYTHON, "-m", "clarray", "info", quiet=True):
+        if not any(install() for install in runtimes):
+            sys.exit(subprocess.call([PYTHON, "-m", "clarray", "info"]))
+
+
+def _install(*extras: str) -> bool:
+    """Install the checkout, unless these extras of this pyproject.toml are there already."""
+    project = hashlib.sha256((ROOT / "pyproject.toml").read_bytes()).hexdigest()[:16]
+    stamps = [VENV / f"installed-{project}-{part}" for part in ("clarray", *extras)]
+    if all(stamp.exists() for stamp in stamps):
+        return True
+    target = f".[{','.join(extras)}]" if extras else "."
+    _say(f"pip install -e {target}")
+    if not _succeeds(PYTHON, "-m", "pip", "install", "--quiet", "-e", target):
+        return False
+    for stamp in stamps:
+        stamp.touch()
+    return True
+
+
+def _intel_runtime() -> bool:
+    if platform.machine() not in ("x86_64", "AMD64") or sys.platform == "darwin":
+        return False
+    _say("No OpenCL device works yet: installing Intel's CPU runtime (900 MB, Intel's licence)")
+    return _install("intel")
+
+
+def _conda_pocl() -> bool:
+    conda = next(filter(shutil.which, ["micromamba", "mamba", "conda"]), None)
+    if conda is None:
+        return False
+    _say("No OpenCL device works yet: installing conda-forge's PoCL")
+    prefix, vendors = VENV / "pocl", Path("etc", "OpenCL", "vendors")
+    if not _succeeds(conda, "create", "-y", "-p", str(prefix), "-c", "conda-forge", "pocl-cpu"):
+        return False
+    # clarray reads the vendors folder of its own environment.
+    shutil.copytree(prefix / vendors, VENV / vendors, dirs_exist_ok=True)
+    return True
+
+
+def _system_pocl() -> bool:
+    if not shutil.which("apt-get"):
+        return False
+    _say("No OpenCL device works yet: installing the system's PoCL and a linker")
+    apt = ["apt-get"] if os.geteuid() == 0 else ["sudo", "apt-get"]
+    packages = ["pocl-opencl-icd", "gcc", "libc6-dev"]
+    return _succeeds(*apt, "update") and _succeeds(*apt, "install", "-y", *packages)
+
+
+def _succeeds(*command: str, quiet: bool = False) -> bool:
+    try:
+        return subprocess.run(command, cwd=ROOT, capture_output=quiet).returncode == 0
+    except OSError:
+        return False
+
+
+def _say(message: str) -> None:
+    print(f"==> {message}", flush=True)
+
+
+if __name__ == "__main__":
+    prepare(*sys.argv[1:])

@@ -1,0 +1,164 @@
+"""`clarray run` beside `python`."""
+
+import re
+import textwrap
+
+import numpy
+import pytest
+
+from tests.processes import clarray_run, output_of, python
+
+SELF_PORTRAIT = """
+import atexit, sys, __main__
+print(sys.argv, sys.path[0], __name__, globals().get("__file__"), __package__)
+print(__spec__ and __spec__.name, vars(__main__) is globals(), sorted(globals()))
+atexit.register(lambda: print("at exit", sys.modules["__main__"].sys.__name__))
+sys.exit(3)
+"""
+
+
+def write(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(textwrap.dedent(text))
+
+
+def outcome(process):
+    return process.returncode, process.stdout, process.stderr
+
+
+@pytest.mark.parametrize(
+    "program",
+    [["app/tool.py"], ["-m", "app.tool"], ["-mapp"], ["app"], ["-c", SELF_PORTRAIT], ["-"]],
+    ids=["script", "module", "package", "folder", "code", "stdin"],
+)
+def test_a_program_sees_what_it_sees_under_python(program, tmp_path):
+    write(tmp_path, {"app/tool.py": SELF_PORTRAIT, "app/__main__.py": SELF_PORTRAIT})
+    arguments = [*program, "--profile", "-m", "two words", "--help"]
+    expected = python(*arguments, cwd=tmp_path, stdin=SELF_PORTRAIT)
+    assert expected.returncode == 3
+    assert outcome(clarray_run(*arguments, cwd=tmp_path, stdin=SELF_PORTRAIT)) == outcome(expected)
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "try:\n    import sibling\nexcept ImportError as error:\n    raise ValueError from error",
+        "def broken(:",
+        "raise SystemExit('a message')",
+    ],
+    ids=["chained", "syntax", "message"],
+)
+def test_failures_read_as_under_python(script, tmp_path):
+    write(tmp_path, {"main.py": script, "sibling.py": "import numpy, absent"})
+    expected = python("main.py", cwd=tmp_path)
+    assert expected.returncode == 1
+    assert outcome(clarray_run("main.py", cwd=tmp_path)) == outcome(expected)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [([], "name a script"), (["absent.py"], "can't open file"), (["--fast", "x.py"], "--fast")],
+)
+def test_a_bad_command_line_is_explained(arguments, message, tmp_path):
+    process = clarray_run(*arguments, cwd=tmp_path)
+    assert process.returncode == 2 and message in process.stderr
+
+
+def test_every_import_gives_clarray_in_own_modules_and_numpy_in_libraries(tmp_path):
+    main = """
+        import importlib, pickle, sys
+        devices = "mine"
+        import numpy, numpy as np, numpy.linalg as la, numpy.lib.stride_tricks, numpy.matlib
+        from numpy import *
+        from numpy import fft
+        from numpy.lib.stride_tricks import sliding_window_view
+        from numpy.polynomial import Polynomial
+        from numpy.random import default_rng
+        from numpy.testing import assert_allclose
+        from numpy.typing import NDArray
+        import clarray, library, package.inner, scipy.special, sibling
+
+        def later():
+            import numpy
+            return numpy
+
+        executed = {}
+        exec("import numpy", executed)
+        ours = [numpy, np, later(), sibling.numpy, package.inner.numpy, executed["numpy"]]
+        ours += [importlib.import_module("numpy"), __import__("numpy")]
+        assert [module.__name__ for module in ours] == ["clarray"] * 8
+        assert (la, fft, zeros, devices) == (clarray.linalg, clarray.fft, clarray.zeros, "mine")
+        assert default_rng is clarray.random.default_rng
+        assert sliding_window_view is clarray.lib.stride_tricks.sliding_window_view
+        real = sys.modules["numpy"]
+        assert real.__name__ == "numpy" and library.numpy is library.later() is real
+        assert type(pickle.loads(pickle.dumps(real.ones(2)))) is real.ndarray
+        assert_allclose(scipy.special.expit(zeros(2)), Polynomial([0.5])(arange(2)))
+        print(np.__version__, repr(arange(5.0).sum()), type(arange(2)).__module__)
+    """
+    library = "import numpy\ndef later():\n    import numpy\n    return numpy"
+    files = {"own/main.py": main, "own/sibling.py": "import numpy"}
+    files |= {"own/package/inner.py": "import numpy", "target/library/__init__.py": library}
+    write(tmp_path, files | {"target/library-1.dist-info/METADATA": "Name: library"})
+    process = clarray_run(tmp_path / "own/main.py", PYTHONPATH=str(tmp_path / "target"))
+    assert output_of(process) == f"{numpy.__version__} np.float64(10.0) clarray\n"
+
+
+@pytest.mark.parametrize(
+    ("variables", "module"),
+    [
+        ({}, "numpy"),
+        ({"CLARRAY_SCALARS": "device"}, "clarray"),
+        ({"SCIPY_ARRAY_API": "1"}, "clarray"),
+        ({"SCIPY_ARRAY_API": "1", "CLARRAY_SCALARS": "host"}, "numpy"),
+    ],
+)
+def test_the_kind_of_scalar(variables, module):
+    code = "import numpy as np; print(type(np.ones(3).sum()).__module__)"
+    variables = {"CLARRAY_SCALARS": "", "SCIPY_ARRAY_API": ""} | variables
+    assert output_of(clarray_run("-c", code, **variables)) == f"{module}\n"
+
+
+def test_the_profile_counts_by_source_line(tmp_path):
+    script = """\
+        import numpy as np, scipy.special
+        x = np.array(list(range(1500)), float)
+        total = 0
+        for i in range(1500): total += x[i]
+        scipy.special.logsumexp(x)
+        np.apply_along_axis(len, 0, x.astype(str))
+        print(total, (x * x).sum())
+        raise SystemExit(4)
+    """
+    write(tmp_path, {"slow.py": script})
+    process = clarray_run("--profile", "slow.py", cwd=tmp_path)
+    assert (process.returncode, process.stdout) == (4, "1124250.0 1123875250.0\n")
+    rows = {
+        int(line): re.split(r"\s{2,}", rest)
+        for line, rest in re.findall(r"^slow\.py:(\d) +(.*)", process.stderr, re.MULTILINE)
+    }
+    assert rows[2][2] == "12.0 kB" and rows[2][-1].startswith("x = np.array(")
+    assert rows[5][3] == "12.0 kB" and int(rows[7][1]) > 0
+    assert next(iter(rows)) == 4
+    assert "slow.py:4: 1,500 single elements read or written" in process.stderr
+    assert "slow.py:6: ndarray.astype ran on the host" in process.stderr
+
+
+def test_the_ipython_extension_swaps_and_swaps_back():
+    pytest.importorskip("IPython")
+    cells = [
+        "import numpy as np; print(np.__name__)",
+        "%load_ext clarray",
+        "from numpy.fft import fft; print(np.__name__, fft.__module__, repr(np.ones(2).sum()))",
+        "%unload_ext clarray",
+        "import numpy; print(np.__name__, numpy.__name__)",
+    ]
+    code = (
+        "from IPython.core.interactiveshell import InteractiveShell as Shell\n"
+        "from traitlets.config import Config\n"
+        "shell = Shell.instance(config=Config({'HistoryManager': {'enabled': False}}))\n"
+        f"for cell in {cells}: shell.run_cell(cell).raise_error()"
+    )
+    expected = "numpy\nclarray clarray.fft np.float64(2.0)\nnumpy numpy\n"
+    assert output_of(python("-c", code, CLARRAY_SCALARS="", SCIPY_ARRAY_API="")) == expected

@@ -1,0 +1,27 @@
+"""Running Python and the `clarray` command in child processes."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+def python(*arguments, cwd=None, stdin="", **variables):
+    """The finished process. It imports this checkout's clarray."""
+    folders = [str(ROOT), variables.pop("PYTHONPATH", None), os.environ.get("PYTHONPATH")]
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, folders))} | variables
+    command = [sys.executable, *map(str, arguments)]
+    return subprocess.run(
+        command, cwd=cwd, env=environment, input=stdin, capture_output=True, text=True, timeout=600
+    )
+
+
+def clarray_run(*arguments, **options):
+    return python("-m", "clarray", "run", *arguments, **options)
+
+
+def output_of(process):
+    assert process.returncode == 0, process.stderr
+    return process.stdout

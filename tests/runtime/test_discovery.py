@@ -1,0 +1,102 @@
+"""Finding drivers, and the messages for machines on which none works."""
+
+import os
+import sys
+from pathlib import Path
+
+import pyopencl
+import pytest
+
+import clarray
+from clarray._runtime import cache, loader
+from tests.processes import output_of, python
+
+WHEEL = next(Path(pyopencl.__file__).parent.glob(".libs/libpocl*"), None)
+USE_A_DEVICE = "import clarray; clarray.ones(3).sum()"
+needs_pocl_wheel = pytest.mark.skipif(WHEEL is None, reason="breaks the PoCL wheel on purpose")
+
+
+@pytest.fixture
+def broken(tmp_path):
+    """The error output of a program that finds only the driver `library`, and fails."""
+
+    def run(library, *arguments, **variables):
+        variables |= {"OCL_ICD_VENDORS": str(library), "OCL_ICD_FILENAMES": ""}
+        process = python(*arguments, CLARRAY_CACHE_DIR=str(tmp_path / "cache"), **variables)
+        assert process.returncode == 1
+        assert "clarray found no working OpenCL device" in process.stderr
+        return process.stderr
+
+    return run
+
+
+def test_info_lists_the_devices_and_marks_the_default():
+    device = clarray.zeros(0).device
+    text = output_of(python("-m", "clarray", "info"))
+    assert f"* {device.index}  {device.kind}  {device.name}" in text
+
+
+@pytest.mark.parametrize("arguments", [("-c", USE_A_DEVICE), ("-m", "clarray", "info")])
+def test_no_driver(broken, tmp_path, arguments):
+    message = broken(tmp_path / "absent.so", *arguments)
+    assert "No OpenCL driver is installed" in message and "install pocl-opencl-icd" in message
+
+
+@needs_pocl_wheel
+@pytest.mark.parametrize("missing", ["the linker", "libgcc"])
+def test_pocl_cannot_link(broken, tmp_path, missing):
+    if missing == "libgcc":
+        (tmp_path / "ld").write_text("#!/bin/sh\necho 'ld: cannot find -lgcc' >&2; exit 1\n")
+        (tmp_path / "ld").chmod(0o755)
+    message = broken(WHEEL, "-c", USE_A_DEVICE, PATH=str(tmp_path))
+    if "too old for this processor" in message:
+        pytest.skip("PoCL fails here before it links")
+    assert f"cannot link kernels without {missing}" in message
+    assert "apt-get install gcc libc6-dev" in message
+
+
+@needs_pocl_wheel
+def test_pocl_does_not_know_the_processor(broken):
+    # What Zen 5 does to PoCL 3.0: the version ends in "-generic", and every build fails.
+    code = (
+        "import clarray._runtime.discovery, pyopencl\n"
+        f"pyopencl.Device.version = 'OpenCL 3.0 PoCL HSTR: pthread-x86_64-generic'\n{USE_A_DEVICE}"
+    )
+    message = broken(WHEEL, "-c", code, POCL_EXTRA_BUILD_FLAGS="-Dkernel=error")
+    assert "Zen 5" in message and "-m pip install intel-opencl-rt" in message
+    # The verdict is remembered, so nothing tries the device again.
+    assert "Zen 5" in broken(WHEEL, "-c", code)
+
+
+def test_unregistered_drivers_are_added_to_those_named(tmp_path, monkeypatch):
+    intel, conda = tmp_path / "lib/libintelocl.so", tmp_path / "lib/libpocl.so"
+    record = tmp_path / "lib/python/site-packages/intel_opencl_rt-1.dist-info"
+    vendors = tmp_path / "etc/OpenCL/vendors"
+    record.mkdir(parents=True)
+    vendors.mkdir(parents=True)
+    intel.touch()
+    conda.touch()
+    (record / "RECORD").write_text("../../libintelocl.so,,\n")
+    (vendors / "intel-cpu.icd").write_text("/placeholder/lib/libintelocl.so")
+    (vendors / "pocl.icd").write_text(f"{conda}\n")
+    monkeypatch.syspath_prepend(record.parent)
+    monkeypatch.setattr(sys, "prefix", str(tmp_path))
+    monkeypatch.setattr(loader, "has_nvidia_card", lambda: False)
+    monkeypatch.delenv("OCL_ICD_VENDORS", raising=False)
+    monkeypatch.setenv("OCL_ICD_FILENAMES", "mine.so")
+    for _ in range(2):
+        loader.add_unregistered_drivers()
+        named = os.environ["OCL_ICD_FILENAMES"].split(os.pathsep)
+        assert named == ["mine.so", str(intel.resolve()), str(conda)]
+
+
+def test_a_damaged_or_unwritable_cache_is_a_miss(tmp_path, monkeypatch):
+    monkeypatch.setenv("CLARRAY_CACHE_DIR", str(tmp_path))
+    cache.save("key", b"binary")
+    assert cache.load("key") == b"binary"
+    (entry,) = (tmp_path / "kernels").iterdir()
+    entry.write_bytes(entry.read_bytes()[:-1])
+    assert cache.load("key") is None
+    monkeypatch.setenv("CLARRAY_CACHE_DIR", str(entry))
+    cache.save("key", b"binary")
+    assert cache.load("key") is None
