@@ -14,7 +14,7 @@ from ..._array.elementwise import choose
 from ..._array.host_choice import on_host
 from ..._array.make import allocate, cast, contiguous
 from ..._array.ufuncs import ufuncs
-from ..._meta.dtypes import INT32, real_dtype
+from ..._meta.dtypes import FLOAT32, INT32, real_dtype
 from .. import reductions
 from ..matmul import conjugated, matmul
 from ..moments import squared_magnitude
@@ -32,7 +32,8 @@ def _adjoint(a: Array) -> Array:
 
 def _per_matrix(tolerance: Any, a: Array) -> Array:
     """A tolerance with an axis added, to broadcast against rows of singular values."""
-    return as_arrays(a, tolerance)[1][..., None]
+    backend = a._storage.backend
+    return as_array(tolerance, None if backend.has_float64 else FLOAT32, backend)[..., None]
 
 
 def _largest(values: Array) -> Array:
