@@ -24,15 +24,13 @@ _LONGEST_ROW = 2**32 - 2**16
 _DIGITS = 256
 _GROUP = 256
 _SLICES = 32
-_GROUPS_PER_UNIT = 12
+_GROUPS_PER_UNIT = 6
 _TASKS_PER_CORE = 4
 # A CPU shares a row between cores only if it is longer than this.
 _SHARED_ROW = 2**17
 # The shortest row in which values are selected rather than sorted, and how many a build selects.
 _SELECTED_ROW = 2**14
 _RANKS = (3, 11)
-_BALLOT = 0
-_ITEMS = 16
 
 
 def _word(dtype: DType) -> DType:
@@ -78,7 +76,7 @@ def _on_gpu(backend: "Backend") -> bool:
 
 def _items(backend: "Backend", dtype: DType) -> int:
     """How many elements each work-item of a GPU holds, as far as local memory allows."""
-    return _ITEMS if dtype.itemsize < 8 or backend.local_bytes >= 48 * 1024 else 8
+    return 16 if dtype.itemsize < 8 or backend.local_bytes >= 48 * 1024 else 8
 
 
 def _merge_sort(a: Array, order: bytes, positions: bool) -> Array:
@@ -123,14 +121,15 @@ def _chunks(a: Array, on_gpu: bool, tile: int) -> tuple[int, int]:
 def _radix_sort(a: Array, order: bytes, positions: bool, on_gpu: bool) -> Array:
     backend, length = a._storage.backend, a.shape[-1]
     rows = a.size // length
+    # Larger tiles write longer runs, as long as the registers last.
+    items = 20 if a.itemsize <= 4 and not positions else _items(backend, a.dtype)
     if on_gpu:
-        items = _items(backend, a.dtype)
-        options = {"POSITIONS": positions, "ITEMS": items, "SLICES": _SLICES, "BALLOT": _BALLOT}
+        options = {"POSITIONS": positions, "ITEMS": items, "SLICES": _SLICES}
         kernels = KernelFile(backend, "sorting/gpu_radix.cl", WORD=_word(a.dtype), **options)
     else:
         kernels = _cpu_kernels(a, positions)
     group = _GROUP if on_gpu else 1
-    chunks, chunk_length = _chunks(a, on_gpu, _GROUP * _items(backend, a.dtype))
+    chunks, chunk_length = _chunks(a, on_gpu, _GROUP * items)
 
     counts = allocate(backend, _UINT32, (rows, chunks, _DIGITS))
     totals = allocate(backend, _UINT32, counts.shape) if on_gpu and chunks > 1 else counts
@@ -193,7 +192,10 @@ def search_rows(rows: Array, queries: Array, after_equals: bool) -> Array:
     if not places.size:
         return places
     per_row = places.size // math.prod(rows.shape[:-1])
-    kernels = KernelFile(backend, "sorting/search.cl", WORD=_word(part), COMPLEX=part != rows.dtype)
+    index = "uint" if rows.shape[-1] <= _LONGEST_ROW else "ulong"
+    kernels = KernelFile(
+        backend, "sorting/search.cl", WORD=_word(part), COMPLEX=part != rows.dtype, INDEX=index
+    )
     arrays = contiguous(rows), contiguous(queries), Written(places)
     sizes = rows.shape[-1], places.size, per_row, after_equals, _order(part)
     group = backend.group_size

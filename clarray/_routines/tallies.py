@@ -20,6 +20,8 @@ from .ufunc_methods import update_selected
 
 _LOCAL_BINS = 4096
 _ITEMS = 8
+# As many counters as a GPU's cache can be expected to hold.
+_CACHED_COUNTS = 2**21
 _GROUPS_PER_UNIT = 8
 _TABLE_ENTRIES = 2**24
 # On a GPU, fewer work-items than this with a table each are slower than sorting.
@@ -84,13 +86,18 @@ class _Bins:
 
     def by_atomics(self) -> Array:
         size, group = self.samples.size, self.backend.group_size
-        counts = stored(_zeros(self.samples, numpy.dtype("uint32"), (self.count,)))
+        copies = (
+            max(1, min(size // 8, _CACHED_COUNTS) // self.count) if self.count > _LOCAL_BINS else 1
+        )
+        counts = stored(_zeros(self.samples, numpy.dtype("uint32"), (copies, self.count)))
         kernels = self._kernels(
             "histogram/atomic.cl", GROUP=group, ITEMS=_ITEMS, LOCAL_BINS=_LOCAL_BINS
         )
         groups = min(ceil_div(size, group * _ITEMS), _GROUPS_PER_UNIT * self.backend.compute_units)
-        kernels.launch("count_bins", groups, group, *self.inputs, Written(counts), size, self.count)
-        return counts
+        kernels.launch(
+            "count_bins", groups, group, *self.inputs, Written(counts), size, self.count, copies
+        )
+        return counts[0] if copies == 1 else reductions.sum(counts, 0)
 
     def by_tables(self, weights: Array | None, groups: int, group: int) -> Array:
         size, tasks, pitch = self.samples.size, groups * group, self.count + _PADDING

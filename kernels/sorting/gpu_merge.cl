@@ -48,7 +48,8 @@ void sort_rows(global const WORD *source, long source_offset,
     UNROLLED for (int i = 0; i < ITEMS; i++) {
         const uint slot = i * GROUP + worker, row = slot >> bits, column = slot & (padded - 1);
         const bool live = row < live_rows && column < columns;
-        shared_keys[SPREAD(slot)] = live ? key_of(source[row * columns + column], order) : LAST_KEY;
+        const WORD key = key_of(source[live ? row * columns + column : 0], order);
+        shared_keys[SPREAD(slot)] = key | -(WORD)!live;  // no branch, so the loads overlap
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 

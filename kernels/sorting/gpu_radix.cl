@@ -92,7 +92,21 @@ KERNEL radix_accumulate(global const uint *restrict counts, long counts_offset,
         totals[chunk * DIGITS] = sum += counts[chunk * DIGITS];
 }
 
+// Loads a work-item's items of a tile, which lie TEAM apart; those from `live` on are `padding`.
+// The loads stand behind no condition of their own, or each would wait for the one before.
+#define LOAD_ITEMS(items, tile, first, live, padding)                                     \
+    if ((live) >= TILE) {                                                                 \
+        UNROLLED for (int i = 0; i < ITEMS; i++) items[i] = ((tile) + (first))[i * TEAM]; \
+    } else if ((live) > 0) {                                                              \
+        UNROLLED for (int i = 0; i < ITEMS; i++) {                                        \
+            const uint at = (first) + i * TEAM;                                           \
+            items[i] = (tile)[min(at, (live) - 1)];                                       \
+            items[i] = at < (live) ? items[i] : (padding);                                \
+        }                                                                                 \
+    }
+
 // Each tile is sorted by the digit in local memory first, so that neighbours write to neighbours.
+// Meanwhile the next tile is on its way to the registers that this has freed.
 KERNEL radix_scatter(global const WORD *restrict source, long source_offset,
                      global WORD *restrict target, long target_offset,
                      global const uint *restrict old_positions, long old_offset,
@@ -120,12 +134,12 @@ KERNEL radix_scatter(global const WORD *restrict source, long source_offset,
     uint next = sum_of_earlier(totals[(chunks - 1) * DIGITS], sums);
     if (chunk) next += totals[(chunk - 1) * DIGITS];
 
+    const WORD padding = last_word(order);
+    WORD words[ITEMS];
+    LOAD_ITEMS(words, source + start, mine, end - start, padding)
     for (uint tile = start; tile < end; tile += TILE) {
-        const uint live = min(end - tile, (uint)TILE);
-        global const WORD *my_words = source + tile + mine;
-        WORD words[ITEMS];
-        UNROLLED for (int i = 0; i < ITEMS; i++)
-            words[i] = mine + i * TEAM < live ? my_words[i * TEAM] : 0;
+        const uint next_tile = min(tile + TILE, end);
+        const int live_slots = next_tile - tile - worker;
         barrier(CLK_LOCAL_MEM_FENCE);
         UNROLLED for (int digit = 0; digit < DIGITS; digit += TEAM)
             counters[team][digit + lane] = shared.peers[team][digit + lane] = 0;
@@ -134,29 +148,15 @@ KERNEL radix_scatter(global const WORD *restrict source, long source_offset,
         // An item's rank among those of its team with the same digit, and that digit.
         uint slots[ITEMS];
         UNROLLED for (int i = 0; i < ITEMS; i++) {
-            const bool is_padding = mine + i * TEAM >= live;
-            const uint digit = is_padding ? DIGITS - 1 : digit_of(words[i], order, shift);
-#if BALLOT
-            uint peers = ~0u;
-            UNROLLED for (uint bit = 1; bit < DIGITS; bit *= 2) {
-                uint same;
-                asm volatile("{ .reg .pred p; and.b32 %0, %1, %2; setp.ne.u32 p, %0, 0;"
-                             "vote.sync.ballot.b32 %0, p, 0xffffffff; @!p not.b32 %0, %0; }"
-                             : "=r"(same) : "r"(digit), "r"(bit));
-                peers &= same;
-            }
-#else
+            const uint digit = digit_of(words[i], order, shift);
             atomic_or(&shared.peers[team][digit], 1u << lane);
             team_barrier();
             const uint peers = shared.peers[team][digit];
-#endif
             const uint rank = counters[team][digit] + popcount(peers & ((1u << lane) - 1));
             team_barrier();
             if (peers >> lane == 1) {
                 counters[team][digit] = rank + 1;
-#if !BALLOT
                 shared.peers[team][digit] = 0;
-#endif
             }
             team_barrier();
             slots[i] = rank * DIGITS + digit;
@@ -180,25 +180,32 @@ KERNEL radix_scatter(global const WORD *restrict source, long source_offset,
             slots[i] = counters[team][slots[i] % DIGITS] + slots[i] / DIGITS;
             shared.words[slots[i]] = words[i];
         }
+#if POSITIONS
+        uint positions[ITEMS];
+        if (shift) {
+            LOAD_ITEMS(positions, old_positions + tile, mine, end - tile, 0)
+        } else {
+            UNROLLED for (int i = 0; i < ITEMS; i++) positions[i] = tile + mine + i * TEAM;
+        }
+#else
+        LOAD_ITEMS(words, source + next_tile, mine, end - next_tile, padding)
+#endif
         barrier(CLK_LOCAL_MEM_FENCE);
         uint targets[ITEMS];
         UNROLLED for (int i = 0; i < ITEMS; i++) {
-            const uint slot = i * GROUP + worker;
-            const WORD word = shared.words[slot];
-            targets[i] = slot_to_target[digit_of(word, order, shift)] + slot;
-            if (slot < live) target[targets[i]] = word;
+            const WORD word = shared.words[i * GROUP + worker];
+            targets[i] = slot_to_target[digit_of(word, order, shift)] + worker + i * GROUP;
+            if (i * GROUP < live_slots) target[targets[i]] = word;
         }
 
 #if POSITIONS
         barrier(CLK_LOCAL_MEM_FENCE);
-        UNROLLED for (int i = 0; i < ITEMS; i++) {
-            const uint at = tile + mine + i * TEAM;
-            shared.positions[slots[i]] = shift && at < end ? old_positions[at] : at;
-        }
+        UNROLLED for (int i = 0; i < ITEMS; i++) shared.positions[slots[i]] = positions[i];
+        LOAD_ITEMS(words, source + next_tile, mine, end - next_tile, padding)
         barrier(CLK_LOCAL_MEM_FENCE);
         UNROLLED for (int i = 0; i < ITEMS; i++) {
-            const uint slot = i * GROUP + worker;
-            if (slot < live) new_positions[targets[i]] = shared.positions[slot];
+            const uint position = shared.positions[i * GROUP + worker];
+            if (i * GROUP < live_slots) new_positions[targets[i]] = position;
         }
 #endif
     }

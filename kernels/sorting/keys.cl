@@ -28,6 +28,11 @@ static inline WORD word_of(WORD key, order_t order) {
     return word > (WORD)order.last_positive ? -key : word;
 }
 
+// An element that has the LAST_KEY.
+static inline WORD last_word(order_t order) {
+    return is_nan(LAST_KEY, order) ? LAST_KEY : ~(WORD)(order.reverse ^ order.sign);
+}
+
 static inline uint digit_of(WORD word, order_t order, int shift) {
     return (uint)(key_of(word, order) >> shift) % DIGITS;
 }

@@ -7,7 +7,7 @@ typedef struct {
     WORD real, imag;
 } keys_t;
 
-static inline keys_t keys_at(global const WORD *words, long i, order_t order) {
+static inline keys_t keys_at(global const WORD *words, size_t i, order_t order) {
     const WORD real = words[COMPLEX ? 2 * i : i], imag = COMPLEX ? words[2 * i + 1] : 0;
     const int nan_class = COMPLEX ? 2 * is_nan(real, order) + is_nan(imag, order) : 0;
     return (keys_t){nan_class, key_of(real, order), COMPLEX ? key_of(imag, order) : 0};
@@ -25,14 +25,14 @@ kernel void search_rows(global const WORD *sorted, long sorted_offset,
                         long per_row, long after_equals, order_t order) {
     const long i = get_global_id(0);
     if (i >= total) return;
-    const long row_start = sorted_offset + (per_row < total ? i / per_row * length : 0);
+    sorted += (1 + COMPLEX) * (sorted_offset + (per_row < total ? i / per_row * length : 0));
     const keys_t query = keys_at(queries, queries_offset + i, order);
 
     // The place is one of `choices`, from `place` on. No branch depends on the data.
-    long place = 0;
-    for (long choices = length + 1; choices > 1; choices -= choices / 2) {
-        const keys_t probe = keys_at(sorted, row_start + place + choices / 2 - 1, order);
-        place += choices / 2 & -(long)precedes(probe, query, after_equals);
+    INDEX place = 0;
+    for (INDEX choices = length + 1; choices > 1; choices -= choices / 2) {
+        const keys_t probe = keys_at(sorted, place + choices / 2 - 1, order);
+        place += choices / 2 & -(INDEX)precedes(probe, query, after_equals);
     }
     places[places_offset + i] = place;
 }

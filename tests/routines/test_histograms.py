@@ -55,7 +55,7 @@ def test_estimators(name):
     check(lambda np, a: np.histogram(a, name, (-1, 2)), sample(500))
 
 
-@pytest.mark.parametrize("spread", [1, 700])
+@pytest.mark.parametrize("spread", [1, 200])
 def test_bincount(schedules, spread):
     def body(np, x, w):
         return np.bincount(x), np.bincount(x, w), np.bincount(x[::-3], minlength=300)

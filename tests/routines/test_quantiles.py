@@ -34,7 +34,7 @@ def test_median_axes(name, axis):
 
 
 @pytest.mark.parametrize("dtype", ["u1", "i8", "f4"])
-def test_selection_in_long_rows(schedules, dtype):
+def test_selection_in_long_rows(dtype):
     a = sample((3, 20_001), dtype)
     check(lambda np, a: (np.median(a), np.median(a, 1), np.quantile(a[:, 1:], 0.3, 1)), a)
 

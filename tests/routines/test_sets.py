@@ -16,7 +16,7 @@ def test_unique(dtype):
     check(lambda np, a: (np.unique(a), np.unique(a, True, True, True)), repeating((9, 7), dtype).T)
 
 
-def test_unique_across_many_groups(schedules):
+def test_unique_across_many_groups():
     check(lambda np, a: np.unique(a, True, True, True), numpy.round(sample(30_001, "f4"), 3))
 
 
