@@ -19,6 +19,7 @@ from . import reductions
 from .conversion import asnumpy
 from .moments import mean
 from .nan_reductions import nanmean
+from .offsets import device_or_host
 from .reductions import NO_VALUE, with_axes_kept
 from .scans import scanned
 from .shapes import broadcast_to, reshape, transpose
@@ -197,7 +198,7 @@ def _weighted(rows: Array, weights: Array, q: numpy.ndarray, skip_nan: bool) -> 
 
 def _fractions(q: Any, whole: int) -> numpy.ndarray:
     """`q` parts of `whole`, on the host, where they are checked."""
-    q = asnumpy(q if isinstance(q, (int, float, numpy.ndarray)) else as_array(q))
+    q = asnumpy(device_or_host(q))
     q = q if whole == 1 else numpy.asarray(q / whole)
     if not ((q >= 0) & (q <= 1)).all():
         name = "Quantiles" if whole == 1 else "Percentiles"

@@ -59,6 +59,12 @@ def test_nan_spoils_the_median_but_not_the_nanmedian(dtype):
     check(lambda np, a: (np.median(a, 1), np.nanmedian(a, 1), np.nanmedian(a)), with_gaps(dtype))
 
 
+def test_quantiles_bring_nothing_to_the_host():
+    with clarray.profile() as profile:
+        clarray.quantile(clarray.asarray(sample(9)), [0.25, 0.5])
+    assert profile.bytes_to_host == 0
+
+
 def test_slices_without_numbers_warn():
     for body in (lambda a: clarray.nanmedian(a, 1), lambda a: clarray.nanquantile(a, 0.5, 1)):
         with pytest.warns(RuntimeWarning, match="All-NaN"):
