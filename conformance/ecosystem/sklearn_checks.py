@@ -7,13 +7,22 @@ import warnings
 os.environ["SCIPY_ARRAY_API"] = "1"
 
 import sklearn
-from sklearn.utils import all_estimators, get_tags
+from sklearn.decomposition import PCA
+from sklearn.linear_model import Ridge, RidgeClassifier
+from sklearn.utils import all_estimators
 from sklearn.utils._test_common.instance_generator import (
     _construct_instances,
     _yield_instances_for_check,
 )
 from sklearn.utils._testing import SkipTest
 from sklearn.utils.estimator_checks import check_array_api_input, check_array_api_input_and_values
+
+# The Array API is for some solvers only, and these are not the defaults.
+EXTRA = {
+    PCA: [PCA(2, svd_solver=solver) for solver in ("full", "covariance_eigh")],
+    Ridge: [Ridge(solver="svd")],
+    RidgeClassifier: [RidgeClassifier(solver="svd")],
+}
 
 
 def estimators():
@@ -24,9 +33,8 @@ def estimators():
         except SkipTest:
             continue
         for instance in instances:
-            for variant in _yield_instances_for_check(check_array_api_input, instance):
-                if get_tags(variant).array_api_support:
-                    yield variant
+            yield from _yield_instances_for_check(check_array_api_input, instance)
+        yield from EXTRA.get(kind, ())
 
 
 def failure(estimator, namespace):
