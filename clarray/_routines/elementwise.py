@@ -59,12 +59,12 @@ def where(condition: Any, x: Any = _MISSING, y: Any = _MISSING, /) -> Any:
 @implements
 def clip(
     a: Any,
-    a_min: Any = _MISSING,
-    a_max: Any = _MISSING,
-    out: Any = None,
-    *,
     min: Any = _MISSING,
     max: Any = _MISSING,
+    out: Any = None,
+    *,
+    a_min: Any = _MISSING,
+    a_max: Any = _MISSING,
     **kwargs: Any,
 ) -> Any:
     if (a_min is not _MISSING and min is not _MISSING) or (
