@@ -55,13 +55,18 @@ _special("i0", "The modified Bessel function of order 0", _REAL, "bessel_i_$T($a
 _special("i1", "The modified Bessel function of order 1", _REAL, "bessel_i_$T($a, 1)")
 
 
-@functools.lru_cache(maxsize=256)
 def routed(original: Any) -> own_ufunc | None:
     """What runs in the place of `original` on device arrays, if that is one of SciPy's ufuncs."""
     name = _SCIPY_NAMES.get(original.__name__, original.__name__)
+    # The cache must not keep a user's ufunc, and all that its function refers to, alive.
+    return _routed(original, name) if name in SPECIAL else None
+
+
+@functools.lru_cache(maxsize=256)
+def _routed(original: Any, name: str) -> own_ufunc | None:
     # In its Array API mode, `scipy.special` itself holds wrappers.
     homes = (sys.modules.get(home) for home in ("scipy.special", "scipy.special._ufuncs"))
-    if name not in SPECIAL or all(getattr(x, original.__name__, 0) is not original for x in homes):
+    if all(getattr(x, original.__name__, 0) is not original for x in homes):
         return None
     # The loops are those of the installed SciPy, which keeps what the device does not take.
     loops: Any = Loops(name, original.types, lambda: original)

@@ -84,3 +84,12 @@ def asarray_chkfinite(a: Any, dtype: Any = None, order: str | None = None) -> An
     if result.dtype.kind in "fc" and not reductions.all(ufuncs.isfinite._apply(result)):
         raise ValueError("array must not contain infs or NaNs")
     return result
+
+
+def _refuse_pointer(a: Array) -> None:
+    # A pointer to a host copy would lose whatever C code wrote through it.
+    raise AttributeError("a device array has no host pointer: use clarray.asnumpy(x).ctypes")
+
+
+Array.data = property(lambda a: a.__array__().data)  # type: ignore[attr-defined]
+Array.ctypes = property(_refuse_pointer)  # type: ignore[attr-defined]

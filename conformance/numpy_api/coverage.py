@@ -92,7 +92,8 @@ def report(total: int, missing: list[str], on_device: list[str], fallbacks: list
         f"| Functions on the host by nature | {by_nature} |",
         "| Classes, constants, attributes and submodules | "
         f"{total - len(missing) - numeric - by_nature} |",
-        *(["", "## Missing", "", listed(missing)] if missing else []),
+        *["", "## Missing", "", "| Name | Reason |", "|---|---|"],
+        *(f"| `{name}` | {calls.REFUSED.get(name, 'UNEXPLAINED')} |" for name in missing),
         *["", "## Computed by NumPy on the host", "", "| Function | Reason |", "|---|---|"],
         *(f"| `{name}` | {calls.REASONS.get(name, 'UNEXPLAINED')} |" for name in fallbacks),
         *["", "## On the host by nature", "", "| Kind | Functions |", "|---|---|"],
@@ -122,9 +123,10 @@ def main() -> int:
     on_device = [name for name in numeric if name not in fallbacks]
     REPORT.write_text(report(len(names), missing, on_device, fallbacks))
     unexplained = [name for name in fallbacks if name not in calls.REASONS]
+    unexplained += [name for name in missing if name not in calls.REFUSED]
     print(f"{len(on_device)} of {len(numeric)} numeric functions ran on the device")
     print(f"missing: {listed(missing) or 'none'}\nunexplained: {listed(unexplained) or 'none'}")
-    return int(bool(missing or unexplained))
+    return int(bool(unexplained))
 
 
 if __name__ == "__main__":

@@ -1,5 +1,9 @@
+import gc
+import weakref
+
 import pytest
 
+import clarray
 from tests.support import check, check_raises, sample
 
 
@@ -61,3 +65,14 @@ def test_errstate_reaches_into_the_users_function():
             np.apply_along_axis(lambda line: line / 0, 0, a)
 
     check_raises(body, sample((2, 3)))
+
+
+def test_a_function_given_to_frompyfunc_is_not_kept_alive():
+    def identity(x):
+        return x
+
+    assert clarray.frompyfunc(identity, 1, 1)(clarray.arange(2)).tolist() == [0, 1]
+    reference = weakref.ref(identity)
+    del identity
+    gc.collect()
+    assert reference() is None

@@ -63,3 +63,10 @@ def test_asarray_chkfinite():
 def test_errors():
     check_raises(lambda np: np.require([1], None, "CF"))
     check_raises(lambda np: np.lib.stride_tricks.sliding_window_view(np.ones(2), 3))
+
+
+def test_host_memory_can_be_read_but_not_pointed_to():
+    a = clarray.arange(3)
+    assert a.data.readonly and a.data.tolist() == [0, 1, 2]
+    with pytest.raises(AttributeError, match="asnumpy"):
+        a.ctypes  # noqa: B018
