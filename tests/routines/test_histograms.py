@@ -12,7 +12,7 @@ def test_histogram_dtypes(dtype):
     check(lambda np, a: (np.histogram(a), np.histogram(a, 7, (1, 2.5))), sample((30, 9), dtype).T)
 
 
-@pytest.mark.parametrize("bins", [1, 37, 4096, 5000])
+@pytest.mark.parametrize("bins", [1, 37, 4096, 70_000])
 def test_samples_on_and_beside_every_edge(schedules, bins):
     edges = numpy.histogram_bin_edges(numpy.zeros(0, "f4"), bins, (-0.3, 3.1))
     beside = [numpy.nextafter(edges, numpy.float32(end)) for end in (-INF, INF)]
@@ -55,7 +55,7 @@ def test_estimators(name):
     check(lambda np, a: np.histogram(a, name, (-1, 2)), sample(500))
 
 
-@pytest.mark.parametrize("spread", [1, 200])
+@pytest.mark.parametrize("spread", [1, 700])
 def test_bincount(schedules, spread):
     def body(np, x, w):
         return np.bincount(x), np.bincount(x, w), np.bincount(x[::-3], minlength=300)
