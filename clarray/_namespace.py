@@ -30,7 +30,7 @@ def mirror(namespace: dict[str, Any]) -> None:
             value = UFUNCS[value]
         elif name in ours:
             value = ROUTINES[prefix + name]
-        elif inspect.ismodule(value):
+        elif inspect.ismodule(value) and "__path__" in namespace:
             value = _submodule(f"{namespace['__name__']}.{name}", value)
         elif callable(value) and not inspect.isclass(value):
             value = fallback(prefix + name)

@@ -97,7 +97,7 @@ def test_limits_of_arrays_and_dtypes(monkeypatch):
     assert clarray.finfo(a) == clarray.finfo("f4") and clarray.finfo(a).dtype == "f4"
     assert clarray.iinfo(clarray.ones(1, "i2")).max == 32767
     assert clarray.isdtype(a.dtype, "complex floating")
-    with pytest.raises(ValueError, match="not inexact"):
+    with pytest.raises(ValueError, match="int64"):
         clarray.finfo(int)
 
 

@@ -9,9 +9,11 @@ import sys
 from types import FrameType
 from typing import TYPE_CHECKING, Any
 
+import numpy
+
 # From CPython's stable ABI.
-_WRITABLE, _STRIDES, _FULL_READ_ONLY = 0x1, 0x18, 0x11C
-_GET_BUFFER_SLOT, _BASE_TYPE = 1, 1 << 10
+_WRITABLE, _STRIDES, _ANY_CONTIGUOUS, _FULL_READ_ONLY = 0x1, 0x18, 0x98, 0x11C
+_GET_BUFFER_SLOT, _RELEASE_BUFFER_SLOT, _BASE_TYPE = 1, 2, 1 << 10
 # These make the same request as NumPy does.
 _FULL_READERS = frozenset(["memoryview", "bytes", "bytearray", "frombuffer"])
 
@@ -19,7 +21,9 @@ _FULL_READERS = frozenset(["memoryview", "bytes", "bytearray", "frombuffer"])
 def _host_buffer(array: Any, flags: int, caller: FrameType) -> memoryview:
     if flags & _WRITABLE:
         raise BufferError("a device array has no writable buffer: use asnumpy(x)")
-    if flags == _FULL_READ_ONLY and _FULL_READERS.isdisjoint(caller.f_code.co_names):
+    is_conversion = flags == _FULL_READ_ONLY and _FULL_READERS.isdisjoint(caller.f_code.co_names)
+    # The second is `numpy.ndarray(buffer=x)`, which would use the copy after releasing it.
+    if is_conversion or flags == _ANY_CONTIGUOUS:
         raise BufferError("a device array has no buffer for this use: use asnumpy(x)")
     host = array.to_numpy()
     if flags & _STRIDES != _STRIDES and not host.flags.c_contiguous:
@@ -53,11 +57,16 @@ def _exporter_through_the_c_api() -> Any:
         except BaseException:  # a callback cannot raise; the consumer reports the failure
             return -1
 
-    slots = (_Slot * 2)(_Slot(_GET_BUFFER_SLOT, ctypes.cast(export, ctypes.c_void_p)))
+    # Its presence tells consumers that the memory does not outlive their hold on the buffer.
+    release = ctypes.PYFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p)(lambda array, view: None)
+    slots = (_Slot * 3)(
+        _Slot(_GET_BUFFER_SLOT, ctypes.cast(export, ctypes.c_void_p)),
+        _Slot(_RELEASE_BUFFER_SLOT, ctypes.cast(release, ctypes.c_void_p)),
+    )
     spec = _Spec(b"clarray._Exporter", 0, 0, _BASE_TYPE, slots)
     from_spec = ctypes.PYFUNCTYPE(ctypes.py_object, ctypes.POINTER(_Spec))
     exporter = from_spec(("PyType_FromSpec", ctypes.pythonapi))(spec)
-    exporter._kept_alive = export, spec
+    exporter._kept_alive = export, release, spec
     return exporter
 
 
@@ -68,6 +77,9 @@ if TYPE_CHECKING or sys.version_info >= (3, 12):
 
         def __buffer__(self, flags: int, /) -> memoryview:
             return _host_buffer(self, flags, sys._getframe(1))
+
+        def __release_buffer__(self, view: memoryview, /) -> None:
+            """Its presence tells consumers to hold the buffer for as long as they use it."""
 
 else:
     _Exporter = _exporter_through_the_c_api()
@@ -81,12 +93,5 @@ class BytesLike(_Exporter):
         # `hasattr` and NumPy name it by a string, and go on to `__array__`.
         if "__array_interface__" not in sys._getframe(1).f_code.co_names:
             raise AttributeError("__array_interface__")
-        # Without "data", a consumer reads the object's buffer, which is in C order.
-        dtype = self.dtype
-        return {
-            "version": 3,
-            "shape": self.shape,
-            "typestr": dtype.str,
-            "descr": dtype.descr,
-            "strides": None,
-        }
+        host = _host_buffer(self, 0, sys._getframe(1))
+        return numpy.asarray(host).__array_interface__ | {"data": host}

@@ -1,14 +1,28 @@
 """Lets `ndarray` stand for NumPy's class: as a base class, and in `isinstance`."""
 
+import functools
 import sys
-import weakref
+from types import FrameType, FunctionType
 from typing import Any
 
 import numpy
 
 from .._meta.settings import settings
 
-_declared: weakref.WeakSet[type] = weakref.WeakSet()
+# What only NumPy's class has, for its subclasses to extend.
+_HOOKS = ("__array_finalize__", "__array_wrap__", "__setstate__")
+
+
+class _HostBase(numpy.ndarray):
+    """Takes the place of `ndarray` among the bases of a user's class."""
+
+    def view(self, *args: Any, **kwargs: Any) -> Any:
+        keywords = {name: _numpys(value) for name, value in kwargs.items()}
+        return numpy.ndarray.view(self, *map(_numpys, args), **keywords)
+
+
+def _numpys(value: Any) -> Any:
+    return numpy.ndarray if isinstance(value, ArrayType) else value
 
 
 class ArrayType(type):
@@ -18,11 +32,31 @@ class ArrayType(type):
         """`class A(ndarray)` makes a subclass of NumPy's array, whose hooks need host memory."""
         if not any(isinstance(base, ArrayType) for base in bases):
             return super().__new__(cls, name, bases, members, **options)
-        bases = tuple(numpy.ndarray if isinstance(base, ArrayType) else base for base in bases)
-        subclass = type(name, bases, members, **options)
-        _declared.add(subclass)
         recognise_host_arrays()
-        return subclass
+        ArrayType.__getattribute__ = _member_for_either  # type: ignore[assignment,method-assign]
+        bases = tuple(_HostBase if isinstance(base, ArrayType) else base for base in bases)
+        return type(name, bases, members, **options)
+
+
+def _member_for_either(cls: type, name: str) -> Any:
+    """A subclass calls `ndarray.method(self)` with a host array."""
+    if name in _HOOKS:
+        return getattr(numpy.ndarray, name)
+    ours = type.__getattribute__(cls, name)
+    is_method = isinstance(ours, FunctionType) and name != "__new__"
+    if is_method and hasattr(numpy.ndarray, name) and not _is_ours(sys._getframe(1)):
+        return _method_for_either(name, ours)
+    return ours
+
+
+@functools.cache
+def _method_for_either(name: str, ours: Any) -> Any:
+    @functools.wraps(ours)
+    def method(self: Any, /, *args: Any, **kwargs: Any) -> Any:
+        chosen = getattr(_HostBase, name) if isinstance(self, numpy.ndarray) else ours
+        return chosen(self, *args, **kwargs)
+
+    return method
 
 
 def recognise_host_arrays() -> None:
@@ -41,6 +75,10 @@ def _is_subclass(cls: type, kind: type) -> bool:
 
 def _counts(host_class: type) -> bool:
     # clarray's own code asks in order to tell the device's arrays from the host's.
-    if sys._getframe(2).f_globals.get("__name__", "").partition(".")[0] == "clarray":
+    if _is_ours(sys._getframe(2)):
         return False
-    return settings.running_script or any(base in _declared for base in host_class.__mro__)
+    return settings.running_script or issubclass(host_class, _HostBase)
+
+
+def _is_ours(frame: FrameType) -> bool:
+    return bool(frame.f_globals.get("__name__", "").partition(".")[0] == "clarray")

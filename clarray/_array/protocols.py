@@ -93,6 +93,19 @@ def _unpickle(version: int, host: Any) -> Any:
 _unpickle.__module__ = "clarray"
 
 
+def _pandas_kind(self: Array) -> str:
+    """pandas takes a mask only from its own types, which it knows by this attribute.
+
+    This kind is its wrapper around a NumPy array, which it opens with `to_numpy()`.
+    """
+    if self.ndim != 1 or self.dtype.kind != "b":
+        raise AttributeError("_typ")
+    return "npy_extension"
+
+
+Array._typ = property(_pandas_kind)  # type: ignore[attr-defined]
+
+
 def attach_remaining_methods() -> None:
     """Give arrays each method of NumPy's that no routine implements, through the gateway."""
     for name, member in vars(numpy.ndarray).items():

@@ -285,6 +285,10 @@ def _construct(
     order: Any = None,
 ) -> Any:
     """`ndarray(shape, ...)`. Over a buffer or with strides of its own, it is NumPy's array."""
+    if isinstance(buffer, Array):
+        raise TypeError(
+            "a device array cannot be the buffer of another: use view() or as_strided()"
+        )
     if cls is not ndarray:  # a subclass, which is NumPy's
         return numpy.ndarray.__new__(cls, shape, dtype, buffer, offset, strides, order)
     if buffer is None and strides is None and on_device(numpy.dtype(dtype)):

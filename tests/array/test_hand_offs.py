@@ -4,6 +4,7 @@ import hashlib
 import io
 import json
 import pickle
+import types
 import zlib
 
 import numpy
@@ -21,7 +22,11 @@ class Tagged(clarray.ndarray):
         array.tag = tag
         return array
 
+    def __getitem__(self, key):
+        return clarray.ndarray.__getitem__(self, key)
+
     def __array_finalize__(self, source):
+        clarray.ndarray.__array_finalize__(self, source)
         self.tag = getattr(source, "tag", None)
 
 
@@ -48,6 +53,35 @@ def test_a_write_through_the_buffer_fails():
         memoryview(a)[0] = 1
     with pytest.raises(TypeError, match="read-write"):
         io.BytesIO(b"ab").readinto(a)
+
+
+def test_an_exported_copy_lives_as_long_as_its_user():
+    a = clarray.asarray(host := sample(100))
+    holder = types.SimpleNamespace(__array_interface__=a.__array_interface__)
+    copies = [numpy.frombuffer(a), numpy.asarray(holder), numpy.asarray(a)]
+    del holder
+    overwriters = [numpy.zeros(100) for _ in range(20)]
+    for copy in copies:
+        assert numpy.array_equal(copy, host) and not copy.flags.writeable
+        assert not any(numpy.shares_memory(copy, other) for other in overwriters)
+    with pytest.raises((BufferError, SystemError)):
+        numpy.ndarray(100, buffer=a)
+    with pytest.raises(TypeError, match="cannot be the buffer"):
+        clarray.ndarray(100, buffer=a)
+
+
+def test_pandas_takes_a_mask():
+    pandas = pytest.importorskip("pandas")
+
+    def body(np, x):
+        frame, mask = pandas.DataFrame({"a": x, "big": x > 1}), x > 0
+        frame["positive"] = mask
+        chosen = [frame[mask], frame.loc[mask, "a"], frame.iloc[mask], frame.a[mask]]
+        chosen += [frame.a.where(mask), frame.big & mask, pandas.Series(mask), frame.index[mask]]
+        frame.loc[mask, "a"] = 0
+        return [str(item) for item in (*chosen, frame, frame.dtypes, pandas.unique(frame.big))]
+
+    check(body, sample(6))
 
 
 def test_numpy_takes_one_copy_and_may_refuse_it():
@@ -78,6 +112,8 @@ def test_a_subclass_is_numpys_and_owns_what_it_was_made_from():
     total = a[:2] + clarray.ones(2)
     assert (type(total), total.tag, total.tolist()) == (Tagged, "metres", [6, 3])
     assert type(clarray.ndarray.__new__(Tagged, (2,))) is Tagged
+    assert type(a.view(clarray.ndarray)) is numpy.ndarray
+    assert type(clarray.ndarray.copy(clarray.ones(2))) is clarray.ndarray
     assert type(pickle.loads(pickle.dumps(a))) is Tagged
 
 

@@ -75,6 +75,7 @@ def test_every_import_gives_clarray_in_own_modules_and_numpy_in_libraries(tmp_pa
         from numpy.lib.stride_tricks import sliding_window_view
         from numpy.polynomial import Polynomial
         from numpy.random import default_rng
+        from numpy.random.mtrand import RandomState
         from numpy.testing import assert_allclose
         from numpy.typing import NDArray
         import clarray, library, package.inner, scipy.special, sibling
