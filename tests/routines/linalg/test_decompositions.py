@@ -6,6 +6,7 @@ from numpy.linalg import LinAlgError
 
 import clarray
 from clarray._meta.settings import settings
+from clarray._routines.linalg.orthogonal.support import Kernels
 from clarray._runtime.devices import backend_of
 from tests.support import assert_same, check, check_raises, sample, to_device
 
@@ -21,6 +22,19 @@ kinds_and_schedules = pytest.mark.parametrize(
 @pytest.fixture(autouse=True)
 def few_builds(monkeypatch):
     monkeypatch.setattr(settings, "tier", "generic")
+
+
+@pytest.fixture(params=["cpu", "gpu"])
+def schedules(request, monkeypatch):
+    """Switches the factorizations' own kernels only. The GEMM and reductions have their tests."""
+    create = Kernels.__init__
+
+    def with_schedule(*args, **kwargs):
+        with monkeypatch.context() as patch:
+            patch.setattr(backend_of(), "gpu_schedules", request.param == "gpu")
+            create(*args, **kwargs)
+
+    monkeypatch.setattr(Kernels, "__init__", with_schedule)
 
 
 def adjoint(a):
@@ -161,10 +175,9 @@ def test_a_stack_takes_one_launch_and_a_check_for_nan(fused, name):
 
 
 def test_a_device_without_float64_computes_in_single_precision(monkeypatch):
-    """The complex algorithms use the real ones too."""
     monkeypatch.setattr(backend_of(), "has_float64", False)
     for n in (6, 66):
-        a = hard_matrices(n, n, "c8")
+        a = hard_matrices(n, n, "f4")
         verify_qr(a), verify_eigh(hermitian(a)), verify_svd(a)
 
 

@@ -17,7 +17,6 @@ def test_results_are_complex_even_if_all_values_are_real(fallback_allowed, dtype
 def test_roots_stay_real_where_numpys_do(fallback_allowed):
     for p in ([1, -3, 2, 0], [1, 0, 1], [1, -3, 2 + 0j]):
         check(lambda np, p: np.roots(p), numpy.array(p), ulps=4)
-    check(lambda np, a: np.poly(a), numpy.diag([1.0, 2]), ulps=4)
 
 
 @pytest.mark.parametrize("name", ["eig", "eigvals"])

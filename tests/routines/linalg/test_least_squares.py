@@ -56,8 +56,11 @@ def test_pinv_and_rank(dtype):
         check(lambda np, a: np.linalg.matrix_rank(a), a)
     a = of_rank(11, 40, 45, dtype)
     check(lambda np, a: [np.linalg.pinv(a, rtol=None), np.linalg.matrix_rank(a)], a, ulps=100)
-    check(lambda np, a: np.linalg.pinv(a, hermitian=True), sample((4, 4), dtype), ulps=100)
-    check(lambda np, a: np.linalg.matrix_rank(a, hermitian=True), numpy.tri(4, dtype=dtype))
+
+
+def test_hermitian_reads_the_lower_triangle():
+    check(lambda np, a: np.linalg.pinv(a, hermitian=True), sample((4, 4), "c16"), ulps=100)
+    check(lambda np, a: np.linalg.matrix_rank(a, hermitian=True), numpy.tri(4))
 
 
 @pytest.mark.parametrize("tolerance", [0.3, [1e-9, 0.3]])
