@@ -70,11 +70,11 @@ def values_to_keep(
     kept = {}
     for number in trace.held:
         node = trace.nodes[number]
-        if number == root or node.layout.size != domain.size or not worth_storing(node):
+        if number == root or node.layout.size != domain.size:
             continue
         if node in transient and not trace.repeats_work:
             node.computed = True
-        else:
+        elif worth_storing(node):
             kept[number] = new_leaf(backend, node.layout)
     return kept
 
@@ -125,7 +125,7 @@ def _resolve_views(backend: "Backend", trace: Trace, domain_size: int) -> None:
         if len(graphs) < len(views):
             store(backend, base)
             continue
-        base.computed = worth_storing(base)
+        base.computed = True
         for graph, equal_views in zip(graphs, views.values(), strict=True):
             for view in equal_views:
                 view.operation, view.args, view.layout = graph.operation, graph.args, graph.layout
@@ -136,7 +136,8 @@ def _part_to_split_off(backend: "Backend", trace: Trace, domain: Layout) -> Node
     """About half of a trace that has more arguments than a kernel can take."""
     operands = len(trace.leaves) + len(trace.held) + 1
     needed = operands * (16 + 8 * domain.ndim) + 24 * domain.ndim + 128
-    needed += sum(map(len, trace.scalars))
+    if trace.scalars:
+        needed += sum(map(len, trace.scalars))
     if operands <= _MAX_OPERANDS and needed <= backend.parameter_bytes:
         return None
     below: list[int] = []  # as a set of bits, the steps that each step depends on

@@ -14,7 +14,9 @@ def should_push(base: Node, views: int, domain_size: int, used_directly: bool) -
     if used_directly or views * domain_size > base.layout.size:
         return False
     nodes = [node for node in nodes_below(base) if node.args]
-    return views * len(nodes) <= _MAX_COPIED_NODES and not any(node.computed for node in nodes)
+    if views * len(nodes) > _MAX_COPIED_NODES:
+        return False
+    return not any(node.computed and worth_storing(node) for node in nodes)
 
 
 def pushed(base: Node, view: Layout, offset: int) -> Node | None:

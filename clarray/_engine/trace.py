@@ -3,7 +3,7 @@
 from typing import Any
 
 from .._codegen.body import SCALAR, Step
-from .graph import VIEW, Node, nobody
+from .graph import VIEW, Node, nobody, worth_storing
 
 
 class Trace:
@@ -43,7 +43,7 @@ class Trace:
                 else:
                     step.append(self._visit(arg, steps, numbers))
             self.scalars += scalars
-            if node.computed:
+            if node.computed and worth_storing(node):
                 self.repeats_work = True
             if node.owner is not nobody and node.owner() is not None and node.is_held():
                 self.held.append(len(steps))

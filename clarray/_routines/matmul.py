@@ -17,7 +17,9 @@ from .._meta.dtypes import FLOAT16, FLOAT32, DType
 from .._meta.layout import Shape, as_order
 from .gemm import matrix_product
 from .reductions import reduced, with_axes_kept
-from .shapes import broadcast_to, moveaxis
+from .shapes import broadcast_to, moveaxis, transpose
+
+_LARGE_MATRIX = 2**22
 
 
 def conjugated(a: Array) -> Array:
@@ -27,14 +29,23 @@ def conjugated(a: Array) -> Array:
 def sum_of_products(a: Array, b: Array, axes: Shape, dtype: DType) -> Array:
     """`(a * b).sum(axes)` in `dtype` as one fused reduction, which absorbs pending operands."""
     wide = FLOAT32 if dtype == FLOAT16 else dtype
-    products = ufuncs.multiply(cast(cast(a, dtype), wide), cast(cast(b, dtype), wide), out=...)
+    products = ufuncs.multiply._array(cast(cast(a, dtype), wide), cast(cast(b, dtype), wide))
     return cast(reduced(ufuncs.add, products, axes, wide), dtype)
+
+
+def _is_bound_by_memory(matrix: Array, vector: Array, dtype: DType) -> bool:
+    """A GPU's reduction reads one large matrix faster than the kernels for products do."""
+    is_single = matrix.ndim == 2 and vector.ndim == 1 and dtype.kind == "f"
+    return is_single and matrix.size >= _LARGE_MATRIX and matrix._storage.backend.gpu_schedules
 
 
 def contract(a: Array, b: Array, dtype: DType, a_is_matrix: bool, b_is_matrix: bool) -> Array:
     """The product of two stacks, each of matrices or of vectors, whose shapes fit."""
     if not a_is_matrix and not b_is_matrix:
         return sum_of_products(a, b, (max(a.ndim, b.ndim) - 1,), dtype)
+    matrix, vector = (a, b) if a_is_matrix else (b, a)
+    if a_is_matrix != b_is_matrix and _is_bound_by_memory(matrix, vector, dtype):
+        return sum_of_products(matrix if a_is_matrix else transpose(matrix), vector, (1,), dtype)
     return matrix_product(a, b, dtype, a_is_matrix, b_is_matrix)
 
 

@@ -78,18 +78,24 @@ def _accumulator(name: str, dtype: DType, has_float64: bool) -> DType:
     return FLOAT32 if dtype == FLOAT16 and name in ("add", "multiply") else dtype
 
 
+@functools.lru_cache(maxsize=256)
+def _reducer(function: ufunc, dtype: DType, has_float64: bool) -> tuple[Reducer, bool, bool]:
+    """The reducer, whether it is ordered, and whether NumPy gives it an identity."""
+    reducer = Reducer(function.__name__, _accumulator(function.__name__, dtype, has_float64), dtype)
+    return reducer, reducer.ordered, function.identity is not None
+
+
 def reduced(
     function: ufunc, a: Array, axes: Shape, dtype: DType, initial: Any = NO_VALUE, where: Any = True
 ) -> Array:
     """The reduction in `dtype`, as an array without the `axes`."""
     name, backend = function.__name__, a._storage.backend
-    reducer = Reducer(name, _accumulator(name, dtype, backend.has_float64), dtype)
-    operation = typed(name, (dtype, dtype), dtype)
-    if reducer.ordered and len(axes) > 1:
+    reducer, is_ordered, has_identity = _reducer(function, dtype, backend.has_float64)
+    if is_ordered and len(axes) > 1:
         raise ValueError(
             f"reduction operation '{name}' is not reorderable, so at most one axis may be specified"
         )
-    has_start = initial is not None and (initial is not NO_VALUE or function.identity is not None)
+    has_start = initial is not None and (initial is not NO_VALUE or has_identity)
     start = _start(initial, dtype, backend) if initial is not NO_VALUE and has_start else None
     if reducer.accumulator != dtype:
         a = cast(a, dtype)
@@ -99,20 +105,21 @@ def reduced(
                 f"reduction operation '{name}' does not have an identity, so to use a where mask "
                 "one has to specify 'initial'"
             )
-        if reducer.ordered:
+        if is_ordered:
             raise NoDevicePath
         mask = broadcast_to(as_mask(where, backend), a.shape)
         a = choose(mask, cast(a, dtype), dtype.type(reducer.neutral), dtype)
 
-    shape = tuple(extent for axis, extent in enumerate(a.shape) if axis not in axes)
-    if not a.size:
+    if not a._layout.size:
+        shape = tuple(extent for axis, extent in enumerate(a.shape) if axis not in axes)
         if not has_start and builtins.any(a.shape[axis] == 0 for axis in axes):
             raise ValueError(f"zero-size array to reduction operation {name} which has no identity")
         if start is not None:
             return copy_of(broadcast_to(start, shape), order="C")
-        return constant(backend, dense(dtype, shape), 0 if reducer.ordered else reducer.neutral)
-    if reducer.ordered:
+        return constant(backend, dense(dtype, shape), 0 if is_ordered else reducer.neutral)
+    if is_ordered:
         return _reduced_in_order(a, axes, reducer, start)
+    operation = typed(name, (dtype, dtype), dtype)
     if _has_tiny_axis(a, axes) and dtype != FLOAT16:
         parts = [a[along(axes[0], k)] for k in range(a.shape[axes[0]])]
         neutral = dtype.type(reducer.neutral)

@@ -112,3 +112,8 @@ def test_large_products_use_blas_on_a_cpu_device_only(fallback_allowed):
     assert [entry.function for entry in counted.fallbacks] == expected
     assert counted.bytes_to_host == counted.bytes_to_device == 0
     assert_same(c, (host + 1).T @ host[::-1], ulps=20)
+
+
+def test_a_large_matrix_and_a_vector(schedules):
+    matrix, vector = sample((2051, 2052), "i1").astype("f4"), sample(2052, "u1").astype("f4") % 7
+    check(lambda np, m, v: (m @ v, v[1:] @ m, v @ m.T, m[::-1] @ v), matrix, vector)

@@ -35,10 +35,11 @@ class Operands(NamedTuple):
 
 
 def describe(nodes: list[Node]) -> Operands:
-    return Operands(
-        tuple([node.layout for node in nodes]),
-        tuple([not node.offset * node.layout.dtype.itemsize % GPU_ACCESS_BYTES for node in nodes]),
-    )
+    layouts, aligned = [], []
+    for node in nodes:
+        layouts.append(node.layout)
+        aligned.append(not node.offset * node.layout.dtype.itemsize % GPU_ACCESS_BYTES)
+    return Operands(tuple(layouts), tuple(aligned))
 
 
 class Plan:
