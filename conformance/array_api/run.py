@@ -21,7 +21,7 @@ def main(checkout: str = "", *options: str) -> int:
         "CLARRAY_FALLBACK": "error",
         "CLARRAY_SCALARS": "device",
     }
-    command = [sys.executable, "-m", "pytest", "-q", "--xfails-file", str(KNOWN_FAILURES)]
+    command = [sys.executable, "-m", "pytest", "-q", f"--xfails-file={KNOWN_FAILURES}"]
     command += ["--max-examples", "20", "--disable-deadline", "--derandomize"]
     command += ["-o", "testpaths=array_api_tests", "-p", "no:cacheprovider", *options]
     return subprocess.call(command, cwd=checkout, env=environment)
