@@ -130,7 +130,8 @@ ushort$N to_half_$T($T a) {
 #else
     ushort$N bits;
     vstore_half$N(a, 0, (private half *)&bits);
-    return bits;
+    // NVIDIA's conversions drop the sign of a NaN.
+    return bits | convert_ushort$N(as_$I(a) >> ($BITS - 16) & 0x8000);
 #endif
 }
 
@@ -142,7 +143,8 @@ $T from_half_$T(ushort$N bits) {
                                       : as_$T((magnitude << 13) + bias);
     return (wide & 0x8000) != 0 ? -size : size;
 #else
-    return vload_half$N(0, (private const half *)&bits);
+    const $T value = vload_half$N(0, (private const half *)&bits);
+    return as_$T(as_uint$N(value) | convert_uint$N(bits) >> 15 << 31);
 #endif
 }
 
