@@ -71,12 +71,13 @@ def run_reduction(
         shape, axes, order, generic, not reducer.ordered,
     )  # fmt: skip
     passes = _plan(backend, backend.gpu_schedules, problem)
-    result = new_leaf(backend, passes.result)
     if passes.second is None:
+        result = new_leaf(backend, passes.result)
         passes.first.run(backend, nodes, trace.scalars, result.buffer)
     else:
         partials = [new_leaf(backend, layout) for layout in passes.partials]
         passes.first.run(backend, nodes, trace.scalars, *[node.buffer for node in partials])
+        result = new_leaf(backend, passes.result)
         passes.second.run(backend, partials, [], result.buffer)
     return result
 
