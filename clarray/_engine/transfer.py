@@ -96,14 +96,14 @@ def read_element(view: View, offset: int) -> Any:
 
 def write_element(view: View, offset: int, element: numpy.ndarray) -> None:
     """Write a 0-d host array of the view's dtype at `offset` in the buffer."""
-    start = offset * element.itemsize
+    start, data = offset * element.itemsize, element.tobytes()
     number, within = divmod(start, _PAGE)
     with lock:
         pages = readable(view).pages
         buffer = writable(view)
-        view._storage.backend.upload(buffer, start, element)
+        view._storage.backend.patch(buffer, start, data)
         if pages and number in pages:
-            pages[number][within : within + element.itemsize] = element.tobytes()
+            pages[number][within : within + len(data)] = data
         buffer.pages = pages
 
 

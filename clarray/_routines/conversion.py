@@ -23,7 +23,7 @@ from .._array.make import array_or_scalar, cast, constant, copy_of, view_of
 from .._engine.defer import force, force_all
 from .._meta.dtypes import DType, on_device, real_dtype
 from .._meta.layout import as_order, as_shape, dense, dense_like, fortran_order, strided
-from .._runtime.devices import backend_of, open_backends
+from .._runtime.devices import backend_of, lock, open_backends
 from .creation import moved
 from .shapes import broadcast_to, ravel
 
@@ -40,8 +40,9 @@ def synchronize(*arrays: Any) -> None:
     for array in arrays:
         if isinstance(array, Array):
             force(array._storage)
-    for backend in open_backends():
-        backend.finish()
+    with lock:
+        for backend in open_backends():
+            backend.finish()
 
 
 def same_kind(result: Array, source: Array) -> Array:

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 # The host may run ahead of the device by at most twice this many commands.
 _BATCH = 512
+_MAX_PATCHES = 256
 _SPIN_SECONDS = 0.02
 _STAGED_BYTES = 8 * 2**20
 _ASYNCHRONOUS_BYTES = 2**16
@@ -54,6 +55,8 @@ class Backend:
         self.pool = Pool(self._context, handle, self.is_cpu)
         self._staging: Staging | None = None
         self._commands = 0
+        self._patches: dict[Buffer, list[tuple[int, bytearray]]] = {}
+        self._patch_count = 0
         self._last_event: Any = None
         # The sizes of the buffers that kernels have been given since the last wait.
         self._queued_bytes = 0
@@ -114,6 +117,29 @@ class Backend:
         else:
             self._staged().upload(queue, buffer.handle, start, data)
 
+    def patch(self, buffer: Buffer, start: int, data: bytes) -> None:
+        """Write a few bytes before the next command. Neighbouring patches travel together."""
+        self._check_process()
+        if profiling.active:
+            profiling.count_transfer(to_device=len(data))
+        runs = self._patches.setdefault(buffer, [])
+        if runs and runs[-1][0] + len(runs[-1][1]) == start:
+            runs[-1][1].extend(data)
+        else:
+            runs.append((start, bytearray(data)))
+        self._patch_count += 1
+        if self._patch_count >= _MAX_PATCHES or buffer.is_shared:
+            self._current_queue()
+
+    def _send_patches(self) -> None:
+        patches, self._patches, self._patch_count = self._patches, {}, 0
+        for buffer, runs in patches.items():
+            for start, data in runs:
+                event = _write(self._queue, buffer.handle, bytes(data), start, None, False)
+                self._uploads.append(event)
+        # Counting may wait, and an interrupt there must not lose a patch.
+        self._count_command(event)
+
     def download(self, buffer: Buffer, start: int, data: numpy.ndarray) -> None:
         """Fill the bytes `data` from `buffer`."""
         self._await_long_work()
@@ -141,13 +167,18 @@ class Backend:
             data.base.release(queue)
 
     def finish(self) -> None:
-        self._check_process()
-        self._await_long_work()
+        self._current_queue()
+        if self.is_cpu:
+            self._await_long_work()
+        elif self._last_event is not None:
+            # A GPU's driver is a little slower to notice the end than we are.
+            self._poll(self._last_event)
+            self._queued_bytes = 0
         self._queue.finish()
 
     def lend_queue(self) -> Any:
         """The queue for another library's commands. From now on, all of ours keep order with it."""
-        self._check_process()
+        self._current_queue()
         if self._queue is not self._plain_queue:
             self._queue.finish()
             self._queue = self._plain_queue
@@ -155,7 +186,7 @@ class Backend:
         return self._plain_queue
 
     def _await_long_work(self) -> None:
-        """A driver's own wait ignores Ctrl-C, but is the quickest. So only long work is polled."""
+        """A driver's own wait ignores Ctrl-C, so long work is polled first."""
         if self._queued_bytes > self._short_work_bytes:
             self._poll(self._last_event)
         self._queued_bytes = 0
@@ -177,12 +208,17 @@ class Backend:
         return self._staging
 
     def _current_queue(self) -> Any:
-        """Timing slows launches down, so a queue that times them is used only under a profile."""
+        """The queue for the next command, with every patch on it.
+
+        Timing slows launches down, so a queue that times them is used only under a profile.
+        """
         if self._forked:
             self._check_process()
         if bool(profiling.active) == (self._queue is self._plain_queue) and not self._queue_is_lent:
             self._queue.finish()
             self._queue = self._timed() if profiling.active else self._plain_queue
+        if self._patches:
+            self._send_patches()
         return self._queue
 
     def _timed(self) -> Any:

@@ -1,4 +1,4 @@
-"""Runs the official Array API suite on clarray, with fallback forbidden.
+"""Runs the official Array API suite on clarray, with fallback forbidden by default.
 
     python conformance/array_api/run.py PATH/TO/array-api-tests [test files] [pytest options]
 
@@ -16,9 +16,10 @@ KNOWN_FAILURES = Path(__file__).resolve().with_name("known_failures.txt")
 def main(checkout: str = "", *options: str) -> int:
     if not checkout or not Path(checkout, "array_api_tests").is_dir():
         sys.exit(__doc__)
-    environment = os.environ | {
-        "ARRAY_API_TESTS_MODULE": "clarray",
+    environment = {
         "CLARRAY_FALLBACK": "error",
+        **os.environ,
+        "ARRAY_API_TESTS_MODULE": "clarray",
         "CLARRAY_SCALARS": "device",
     }
     command = [sys.executable, "-m", "pytest", "-q", f"--xfails-file={KNOWN_FAILURES}"]

@@ -82,6 +82,19 @@ def test_elements_read_on_the_host_follow_every_kind_of_write(host_scalars):
     check(body, numpy.arange(3000)[::-1].reshape(3, 1000).copy())
 
 
+def test_element_writes_keep_their_order_and_precede_kernels():
+    def body(np, a):
+        b, earlier = np.zeros_like(a), a * 2
+        for k in [*range(600), 5, 4, 5, 6, *range(0, 900, 7)]:
+            a[k], b[k] = k + 0.5, -k
+            a[0] = k
+        a[1:] += b[:-1]
+        b[3] = 9
+        return a, b, earlier
+
+    check(body, numpy.arange(1000.0))
+
+
 def test_neighbouring_elements_need_one_transfer(host_scalars):
     array = clarray.arange(100.0)
     with clarray.profile() as counters:
