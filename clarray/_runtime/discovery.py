@@ -9,6 +9,7 @@ from . import cache, diagnosis, loader, pocl
 
 pocl.prepare_environment()
 loader.add_unregistered_drivers()
+loader.tame_intel_cpu_runtime()
 
 import pyopencl  # noqa: E402  (drivers read their environment when they are loaded)
 

@@ -1,4 +1,4 @@
-"""Tells the OpenCL loader about drivers that are installed but not registered with it."""
+"""What must be in the environment before the OpenCL loader starts its drivers."""
 
 import importlib.metadata
 import os
@@ -21,6 +21,11 @@ def add_unregistered_drivers() -> None:
     if found:
         libraries = dict.fromkeys(filter(None, [*named, *found]))
         os.environ["OCL_ICD_FILENAMES"] = os.pathsep.join(libraries)
+
+
+def tame_intel_cpu_runtime() -> None:
+    """Its vectoriser makes kernels with barriers crash. Ours for CPUs have explicit vectors."""
+    os.environ.setdefault("CL_CONFIG_CPU_VECTORIZER_MODE", "1")
 
 
 def _intel_extra() -> Iterator[str]:

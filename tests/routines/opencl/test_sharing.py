@@ -124,8 +124,9 @@ def test_what_cannot_be_shared():
     context, flags = queue().context, pyopencl.mem_flags
     whole = pyopencl.Buffer(context, flags.READ_WRITE, 64)
     on_host = pyopencl.Buffer(context, flags.USE_HOST_PTR, hostbuf=numpy.zeros(8))
+    other_context = pyopencl.Context(context.devices)
     for array in [
-        pyopencl.array.empty(pyopencl.CommandQueue(pyopencl.Context(context.devices)), 2, "f4"),
+        pyopencl.array.empty(pyopencl.CommandQueue(other_context), 2, "f4"),
         pyopencl.array.empty(pyopencl.CommandQueue(context), 2, "f4"),
         pyopencl.array.Array(queue(), 2, "f4", data=whole.get_sub_region(0, 32)),
         pyopencl.array.Array(queue(), 2, "f4", data=on_host),
