@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 _DIGEST_BYTES = 32
+_MAX_BYTES = 2**30
 
 
 def folder() -> Path:
@@ -42,3 +43,19 @@ def save(key: str, data: bytes) -> None:
         with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as file:
             file.write(_digest(key, data) + data)
         os.replace(file.name, path)
+        # Names are hashes, so this lists the folder on one save in 256.
+        if path.name.startswith("00"):
+            trim(_MAX_BYTES)
+
+
+def trim(limit: int) -> None:
+    """Delete the oldest entries until the others take at most `limit` bytes."""
+    entries = []
+    for path in _path("").parent.iterdir():
+        with contextlib.suppress(OSError):  # another process may be trimming too
+            status = path.stat()
+            entries.append((status.st_mtime, status.st_size, path))
+    for _, size, path in sorted(entries, reverse=True):
+        limit -= size
+        if limit < 0:
+            path.unlink(missing_ok=True)

@@ -1,6 +1,7 @@
 """The memory pool, transfers, the kernel cache and profiles."""
 
 import _thread
+import os
 import threading
 
 import numpy
@@ -66,6 +67,16 @@ def test_programs_come_from_the_disk_cache_unless_it_is_damaged(tmp_path, monkey
     (file,) = (path for path in cache.folder().rglob("*") if path.is_file())
     file.write_bytes(file.read_bytes()[:-9])
     assert (load(), load()) == (2, 2)
+
+
+def test_the_disk_cache_drops_its_oldest_entries(tmp_path, monkeypatch):
+    monkeypatch.setenv("CLARRAY_CACHE_DIR", str(tmp_path))
+    monkeypatch.setattr(cache, "_MAX_BYTES", 2000)
+    for k in range(1500):
+        cache.save(str(k), bytes(68))
+        os.utime(cache._path(str(k)), (k, k))
+    assert cache.load("0") is None and cache.load("1499") == bytes(68)
+    assert len(list((tmp_path / "kernels").iterdir())) < 1000
 
 
 def test_a_failed_build_names_its_kernel():
