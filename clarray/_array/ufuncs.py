@@ -192,8 +192,8 @@ def _settle(
             return copy_as(BOOL), [getattr(numpy, name)(*beyond)]
     if name == "power":
         base, exponent = operands
-        if dtype.kind == "i" and 0 not in shape and _has_negative(exponent, mask):
-            raise ValueError("Integers to negative integer powers are not allowed.")
+        if 0 not in shape:
+            refuse_negative_powers(dtype, exponent, mask)
         simple = None if isinstance(exponent, Array) else _SIMPLE_POWERS.get(exponent)
         if simple and (dtype.kind == "f" or simple in ("square", "positive")):
             return typed(simple, (dtype,), dtype), [base]
@@ -208,11 +208,13 @@ def _beyond_range(operand: Operand, dtype: DType) -> int:
     return int(operand > limits.max) - int(operand < limits.min)
 
 
-def _has_negative(exponent: Operand, mask: Array | None) -> bool:
-    if isinstance(exponent, Array) and exponent.dtype.kind != "i":
-        return False
+def refuse_negative_powers(dtype: DType, exponent: Operand, mask: Array | None = None) -> None:
+    """NumPy's check on a power in `dtype`. For an array of signed exponents it waits."""
+    if dtype.kind != "i" or (isinstance(exponent, Array) and exponent.dtype.kind != "i"):
+        return
     negative = exponent < 0 if mask is None else mask & (exponent < 0)
-    return bool(negative.any() if isinstance(negative, Array) else negative)
+    if negative.any() if isinstance(negative, Array) else negative:
+        raise ValueError("Integers to negative integer powers are not allowed.")
 
 
 UFUNCS: dict[numpy.ufunc, ufunc] = {

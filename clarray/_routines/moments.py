@@ -71,13 +71,19 @@ def squared_magnitude(a: Array) -> Array:
     return ufuncs.add._array(squared_magnitude(real), squared_magnitude(imag))
 
 
+def ddof_or_correction(ddof: Any, correction: Any) -> Any:
+    """NumPy's name and the standard's for one argument."""
+    if correction is NO_VALUE:
+        return ddof
+    if ddof != 0:
+        raise ValueError("ddof and correction can't be provided simultaneously.")
+    return correction
+
+
 def _variance(
     a: Any, axis: Any, dtype: Any, ddof: Any, keepdims: Any, where: Any, mean: Any, correction: Any
 ) -> Array:
-    if correction is not NO_VALUE:
-        if ddof != 0:
-            raise ValueError("ddof and correction can't be provided simultaneously.")
-        ddof = correction
+    ddof = ddof_or_correction(ddof, correction)
     a, where = as_array(a), True if where is NO_VALUE else where
     axes, dtype = axes_of(axis, a.ndim), _sum_dtype(a, dtype)
     count = _count(a, axes, where)

@@ -179,10 +179,7 @@ def _variance(
     mean: Any,
     correction: Any,
 ) -> Array:
-    if correction is not NO_VALUE:
-        if ddof != 0:
-            raise ValueError("ddof and correction can't be provided simultaneously.")
-        ddof = correction
+    ddof = moments.ddof_or_correction(ddof, correction)
     numbers = _Numbers(a, axis, dtype, out, where)
     if mean is NO_VALUE or mean is None:
         mean = with_axes_kept(numbers.total_over(a, numbers.count), numbers.axes)

@@ -13,7 +13,7 @@ from .._array.convert import NoDevicePath, as_array, check_out, deliver, device_
 from .._array.dispatch import implements
 from .._array.elementwise import as_mask, choose, compute
 from .._array.make import cast, constant, copy_of, view_of, wrap
-from .._array.ufuncs import ufunc, ufuncs
+from .._array.ufuncs import refuse_negative_powers, ufunc, ufuncs
 from .._engine import reduce as engine
 from .._engine.plans.common import SMALL
 from .._meta.dtypes import BOOL, COMPLEX64, COMPLEX128, FLOAT16, FLOAT32, FLOAT64, INT64, DType
@@ -147,9 +147,9 @@ def _reduced_in_order(a: Array, axes: Shape, reducer: Reducer, start: Array | No
     if start is not None:
         first = broadcast_to(start, a[along(axes[0], slice(1))].shape)
         a = concatenate([first, cast(a, reducer.result)], axes[0])
-    if reducer.name == "power" and reducer.result.kind == "i":  # noqa: SIM102
-        if (a[along(axes[0], slice(1, None))] < 0).any():
-            raise ValueError("Integers to negative integer powers are not allowed.")
+    if reducer.name == "power":
+        exponents = cast(a[along(axes[0], slice(1, None))], reducer.result)
+        refuse_negative_powers(reducer.result, exponents)
     return _run(a, axes, reducer)
 
 

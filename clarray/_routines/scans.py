@@ -14,7 +14,7 @@ from .._array.classes import Array, ndarray
 from .._array.convert import as_array, check_out, copy_into, deliver, device_dtype
 from .._array.dispatch import implements
 from .._array.make import allocate, cast, contiguous, stored, view_of
-from .._array.ufuncs import ufunc, ufuncs
+from .._array.ufuncs import refuse_negative_powers, ufunc, ufuncs
 from .._engine.launch import KernelFile, Written
 from .._engine.plans.common import ceil_div, ceil_power_of_two
 from .._meta.dtypes import DType
@@ -144,9 +144,8 @@ def _accumulated(
         check_out(out)
     requested = None if dtype is None else device_dtype(dtype)
     dtype = loop_dtype(function, a.dtype, requested, getattr(out, "dtype", None))
-    if function is ufuncs.power and dtype.kind == "i":  # noqa: SIM102
-        if (cast(a[along(axis, slice(1, None))], dtype) < 0).any():
-            raise ValueError("Integers to negative integer powers are not allowed.")
+    if function is ufuncs.power:
+        refuse_negative_powers(dtype, cast(a[along(axis, slice(1, None))], dtype))
     return deliver(scanned(function, a, axis, dtype, include_initial), out)
 
 

@@ -18,7 +18,7 @@ from .._array.convert import (
 from .._array.dispatch import implements
 from .._array.elementwise import resolve
 from .._array.make import allocate, cast, contiguous, copy_of, stored
-from .._array.ufuncs import ufunc, ufuncs
+from .._array.ufuncs import refuse_negative_powers, ufunc, ufuncs
 from .._engine.launch import KernelFile, Written
 from .._engine.plans.common import ceil_div
 from .._meta.dtypes import FLOAT16, FLOAT32, DType, same_size_dtype
@@ -29,7 +29,6 @@ from .advanced_indexing import Key
 from .joining import concatenate
 from .offsets import Selection, as_indices, between, memory_order
 from .putting import as_target
-from .reductions import any as any_of
 from .reductions import loop_dtype
 from .scans import as_lines, method_arguments, span_totals
 from .scatter import FEW_OFFSETS, Scatter, plan_scatter
@@ -100,8 +99,8 @@ def at(function: ufunc, a: Any, indices: Any, b: Any = None, /) -> None:
     if 0 in selection.shape:
         return
     values = cast(values, operation.inputs[-1])
-    if operation.name == "power" and operation.output.kind == "i" and any_of(values < 0):
-        raise ValueError("Integers to negative integer powers are not allowed.")
+    if operation.name == "power":
+        refuse_negative_powers(operation.output, values)
     update_selected(key.view, selection, operation, values)
 
 

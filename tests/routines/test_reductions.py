@@ -125,6 +125,7 @@ def test_arguments(body):
         lambda np, a: np.var(a, ddof=1, correction=1),
         lambda np, a: np.subtract.reduce(a, None),
         lambda np, a: np.negative.reduce(a),
+        lambda np, a: np.power.reduce(np.array([2, -1])),
         lambda np, a: np.bitwise_or.reduce(a),
     ],
 )
