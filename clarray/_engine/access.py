@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 # Searching for readers may pass this many unrelated Nodes before they are stored to be rid of them.
 _MAX_SEARCH_DEBT = 20_000
 _search_debt = 0
-# Below this, copying the margins costs more launches than the saved pass is worth.
+# Below this, the launch that copies the margins costs more than the saved pass is worth.
 _MIN_RENAMED_SIZE = 2**18
 
 

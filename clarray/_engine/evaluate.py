@@ -136,8 +136,7 @@ def _part_to_split_off(backend: "Backend", trace: Trace, domain: Layout) -> Node
     """About half of a trace that has more arguments than a kernel can take."""
     operands = len(trace.leaves) + len(trace.held) + 1
     needed = operands * (16 + 8 * domain.ndim) + 24 * domain.ndim + 128
-    if trace.scalars:
-        needed += sum(map(len, trace.scalars))
+    needed += sum(map(len, trace.scalars))
     if operands <= _MAX_OPERANDS and needed <= backend.parameter_bytes:
         return None
     below: list[int] = []  # as a set of bits, the steps that each step depends on

@@ -10,6 +10,7 @@ from .._array.dispatch import implements
 from .._array.make import allocate, cast, contiguous, copy_of
 from .._array.ufuncs import ufuncs
 from .._engine.launch import KernelFile, Written
+from .._engine.plans.common import ceil_div
 from .._meta.dtypes import FLOAT16, FLOAT32, DType
 from .._meta.operations import typed
 from . import reductions
@@ -74,7 +75,7 @@ def _launch(signal: Array, taps: Array, count: int, lead: int, dtype: DType) -> 
         SPACING=spacing,
     )
     sums = allocate(backend, dtype, (count,))
-    groups = -(-count // (group * lanes))
+    groups = ceil_div(count, group * lanes)
     kernel.launch(
         "correlate", groups, group, signal, signal.size, taps, taps.size, Written(sums), count, lead
     )

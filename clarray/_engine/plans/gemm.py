@@ -10,6 +10,7 @@ import numpy
 from ..._meta.dtypes import FLOAT64, DType
 from ..._meta.layout import Layout, broadcast_strides, collapse
 from ..launch import KernelFile
+from .common import ceil_div
 
 if TYPE_CHECKING:
     from ..._runtime.backend import Backend
@@ -127,10 +128,6 @@ def _count(axes: list[Axis]) -> int:
     return math.prod(x.extent for x in axes)
 
 
-def _ceil_div(count: int, size: int) -> int:
-    return -(-count // size)
-
-
 def _product(outer: list[Axis], inner: Axis, chunk: int) -> bytes:
     """The struct Product of `kernels/gemm/product.cl`."""
     axes = [*outer, *[Axis(1)] * (_OUTER_AXES - len(outer)), inner]
@@ -139,9 +136,9 @@ def _product(outer: list[Axis], inner: Axis, chunk: int) -> bytes:
 
 def _cut(terms: int, wanted_parts: int, shortest: int) -> tuple[int, int]:
     """The number of parts of a sum, and their length: a multiple of 32, to keep alignment."""
-    parts = max(1, min(wanted_parts, terms // shortest), _ceil_div(terms, _LONGEST_PART))
-    chunk = 32 * max(1, _ceil_div(terms, 32 * parts))
-    return max(1, _ceil_div(terms, chunk)), chunk
+    parts = max(1, min(wanted_parts, terms // shortest), ceil_div(terms, _LONGEST_PART))
+    chunk = 32 * max(1, ceil_div(terms, 32 * parts))
+    return max(1, ceil_div(terms, chunk)), chunk
 
 
 class _Planner:
@@ -170,7 +167,7 @@ class _Planner:
         return Step(
             self._kernels("direct", GROUP=group, TEAMS=self._gpu),
             "gemm_direct",
-            (_ceil_div(elements, group >> team_bits), parts),
+            (ceil_div(elements, group >> team_bits), parts),
             (group, 1),
             _product(outer, inner, chunk),
             (elements, team_bits, adjacent, adding_parts),
@@ -196,7 +193,7 @@ class _Planner:
         else:
             rows, columns, group = 64, 64 // self._dtype.itemsize, 1
             kernels = self._kernels("cpu", TILE_ROWS=rows, TILE_COLUMNS=columns)
-        across, down = _ceil_div(outer[0].extent, columns), _ceil_div(outer[1].extent, rows)
+        across, down = ceil_div(outer[0].extent, columns), ceil_div(outer[1].extent, rows)
         tiles = across * down * _count(outer[2:])
         busy = backend.compute_units * (2**14 // (rows * columns) if self._gpu else 4)
         parts, chunk = _cut(inner.extent, busy // tiles, 256)
@@ -207,7 +204,7 @@ class _Planner:
         """The largest tiling that the matrix fills well, with a tile for every compute unit."""
         backend, size, (columns, rows, *stack) = self._backend, self._dtype.itemsize, outer
         for tiling in _TILINGS[size]:
-            tiles = _ceil_div(rows.extent, tiling.rows) * _ceil_div(columns.extent, tiling.columns)
+            tiles = ceil_div(rows.extent, tiling.rows) * ceil_div(columns.extent, tiling.columns)
             filled = rows.extent * columns.extent / (tiles * tiling.rows * tiling.columns)
             enough = tiles * _count(stack) >= backend.compute_units
             # A large tile runs nearly alone on its unit, so nothing hides its start and its end.

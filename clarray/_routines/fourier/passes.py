@@ -11,6 +11,7 @@ import numpy
 from ..._array.classes import Array
 from ..._array.make import allocate
 from ..._engine.launch import KernelFile, Written
+from ..._engine.plans.common import ceil_div
 from ..._meta.dtypes import COMPLEX64, DType, real_dtype
 from . import tables
 from .factors import generic_radices, line_lengths, specialised_radices
@@ -135,7 +136,7 @@ def _plan(
             *(tables.fine_bits(span * length), options, 0),
             *(-1 if end.conjugated else 1 for end in (source, target)),
         )
-        plan.append(_Pass(schedule, length, span, -(-lines // schedule.lines), description))
+        plan.append(_Pass(schedule, length, span, ceil_div(lines, schedule.lines), description))
         span *= length
     return plan
 
@@ -201,8 +202,8 @@ def _specialised(
     lines = min(lines, room, backend.group_size)
     if source_neighbours > 1:
         lines = 1 << lines.bit_length() - 1  # so that the pieces are aligned
-    laps = -(-butterflies // (backend.group_size // lines))
-    team = -(-butterflies // laps)
+    laps = ceil_div(butterflies, backend.group_size // lines)
+    team = ceil_div(butterflies, laps)
     kernels = KernelFile(
         backend,
         "fft/specialised.cl",

@@ -2,6 +2,7 @@
 
 from ..._array.classes import Array
 from ..._engine.launch import Written
+from ..._engine.plans.common import ceil_div
 from ..gemm import gemm_into
 from .factoring import BLOCK, block, kernels_for, strides_of
 
@@ -18,7 +19,7 @@ def solve_triangular_into(a: Array, b: Array, lower: bool) -> None:
     if order <= _ONE_LAUNCH:
         substitute(*((a, b) if lower else (a[:, ::-1, ::-1], b[:, ::-1])))
         return
-    half = -(-order // (2 * BLOCK)) * BLOCK
+    half = ceil_div(order, 2 * BLOCK) * BLOCK
     first, second = ((0, half), (half, order))[:: 1 if lower else -1]
     known, rest = block(b, *first, 0, sides), block(b, *second, 0, sides)
     solve_triangular_into(block(a, *first, *first), known, lower)
@@ -36,7 +37,7 @@ def substitute(a: Array, b: Array, pivots: Array | None = None) -> None:
     count, _, sides = b.shape
     kernels_for(a, "triangular", BLOCK=BLOCK, SIDES=each).launch(
         "solve_lower",
-        count * -(-sides // each),
+        count * ceil_div(sides, each),
         BLOCK * each,
         *(Written(b), strides_of(b), a, strides_of(a), a if pivots is None else pivots),
         *(a.shape[-1], sides, pivots is not None),

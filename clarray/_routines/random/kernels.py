@@ -9,6 +9,7 @@ import numpy
 from ..._array.classes import Array
 from ..._array.make import contiguous
 from ..._engine.launch import KernelFile, Written
+from ..._engine.plans.common import ceil_div
 from ..._meta.dtypes import FLOAT32, FLOAT64, INT64, UINT64, DType
 from ..shapes import broadcast_to
 
@@ -32,7 +33,7 @@ def _share(
     if gpu_schedules:
         group_size = backend.group_size
         each = min(most_each, 1 + count // (4 * backend.compute_units * group_size))
-    return max(1, -(-count // (each * group_size))), group_size, each
+    return max(1, ceil_div(count, each * group_size)), group_size, each
 
 
 def _packed(dtype: DType, *values: float) -> list[bytes]:

@@ -6,13 +6,14 @@ from ...._array.classes import Array
 from ...._array.elementwise import choose
 from ...._array.make import constant, copy_of, stored
 from ...._engine.launch import Written
+from ...._engine.plans.common import ceil_div, ceil_power_of_two
 from ...._meta.dtypes import real_dtype
 from ...._meta.layout import dense
 from ...conversion import real
 from ...gemm import gemm_into
 from ...matmul import conjugated
 from ...shapes import diagonal, matrix_transpose
-from .support import Kernels, depth_below_diagonal, identities, new, power_of_two_from
+from .support import Kernels, depth_below_diagonal, identities, new
 
 # Reflectors are applied this many at a time by the GEMM.
 _PANEL = 64
@@ -58,9 +59,9 @@ class Reflectors:
         rows, group = length - index, self._kernels.group
         # Across rows, four teams together read a whole sector of memory.
         widest = max(group // 4, 1) if from_right else group
-        team = min(power_of_two_from(rows // _ROWS_PER_LANE), widest)
+        team = min(ceil_power_of_two(rows // _ROWS_PER_LANE), widest)
         teams = group // team
-        groups = -(-max(columns, 1) // teams)
+        groups = ceil_div(max(columns, 1), teams)
         step = _pack_step(
             *(m * n, x[0] + x[1] * m, m if x_is_row else 1),
             *(corner[0] + corner[1] * m, *((m, 1) if from_right else (1, m))),

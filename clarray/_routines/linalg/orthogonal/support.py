@@ -9,6 +9,7 @@ from ...._array.elementwise import choose
 from ...._array.make import allocate, copy_of, counting, stored
 from ...._array.ufuncs import ufuncs
 from ...._engine.launch import KernelFile
+from ...._engine.plans.common import ceil_div
 from ...._meta.dtypes import FLOAT32, DType, real_dtype
 from ... import reductions
 from ...elementwise import clip, parts_of
@@ -25,7 +26,7 @@ class Kernels:
 
     def launch(self, name: str, teams: int, team: int, *args: Any) -> None:
         """Run at least `teams` teams of `team` work-items. A team never spans two groups."""
-        self._file.launch(name, -(-teams // (self.group // team)), self.group, *args)
+        self._file.launch(name, ceil_div(teams, self.group // team), self.group, *args)
 
 
 def new(like: Array, *shape: int, dtype: DType | None = None) -> Array:
@@ -39,10 +40,6 @@ def depth_below_diagonal(like: Array, *shape: int) -> Array:
 
 def identities(like: Array, dtype: DType, *shape: int) -> Array:
     return copy_of(depth_below_diagonal(like, *shape) == 0, dtype, "C")
-
-
-def power_of_two_from(number: int) -> int:
-    return 1 << max(number - 1, 0).bit_length()
 
 
 def largest_part(a: Array) -> Array:

@@ -4,11 +4,12 @@ from ...._array.classes import Array
 from ...._array.make import contiguous
 from ...._array.ufuncs import ufuncs
 from ...._engine.launch import Written
+from ...._engine.plans.common import ceil_div, ceil_power_of_two
 from ...._meta.dtypes import INT32
 from ...gemm import gemm_into
 from ...shapes import reshape
 from .jacobi import jacobi_eigh
-from .support import Kernels, largest_part, new, power_of_two_from, unit_for
+from .support import Kernels, largest_part, new, unit_for
 
 _LARGEST_LEAF = 16
 # The arrays that `fields_of` in the kernels' file lays out.
@@ -42,8 +43,8 @@ def eigensystem(d: Array, e: Array) -> tuple[Array, Array]:
     """
     count, n = d.shape
     d, e, unit = _below_one(d, e)
-    blocks = power_of_two_from(-(-n // _LARGEST_LEAF))
-    leaf = -(-n // blocks)
+    blocks = ceil_power_of_two(ceil_div(n, _LARGEST_LEAF))
+    leaf = ceil_div(n, blocks)
     padded = leaf * blocks
     leaves = new(d, count * blocks, leaf, leaf)
     _kernels(d).launch("tear", count * padded, 1, d, e, Written(leaves), count, n, padded, leaf)
@@ -60,7 +61,7 @@ def _merged(values: Array, vectors: Array, e: Array, padded: int) -> tuple[Array
     kernels, items = _kernels(e), merges * size
     reals, integers = new(e, items * _REAL_FIELDS), new(e, items * _INTEGER_FIELDS, dtype=INT32)
     scratch = Written(reals), Written(integers), merges, size
-    team = min(power_of_two_from(size // _POLES_PER_LANE), kernels.group)
+    team = min(ceil_power_of_two(size // _POLES_PER_LANE), kernels.group)
     merged_values, mixing = new(e, merges, size), new(e, halves, half, size)
 
     kernels.launch("sort_poles", items, 1, *scratch, values, vectors, e, e.shape[1] + 1, padded)
