@@ -20,7 +20,7 @@ def prepare(*extras: str) -> None:
     if sys.version_info < (3, 11):  # noqa: UP036  (this runs before pip has checked it)
         sys.exit(f"clarray needs Python 3.11 or later, not {platform.python_version()}")
     if not os.path.exists(PYTHON) or not _succeeds(PYTHON, "-m", "pip", "--version", quiet=True):
-        _say(f"Making {VENV}")
+        say(f"Making {VENV}")
         if not _succeeds(sys.executable, "-m", "venv", "--clear", str(VENV)):
             sys.exit(1)
     if not _install(*extras):
@@ -38,7 +38,7 @@ def _install(*extras: str) -> bool:
     if all(stamp.exists() for stamp in stamps):
         return True
     target = f".[{','.join(extras)}]" if extras else "."
-    _say(f"pip install -e {target}")
+    say(f"pip install -e {target}")
     if not _succeeds(PYTHON, "-m", "pip", "install", "--quiet", "-e", target):
         return False
     for stamp in stamps:
@@ -49,7 +49,7 @@ def _install(*extras: str) -> bool:
 def _intel_runtime() -> bool:
     if platform.machine() not in ("x86_64", "AMD64") or sys.platform == "darwin":
         return False
-    _say("No OpenCL device works yet: installing Intel's CPU runtime (900 MB, Intel's licence)")
+    say("No OpenCL device works yet: installing Intel's CPU runtime (900 MB, Intel's licence)")
     return _install("intel")
 
 
@@ -57,7 +57,7 @@ def _conda_pocl() -> bool:
     conda = next(filter(shutil.which, ["micromamba", "mamba", "conda"]), None)
     if conda is None:
         return False
-    _say("No OpenCL device works yet: installing conda-forge's PoCL")
+    say("No OpenCL device works yet: installing conda-forge's PoCL")
     prefix, vendors = VENV / "pocl", Path("etc", "OpenCL", "vendors")
     if not _succeeds(conda, "create", "-y", "-p", str(prefix), "-c", "conda-forge", "pocl-cpu"):
         return False
@@ -69,7 +69,7 @@ def _conda_pocl() -> bool:
 def _system_pocl() -> bool:
     if not shutil.which("apt-get"):
         return False
-    _say("No OpenCL device works yet: installing the system's PoCL and a linker")
+    say("No OpenCL device works yet: installing the system's PoCL and a linker")
     apt = ["apt-get"] if os.geteuid() == 0 else ["sudo", "apt-get"]
     packages = ["pocl-opencl-icd", "gcc", "libc6-dev"]
     return _succeeds(*apt, "update") and _succeeds(*apt, "install", "-y", *packages)
@@ -82,7 +82,7 @@ def _succeeds(*command: str, quiet: bool = False) -> bool:
         return False
 
 
-def _say(message: str) -> None:
+def say(message: str) -> None:
     print(f"==> {message}", flush=True)
 
 
