@@ -26,11 +26,13 @@ _WEAK = (int, float, complex)
 
 
 def as_operands(values: Sequence[Any]) -> tuple["Backend", list[Operand]]:
-    if any(not isinstance(x, Array) and x.__class__ not in _WEAK and is_foreign(x) for x in values):
+    others = [x for x in values if not isinstance(x, Array) and x.__class__ not in _WEAK]
+    if not others:
+        return backend_for(*values), list(values)
+    if any(map(is_foreign, others)):
         raise Foreign
     backend = backend_for(*values)
-    operands = [_as_operand(value, backend) for value in values]
-    return backend, operands
+    return backend, [_as_operand(value, backend) for value in values]
 
 
 def _as_operand(value: Any, backend: "Backend") -> Operand:
@@ -74,11 +76,14 @@ def layouts_of(operands: Sequence[Operand]) -> list[Layout]:
 def _arguments(
     backend: "Backend", operation: Operation, operands: Sequence[Operand]
 ) -> tuple[Any, ...]:
-    for operand in operands:
+    arguments: list[Any] = []
+    for position, operand in enumerate(operands):
         if isinstance(operand, Array):
             check_same_device(backend, operand._storage.backend)
-    pairs = zip(operands, operation.inputs, strict=True)
-    return tuple([node_of(x) if isinstance(x, Array) else scalar_bytes(x, t) for x, t in pairs])
+            arguments.append(node_of(operand))
+        else:
+            arguments.append(scalar_bytes(operand, operation.inputs[position]))
+    return tuple(arguments)
 
 
 def compute(
@@ -89,11 +94,17 @@ def compute(
     shape: Shape | None = None,
 ) -> ndarray:
     """The pending result, as an array even if it is 0-d."""
-    layouts = layouts_of(operands)
-    if shape is None:
-        shape = broadcast_shapes([layout.shape for layout in layouts])
-    layout = result_layout(operation.output, shape, layouts, order)
+    layout = _layout_of_result(operation, order, shape, *layouts_of(operands))
     return wrap(defer(backend, operation, _arguments(backend, operation, operands), layout))
+
+
+@lru_cache(maxsize=4096)
+def _layout_of_result(
+    operation: Operation, order: str, shape: Shape | None, *operands: Layout
+) -> Layout:
+    if shape is None:
+        shape = broadcast_shapes([layout.shape for layout in operands])
+    return result_layout(operation.output, shape, operands, order)
 
 
 def compute_into(target: Array, operation: Operation, operands: Sequence[Operand]) -> None:

@@ -95,8 +95,10 @@ def rolled(array: Array, axis: int, shift: int) -> ndarray:
 
 def copy_of(array: Array, dtype: DType | None = None, order: str = "K") -> ndarray:
     """A pending copy, cast to `dtype`."""
-    dtype = array.dtype if dtype is None else dtype
-    warn_if_imaginary_is_lost(array.dtype, dtype)
+    if dtype is None:
+        dtype = array._layout.dtype
+    else:
+        warn_if_imaginary_is_lost(array._layout.dtype, dtype)
     layout = dense_like(array._layout, dtype, order)
     return wrap(defer(array._storage.backend, copy_as(dtype), (node_of(array),), layout))
 

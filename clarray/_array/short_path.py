@@ -4,7 +4,6 @@ Each ufunc remembers, for the layouts and scalar types that it has met, the oper
 layout of the result. A call that needs anything more gives None here and takes the full path.
 """
 
-import struct
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -13,7 +12,7 @@ import numpy
 from .._engine.access import update
 from .._engine.defer import defer
 from .._engine.graph import node_of
-from .._meta.dtypes import DEVICE_DTYPES, DType, scalar_bytes
+from .._meta.dtypes import DEVICE_DTYPES, PACKING_ERRORS, scalar_packer
 from .._meta.error_state import trapped_errors
 from .._meta.layout import Layout, broadcast_shapes, result_layout
 from .._meta.operations import TABLE, Operation, typed
@@ -22,6 +21,8 @@ from .convert import PYTHON_SCALARS
 from .elementwise import resolve
 from .make import wrap
 
+# Powers that NumPy computes with a simpler operation.
+SIMPLE_POWERS = {2: "square", 0.5: "sqrt", -1: "reciprocal", 1: "positive"}
 _MAX_RULES = 1024
 _ARRAY_CLASSES = frozenset([ndarray, *SCALAR_CLASSES.values()])
 _SCALAR_TYPES: dict[type, Any] = {
@@ -36,13 +37,6 @@ class _Rule(NamedTuple):
     layout: Layout
     result_class: type
     pack: Callable[[Any], bytes]  # for the operand that is a host scalar
-
-
-def _packer(dtype: DType) -> Callable[[Any], bytes]:
-    if dtype.kind == "c" or dtype.char == "e":
-        return lambda value: scalar_bytes(value, dtype)
-    code = {"i8": "q", "u8": "Q", "i4": "i", "u4": "I"}.get(dtype.str[1:], dtype.char)
-    return struct.Struct(f"={code}{8 - dtype.itemsize}x").pack
 
 
 class ShortPath:
@@ -74,7 +68,7 @@ class ShortPath:
         else:
             try:
                 args = (node_of(a), pack(b)) if a_is_array else (pack(a), node_of(b))
-            except (struct.error, OverflowError, TypeError):
+            except PACKING_ERRORS:
                 return None
         if in_place:
             if not a._writeable or layout.shape != key[0].shape or layout.dtype != key[0].dtype:
@@ -93,8 +87,7 @@ class ShortPath:
         layouts = [x for x in operands if isinstance(x, Layout)]
         types = [x.dtype if isinstance(x, Layout) else _SCALAR_TYPES.get(x) for x in operands]
         rule = None
-        # What a power computes depends on the exponent's value.
-        is_plain = name in TABLE and name != "power" and len(operands) == self._original.nin
+        is_plain = name in TABLE and len(operands) == self._original.nin
         if is_plain and layouts and all(kind is not None for kind in types):
             *inputs, output = resolve(self._original, (*types, None))
             shape = broadcast_shapes([layout.shape for layout in layouts])
@@ -102,9 +95,22 @@ class ShortPath:
                 typed(name, tuple(inputs), output),
                 result_layout(output, shape, layouts),
                 ndarray if shape else SCALAR_CLASSES[output.kind],
-                _packer(inputs[-1 if isinstance(operands[0], Layout) else 0]),
+                scalar_packer(inputs[-1 if isinstance(operands[0], Layout) else 0]),
             )
         if len(self._rules) >= _MAX_RULES:
             self._rules.clear()
         self._rules[key] = rule
         return rule
+
+
+class PowerShortPath(ShortPath):
+    """What a power computes can depend on the exponent's value, and one of integers can fail."""
+
+    def binary(self, a: Any, b: Any, in_place: bool = False) -> Any:
+        if a.__class__ not in _ARRAY_CLASSES or a._layout.dtype.kind != "f":
+            return None
+        if b.__class__ in _ARRAY_CLASSES or (
+            b.__class__ in _SCALAR_TYPES and b not in SIMPLE_POWERS
+        ):
+            return super().binary(a, b, in_place)
+        return None

@@ -24,8 +24,8 @@ from .elementwise import (
     type_of,
 )
 from .gateway import call_numpy
-from .make import cast, for_user, warn
-from .short_path import ShortPath
+from .make import cast, for_user, warn, wrap
+from .short_path import SIMPLE_POWERS, PowerShortPath, ShortPath
 from .traps import check_for_traps
 
 if TYPE_CHECKING:
@@ -33,8 +33,6 @@ if TYPE_CHECKING:
 
 COMPARISONS = {"equal", "not_equal", "less", "less_equal", "greater", "greater_equal"}
 HOST_SCALARS = (*PYTHON_SCALARS, numpy.generic)
-# Powers that NumPy computes with a simpler operation.
-_SIMPLE_POWERS = {2: "square", 0.5: "sqrt", -1: "reciprocal", 1: "positive"}
 
 
 class ufunc:
@@ -46,7 +44,7 @@ class ufunc:
         self._original = original
         self.__name__ = original.__name__
         self.__doc__ = original.__doc__
-        self._short = ShortPath(original)
+        self._short = (PowerShortPath if original is numpy.power else ShortPath)(original)
 
     def __repr__(self) -> str:
         return repr(self._original)
@@ -68,13 +66,15 @@ class ufunc:
 
     def _try_short_path(self, args: tuple[Any, ...]) -> Any:
         if len(args) == 1:
-            return self._short.unary(*args)
-        return self._short.binary(*args) if len(args) == 2 else None
+            return self._short.unary(args[0])
+        return self._short.binary(args[0], args[1]) if len(args) == 2 else None
 
     def _array(self, *operands: Any) -> Any:
         """For routines: the result as a device array, even if it is 0-d."""
         result = self._try_short_path(operands)
-        return result if result.__class__ is ndarray else self._apply(*operands, out=...)
+        if result is None:
+            return self._apply(*operands, out=...)
+        return result if result.__class__ is ndarray else wrap(result._storage)
 
     def _call_in_full(self, *args: Any, **kwargs: Any) -> Any:
         name = self.__name__
@@ -194,7 +194,7 @@ def _settle(
         base, exponent = operands
         if 0 not in shape:
             refuse_negative_powers(dtype, exponent, mask)
-        simple = None if isinstance(exponent, Array) else _SIMPLE_POWERS.get(exponent)
+        simple = None if isinstance(exponent, Array) else SIMPLE_POWERS.get(exponent)
         if simple and (dtype.kind == "f" or simple in ("square", "positive")):
             return typed(simple, (dtype,), dtype), [base]
     return operation, operands

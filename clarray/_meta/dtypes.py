@@ -1,5 +1,8 @@
 """The dtypes that live on a device, and their OpenCL C types."""
 
+import struct
+from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import numpy
@@ -36,6 +39,7 @@ C_TYPES: dict[DType, str] = {
     COMPLEX128: "cdouble",
 }
 DEVICE_DTYPES = tuple(C_TYPES)
+PACKING_ERRORS = (struct.error, OverflowError, TypeError)
 
 
 def on_device(dtype: DType) -> bool:
@@ -59,5 +63,23 @@ def same_size_dtype(dtype: DType) -> DType:
 
 def scalar_bytes(value: Any, dtype: DType) -> bytes:
     """A scalar as a kernel receives it: in its value type, padded to at least eight bytes."""
+    if value.__class__ is float or value.__class__ is int:
+        try:
+            return scalar_packer(dtype)(value)
+        except PACKING_ERRORS:
+            pass
+    return _converted_by_numpy(value, dtype)
+
+
+@cache
+def scalar_packer(dtype: DType) -> Callable[[Any], bytes]:
+    """A quicker `scalar_bytes`, which raises one of PACKING_ERRORS for a value that is not plain."""
+    if dtype.kind == "c" or dtype == FLOAT16:
+        return lambda value: _converted_by_numpy(value, dtype)
+    code = {"i8": "q", "u8": "Q", "i4": "i", "u4": "I"}.get(dtype.str[1:], dtype.char)
+    return struct.Struct(f"={code}{8 - dtype.itemsize}x").pack
+
+
+def _converted_by_numpy(value: Any, dtype: DType) -> bytes:
     typed = numpy.asarray(value, dtype)
     return (typed.astype(FLOAT32) if dtype == FLOAT16 else typed).tobytes().ljust(8, b"\0")

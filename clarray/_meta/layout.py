@@ -99,7 +99,7 @@ def dense(dtype: DType, shape: Shape, order: Shape | None = None) -> Layout:
 def as_shape(shape: Any) -> Shape:
     """A user's shape, an integer or a sequence of them, as a tuple of non-negative ints."""
     extents = as_integers(shape)
-    if any(extent < 0 for extent in extents):
+    if extents and min(extents) < 0:
         raise ValueError("negative dimensions are not allowed")
     return extents
 
@@ -113,6 +113,8 @@ def as_integers(values: Any) -> Shape:
 def as_order(order: str | None, default: str = "K", allowed: str = "CFAK") -> str:
     if order is None:
         return default
+    if order.__class__ is str and len(order) == 1 and order in allowed:
+        return order
     if not isinstance(order, str):
         raise TypeError(f"order must be str, not {type(order).__name__}")
     if len(order) != 1 or order.upper() not in "CFAK":

@@ -91,6 +91,7 @@ def checked_index(index: Any, extent: int, axis: int) -> int:
     return position + extent if position < 0 else position
 
 
+@lru_cache(maxsize=2048)
 def resolve_shape(size: int, shape: Shape) -> Shape:
     """`shape` with its one negative extent, if any, filled in."""
     known = math.prod(extent for extent in shape if extent >= 0)
@@ -123,6 +124,7 @@ def reshape_layout(layout: Layout, shape: Shape) -> Layout | None:
     return strided(layout.dtype, shape, tuple(reversed(strides)))
 
 
+@lru_cache(maxsize=2048)
 def permute_layout(layout: Layout, axes: Shape) -> Layout:
     shape = tuple([layout.shape[axis] for axis in axes])
     return strided(layout.dtype, shape, tuple([layout.strides[axis] for axis in axes]))
