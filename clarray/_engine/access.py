@@ -73,12 +73,19 @@ def assign(target: View, source: Node | bytes) -> None:
 def update(target: View, operation: Operation, args: tuple[Any, ...]) -> None:
     """Make the operation's result, which has the target's dtype, the target's value."""
     storage, layout = target._storage, target._layout
-    whole = storage.node.layout
-    may_move = not (storage.backend.pool.shared and storage.node.is_shared())
+    whole, pool = storage.node.layout, storage.backend.pool
+    may_move = not ((pool.shared or pool.is_crowded) and _must_stay(storage))
     if may_move and not target._offset and (layout is whole or _is_all_of(layout, whole)):
         replace_value(storage, record(storage.backend, operation, args, whole))
     elif layout.size:
         _write(target, record(storage.backend, operation, args, dense(layout.dtype, layout.shape)))
+
+
+def _must_stay(storage: Storage) -> bool:
+    """Whether another library holds the Storage's buffer, or a second one would not fit."""
+    with lock:
+        node = storage.node
+        return node.is_shared() or not storage.backend.pool.has_room_for(node.layout.nbytes)
 
 
 def _is_all_of(part: Layout, whole: Layout) -> bool:
@@ -92,7 +99,7 @@ def _write(target: View, root: Node) -> None:
         trace = prepare(backend, (root,), layout)
         destination = leaf(buffer, layout, target._offset)
         margins = None
-        if layout.size >= _MIN_RENAMED_SIZE and not buffer.is_shared:
+        if layout.size >= _MIN_RENAMED_SIZE and not _must_stay(storage):
             margins = margins_around(storage.node.layout, layout, target._offset)
         if margins and (_reads_elsewhere(trace, destination) or _readers_of(buffer)):
             _write_to_new_buffer(storage, trace, destination, margins)
@@ -110,20 +117,20 @@ def _release(buffer: "Buffer") -> bool:
     """Make the buffer free to change. Tells whether that took storing any pending value."""
     buffer.pages = None
     readers = _readers_of(buffer)
-    for storage in reversed(readers):
-        store(storage.backend, storage.node)
+    for storage, node in reversed(readers):
+        store(storage.backend, node)
     return bool(readers)
 
 
-def _readers_of(buffer: "Buffer") -> list[Storage]:
-    """The Storages to store before the buffer changes."""
+def _readers_of(buffer: "Buffer") -> list[tuple[Storage, Node]]:
+    """The values to store before the buffer changes."""
     global _search_debt
     if not pending:
         return []
     live = live_pending()
     nodes: dict[Node, None] = {}
-    for storage in live:
-        nodes_below(storage.node, nodes)
+    for node in live.values():
+        nodes_below(node, nodes)
     reading: set[Node] = set()
     for node in nodes:
         if node.buffer is buffer or not reading.isdisjoint(node.args):
@@ -131,8 +138,8 @@ def _readers_of(buffer: "Buffer") -> list[Storage]:
     _search_debt += max(0, len(nodes) - len(reading) - 64)
     if _search_debt > _MAX_SEARCH_DEBT:
         _search_debt = 0
-        return live
-    return [storage for storage in live if storage.node in reading]
+        return list(live.items())
+    return [(storage, node) for storage, node in live.items() if node in reading]
 
 
 def _reads_elsewhere(trace: Trace, target: Node) -> bool:

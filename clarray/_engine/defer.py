@@ -10,6 +10,7 @@ from .._meta.settings import settings
 from .._runtime.devices import lock
 from .evaluate import store
 from .graph import LIGHT, VIEW, Node, Storage, live_pending, nodes_below, pending
+from .reclaim import bytes_of, orphans
 
 if TYPE_CHECKING:
     from .._runtime.backend import Backend
@@ -36,12 +37,15 @@ def defer(
 
 def replace_value(storage: Storage, node: Node) -> None:
     """Give a Storage a new pending value. Whatever reads the old one goes on reading it."""
-    storage.node = node
-    node.owner = ref(storage)
+    node.owner = owner = ref(storage)
     if settings.fusion and not (storage.backend.pool.shared and _reads_shared_memory(node)):
-        pending.append(node.owner)
+        # No call comes between these lines, so neither Ctrl-C nor another thread can.
+        storage.node = node
+        pending.append(owner)
     else:
-        force(storage)
+        with lock:
+            store(storage.backend, node)
+            storage.node = node
 
 
 def _reads_shared_memory(node: Node) -> bool:
@@ -119,23 +123,12 @@ def _weigh_again(root: Node, serial: int) -> int:
 
 def _review(backend: "Backend") -> None:
     with lock:
-        live = live_pending()
+        live = list(live_pending())
         if len(live) > _MAX_PENDING:
             for storage in live[: -_MAX_PENDING // 2]:
                 force(storage)
         if backend.pool.has_grown:
             for storage in live:
-                if _orphaned_bytes(storage.node) > 4 * storage.node.layout.nbytes + 2**16:
+                if bytes_of(orphans(storage.node)) > 4 * storage.node.layout.nbytes + 2**16:
                     force(storage)
             backend.pool.mark_reviewed()
-
-
-def _orphaned_bytes(root: Node) -> int:
-    """The size of the buffers that `root` reads and that no array has any more."""
-    orphans = set()
-    for node in nodes_below(root):
-        if node.buffer is not None:
-            storage = node.owner()
-            if storage is None or storage.node.buffer is not node.buffer:
-                orphans.add(node.buffer)
-    return sum(buffer.nbytes for buffer in orphans)

@@ -75,7 +75,10 @@ def values_to_keep(
         if node in transient and not trace.repeats_work:
             node.computed = True
         elif worth_storing(node):
-            kept[number] = new_leaf(backend, node.layout)
+            try:
+                kept[number] = new_leaf(backend, node.layout)
+            except MemoryError:  # these values can stay pending
+                break
     return kept
 
 

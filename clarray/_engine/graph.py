@@ -110,12 +110,17 @@ class View:
 pending: list[Callable[[], Storage | None]] = []
 
 
-def live_pending() -> list[Storage]:
-    """The Storages whose value is pending, oldest first. Drops the others from the list."""
-    count = len(pending)
-    storages = (reference() for reference in pending[:count])
-    live = list({storage: None for storage in storages if storage and storage.node.args})
-    # Other threads may have appended in the meantime.
+def live_pending() -> dict[Storage, Node]:
+    """The Storages whose value is pending, oldest first. Drops the others from the list.
+
+    Other threads record without the lock. Whatever they derive from a value is appended before
+    that value dies or is replaced, so this finds the one Node or the other.
+    """
+    live, count = {}, 0
+    for reference in pending:
+        count += 1
+        if (storage := reference()) and (node := storage.node).args:
+            live[storage] = node
     pending[:count] = map(ref, live)
     return live
 

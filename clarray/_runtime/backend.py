@@ -52,7 +52,7 @@ class Backend:
         self._timed_queue: Any = None
         self._queue_is_lent = False
         self.compiler = Compiler(self._context, handle)
-        self.pool = Pool(self._context, handle, self.is_cpu)
+        self.pool = Pool(self._context, handle, self.is_cpu, self.finish)
         self._staging: Staging | None = None
         self._commands = 0
         self._patches: dict[Buffer, list[tuple[int, bytearray]]] = {}
@@ -122,8 +122,9 @@ class Backend:
         self._check_process()
         if profiling.active:
             profiling.count_transfer(to_device=len(data))
-        runs = self._patches.setdefault(buffer, [])
-        if runs and runs[-1][0] + len(runs[-1][1]) == start:
+        if (runs := self._patches.get(buffer)) is None:
+            self._patches[buffer] = [(start, bytearray(data))]
+        elif runs[-1][0] + len(runs[-1][1]) == start:
             runs[-1][1].extend(data)
         else:
             runs.append((start, bytearray(data)))
@@ -132,12 +133,12 @@ class Backend:
             self._current_queue()
 
     def _send_patches(self) -> None:
-        patches, self._patches, self._patch_count = self._patches, {}, 0
-        for buffer, runs in patches.items():
+        for buffer, runs in self._patches.items():
             for start, data in runs:
                 event = _write(self._queue, buffer.handle, bytes(data), start, None, False)
                 self._uploads.append(event)
-        # Counting may wait, and an interrupt there must not lose a patch.
+        # After an interrupt above, all are sent again.
+        self._patches, self._patch_count = {}, 0
         self._count_command(event)
 
     def download(self, buffer: Buffer, start: int, data: numpy.ndarray) -> None:

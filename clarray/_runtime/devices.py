@@ -2,15 +2,19 @@
 
 import os
 import threading
+from collections.abc import Callable
 from contextvars import ContextVar
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .backend import Backend
+    from .memory import Pool
 
 # Guards every queue, kernel object and pending value.
 lock = threading.RLock()
+# Ways to free memory that the layers above know of. A pool tries them before it gives up.
+memory_remedies: list[Callable[["Pool"], None]] = []
 
 _open_backends: list["Backend"] = []
 _entered: ContextVar[tuple["Device", ...]] = ContextVar("clarray_devices", default=())

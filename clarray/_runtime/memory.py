@@ -2,43 +2,37 @@
 
 A buffer goes back to the pool as soon as Python drops it, perhaps with kernels still to run on it.
 That is safe because the queue is in order: its next user comes after them.
+
+Python delivers Ctrl-C at calls and loops. So none comes between moving a handle and counting it.
 """
 
-from collections import deque
+from collections import OrderedDict, deque
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import pyopencl
 
 from .._meta.settings import settings
+from .devices import memory_remedies
 
 _SMALLEST = 256
 _GROWTH = 2**24
 
 
 class Buffer:
-    __slots__ = ("handle", "nbytes", "pool", "pages")
-    is_shared = False
+    # __del__ holds a built-in, because a finaliser written in Python would swallow a Ctrl-C.
+    # It can run on any thread, in the middle of anything, so it only leaves a note.
+    __slots__ = ("handle", "nbytes", "pages", "is_shared", "__del__")
+    __del__: Callable[[], None]
 
-    def __init__(self, handle: Any, nbytes: int, pool: "Pool") -> None:
+    def __init__(self, handle: Any, nbytes: int) -> None:
         self.handle = handle
         self.nbytes = nbytes
-        self.pool = pool
         # Host copies of the parts from which elements were read, until the next write.
         self.pages: dict[int, bytearray] | None = None
-
-    def __del__(self) -> None:
-        # This can run on any thread, in the middle of anything, so it only leaves a note.
-        self.pool.returned.append((self.nbytes, self.handle))
-
-
-class SharedBuffer(Buffer):
-    """Memory that another library holds too. The driver frees it once both have let go."""
-
-    __slots__ = ()
-    is_shared = True
-
-    def __del__(self) -> None:
-        self.pool.shared.discard(id(self))
+        # Whether another library holds the memory too. The driver frees it once both have let go.
+        self.is_shared = False
 
 
 def size_class(nbytes: int) -> int:
@@ -50,25 +44,31 @@ def size_class(nbytes: int) -> int:
 
 
 class Pool:
-    def __init__(self, context: Any, handle: Any, on_host: bool) -> None:
+    def __init__(self, context: Any, handle: Any, on_host: bool, wait: Callable[[], None]) -> None:
+        """`wait` returns once the device has no work left."""
         self._context = context
+        self._wait = wait
         # Without ALLOC_HOST_PTR, PoCL allocates at the first launch and crashes if it cannot.
         self._flags = pyopencl.mem_flags.ALLOC_HOST_PTR if on_host else 0
+        self._claiming_queue = None if on_host else pyopencl.CommandQueue(context)
         total = int(handle.global_mem_size)
-        self._capacity = min(total, settings.memory_limit or total)
+        self.capacity = min(total, settings.memory_limit or total)
         self._idle_limit = total // (16 if on_host else 4)
-        self._idle: dict[int, list[Any]] = {}
-        self.returned: deque[tuple[int, Any]] = deque()
-        # The ids of the live SharedBuffers. While it is empty, the engine looks for none.
+        self._idle: OrderedDict[int, list[Any]] = OrderedDict()  # in order of last use
+        self._returned: deque[tuple[int, Any]] = deque()
+        self._is_reclaiming = False
+        # The ids of the live shared Buffers. While it is empty, the engine looks for none.
         self.shared: set[int] = set()
         self.idle_bytes = 0
         self.held_bytes = 0
         # Tells the engine to look for memory that only pending values keep alive.
         self.has_grown = False
         self._reviewed_bytes = 0
+        # Tells the engine to ask `has_room_for` before it counts on a second buffer.
+        self.is_crowded = False
 
     def allocate(self, nbytes: int) -> Buffer:
-        if self.returned:
+        if self._returned:
             self._collect()
         size = size_class(nbytes)
         in_use = self.held_bytes - self.idle_bytes
@@ -76,56 +76,99 @@ class Pool:
             self.has_grown = True
         elif 2 * (in_use + size) < self._reviewed_bytes:
             self._reviewed_bytes = 2 * (in_use + size)
-        if idle := self._idle.get(size):
-            self.idle_bytes -= size
-            return Buffer(idle.pop(), size, self)
-        # Sizes that keep changing must not fill the pool with buffers that nobody will ask for.
-        self._shrink(min(self._idle_limit, max(8 * size, 2 * in_use, 2**26)))
-        return Buffer(self._create(size), size, self)
+        idle = self._idle.get(size) or self._stock(size, nbytes)
+        buffer = Buffer(idle[-1], size)
+        buffer.__del__ = partial(self._returned.append, (size, idle[-1]))
+        del idle[-1]
+        self.idle_bytes -= size
+        return buffer
 
     def give_up(self, buffer: Buffer) -> None:
-        """Make one of the pool's buffers a SharedBuffer, which never comes back."""
+        """Make one of the pool's buffers a shared one, which never comes back."""
         if not buffer.is_shared:
-            buffer.__class__ = SharedBuffer
+            self._share(buffer)
             self.held_bytes -= buffer.nbytes
-            self.shared.add(id(buffer))
 
     def adopt(self, handle: Any) -> Buffer:
-        """Another library's memory, as a SharedBuffer."""
-        buffer = SharedBuffer(handle, handle.get_info(pyopencl.mem_info.SIZE), self)
-        self.shared.add(id(buffer))
+        """Another library's memory, as a shared Buffer."""
+        buffer = Buffer(handle, handle.get_info(pyopencl.mem_info.SIZE))
+        self._share(buffer)
         return buffer
 
     def bytes_in_use(self) -> int:
         self._collect()
         return self.held_bytes - self.idle_bytes
 
+    def has_room_for(self, nbytes: int) -> bool:
+        return self.bytes_in_use() + size_class(nbytes) <= self.capacity
+
     def mark_reviewed(self) -> None:
         self.has_grown = False
         self._reviewed_bytes = self.bytes_in_use()
 
-    def _create(self, size: int) -> Any:
-        for last_try in (False, True):
-            try:
-                if self.held_bytes + size <= self._capacity:
-                    handle = pyopencl.Buffer(self._context, self._flags, size)
-                    self.held_bytes += size
-                    return handle
-            except pyopencl.Error:
-                pass
-            if not last_try:
-                self._shrink(0)
+    def _share(self, buffer: Buffer) -> None:
+        self.shared.add(id(buffer))
+        buffer.__del__ = partial(self.shared.discard, id(buffer))
+        buffer.is_shared = True
+
+    def _stock(self, size: int, asked: int) -> list[Any]:
+        """The idle buffers of this size, once there is one."""
+        if size <= self.capacity:
+            # Sizes that keep changing must not fill the pool with buffers that nobody will ask for.
+            self._shrink(min(self._idle_limit, max(8 * size, 2 * self.bytes_in_use(), 2**26)))
+            if self._create(size) or self._create_in_an_empty_pool(size) or self._reclaim(size):
+                return self._idle[size]
         raise MemoryError(
-            f"cannot allocate {size:,} bytes on the device; {self.held_bytes:,} bytes are in use"
+            f"cannot allocate {asked:,} bytes on the device; "
+            f"{self.bytes_in_use():,} of {self.capacity:,} bytes are in use"
         )
 
+    def _create(self, size: int) -> bool:
+        if self.held_bytes + size > self.capacity:
+            return False
+        try:
+            handle = self._new_handle(size)
+        except pyopencl.Error:
+            return False
+        idle = self._idle.setdefault(size, [])
+        self.held_bytes += size
+        self.idle_bytes += size
+        self.is_crowded = 2 * self.held_bytes > self.capacity
+        idle.append(handle)
+        return True
+
+    def _new_handle(self, size: int) -> Any:
+        handle = pyopencl.Buffer(self._context, self._flags, size)
+        if self._claiming_queue is not None:
+            # A GPU's driver finds the memory at the first use. Failing here spoils no kernel.
+            pyopencl._cl._enqueue_write_buffer(self._claiming_queue, handle, bytes(4))
+        return handle
+
+    def _create_in_an_empty_pool(self, size: int) -> bool:
+        self._wait()  # the driver frees no buffer that a command has yet to use
+        self._collect()
+        self._shrink(0)
+        return self._create(size)
+
+    def _reclaim(self, size: int) -> bool:
+        if self._is_reclaiming:  # the remedies allocate too
+            return False
+        try:
+            self._is_reclaiming = True
+            for remedy in memory_remedies:
+                remedy(self)
+        finally:
+            self._is_reclaiming = False
+        return self._create_in_an_empty_pool(size)
+
     def _collect(self) -> None:
-        while self.returned:
-            size, handle = self.returned.popleft()
-            # Moving the size to the end keeps the table in order of last use.
-            idle = self._idle[size] = self._idle.pop(size, [])
-            idle.append(handle)
+        while self._returned:
+            size, handle = self._returned[0]
+            idle = self._idle.setdefault(size, [])
+            self._idle.move_to_end(size)
+            del self._returned[0]
             self.idle_bytes += size
+            idle.append(handle)
         if self.idle_bytes > self._idle_limit:
             self._shrink(self._idle_limit)
 
@@ -134,7 +177,7 @@ class Pool:
         while self.idle_bytes > limit:
             size, idle = next(iter(self._idle.items()))
             if idle:
-                idle.pop()
+                del idle[-1]
                 self.idle_bytes -= size
                 self.held_bytes -= size
             else:

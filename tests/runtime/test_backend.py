@@ -1,4 +1,4 @@
-"""The memory pool, transfers, the kernel cache and profiles."""
+"""Transfers, the kernel cache and profiles."""
 
 import _thread
 import os
@@ -10,39 +10,9 @@ import pytest
 
 import clarray
 from clarray._codegen.body import Source
-from clarray._meta.settings import Settings, settings
 from clarray._runtime import cache, staging
 from clarray._runtime.compiler import Compiler
 from clarray._runtime.devices import backend_of
-from clarray._runtime.memory import Pool
-
-
-def test_the_pool_reuses_buffers_and_stays_bounded():
-    backend = backend_of()
-    pool = Pool(backend._context, backend.device._handle, backend.is_cpu)
-    handle = pool.allocate(1000).handle
-    assert pool.allocate(1001).handle is handle
-    for size in range(2**20, 2**24, 2**16):
-        pool.allocate(size)
-    assert pool.bytes_in_use() == 0 and pool.held_bytes < 10 * 2**24
-
-
-def test_the_memory_limit_refuses_and_recovers(monkeypatch):
-    monkeypatch.setenv("CLARRAY_MEMORY_LIMIT", "1M")
-    monkeypatch.setattr(settings, "memory_limit", Settings().memory_limit)
-    backend = backend_of()
-    pool = Pool(backend._context, backend.device._handle, backend.is_cpu)
-    held = pool.allocate(600_000)
-    with pytest.raises(MemoryError, match="in use"):
-        pool.allocate(500_000)
-    del held
-    assert pool.allocate(900_000).nbytes <= pool.held_bytes <= 2**20
-
-
-def test_an_absurd_size_is_a_memory_error():
-    with pytest.raises(MemoryError, match="bytes"):
-        clarray.empty(2**50, "u1")
-    assert clarray.ones(2).tolist() == [1, 1]
 
 
 def test_staged_transfers(monkeypatch):

@@ -1,0 +1,71 @@
+"""Freeing the buffers that only pending values keep alive, when an allocation has failed."""
+
+import contextlib
+import copy
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+from weakref import ref
+
+from .._runtime.devices import memory_remedies
+from .evaluate import store
+from .graph import Node, Storage, live_pending, nobody, nodes_below
+
+if TYPE_CHECKING:
+    from .._runtime.memory import Buffer, Pool
+
+
+def orphans(root: Node) -> set["Buffer"]:
+    """The buffers that `root` reads and that no array has any more."""
+    found = set()
+    for node in nodes_below(root):
+        if node.buffer is not None:
+            storage = node.owner()
+            if storage is None or storage.node.buffer is not node.buffer:
+                found.add(node.buffer)
+    return found
+
+
+def bytes_of(buffers: Iterable["Buffer"]) -> int:
+    return sum(buffer.nbytes for buffer in buffers)
+
+
+def _store_values_that_pin_memory(pool: "Pool") -> None:
+    for storage in sorted(_worth_storing(pool), key=lambda storage: storage.node.layout.nbytes):
+        with contextlib.suppress(MemoryError):
+            _store_a_copy(storage)
+
+
+def _worth_storing(pool: "Pool") -> set[Storage]:
+    """Each orphan's readers, if together they take less memory than storing them would free."""
+    readers: dict[Buffer, set[Storage]] = {}
+    for storage, node in live_pending().items():
+        if storage.backend.pool is pool:
+            for buffer in orphans(node):
+                readers.setdefault(buffer, set()).add(storage)
+    chosen: set[Storage] = set()
+    for group in readers.values():
+        freed = bytes_of(buffer for buffer, others in readers.items() if others <= group)
+        if freed > sum(storage.node.layout.nbytes for storage in group):
+            chosen |= group
+    return chosen
+
+
+def _store_a_copy(storage: Storage) -> None:
+    """The failed allocation may be for a kernel under way, whose Nodes must not change."""
+    node = storage.node
+    twin = _copied(node, {})
+    store(storage.backend, twin)
+    twin.owner = ref(storage)
+    if storage.node is node:  # unless another thread has updated it
+        storage.node = twin
+
+
+def _copied(node: Node, copies: dict[Node, Node]) -> Node:
+    if node.args and node not in copies:
+        twin = copies[node] = copy.copy(node)
+        twin.owner = nobody
+        twin.args = tuple([_copied(x, copies) if x.__class__ is Node else x for x in node.args])
+    return copies.get(node, node)
+
+
+memory_remedies.append(_store_values_that_pin_memory)
