@@ -73,7 +73,7 @@ def scalar_bytes(value: Any, dtype: DType) -> bytes:
 
 @cache
 def scalar_packer(dtype: DType) -> Callable[[Any], bytes]:
-    """A quicker `scalar_bytes`, which raises one of PACKING_ERRORS for a value that is not plain."""
+    """A quicker `scalar_bytes`, which raises one of PACKING_ERRORS for an unusual value."""
     if dtype.kind == "c" or dtype == FLOAT16:
         return lambda value: _converted_by_numpy(value, dtype)
     code = {"i8": "q", "u8": "Q", "i4": "i", "u4": "I"}.get(dtype.str[1:], dtype.char)
