@@ -10,6 +10,22 @@ from clarray._meta.settings import settings
 from clarray._runtime.devices import backend_of
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--huge", action="store_true", help="also test arrays of 2**30 to 2**32 elements"
+    )
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "huge: needs gigabytes of device memory; runs with --huge")
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("huge"):
+        config.hook.pytest_deselected(items=[x for x in items if x.get_closest_marker("huge")])
+        items[:] = [x for x in items if not x.get_closest_marker("huge")]
+
+
 @pytest.fixture(params=["cpu", "gpu"])
 def schedules(request, monkeypatch):
     """Runs a test with each family of schedules, whatever the device."""

@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING, Any
 
-from .._meta.dtypes import INT32, INT64, scalar_bytes
-from .._meta.layout import Layout, dense, strided
+from .._meta.dtypes import scalar_bytes
+from .._meta.layout import Layout, dense, index_dtype, strided
 from .._meta.operations import Operation, copy_as, typed
 from .._meta.views import overlap, same_elements
 from .._runtime.devices import lock
@@ -56,7 +56,7 @@ def wrapped(view: View, axis: int, shift: int) -> tuple[Operation, tuple[Any, ..
     layout = view._layout
     stride = layout.strides[axis]
     jump = stride * layout.shape[axis]
-    index = INT32 if max(abs(jump), layout.shape[axis]) < 2**31 else INT64
+    index = index_dtype(max(abs(jump), layout.shape[axis]))
     with lock:
         moved = leaf(readable(view), layout, view._offset - shift * stride)
         moved.operation, moved.owner = typed("address", (), layout.dtype), view._storage.node.owner

@@ -1,5 +1,6 @@
 """Launching a hand-written kernel on arrays."""
 
+import math
 import struct
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -10,6 +11,7 @@ from .._codegen.handwritten import handwritten_source
 from .._runtime.devices import check_same_device, lock
 from .access import readable, writable
 from .graph import View
+from .plans.common import MAX_GROUPS, too_many_groups
 
 if TYPE_CHECKING:
     from .._runtime.backend import Backend
@@ -52,8 +54,10 @@ class KernelFile:
         counts = (groups,) if isinstance(groups, int) else groups
         sizes = (group_size,) if isinstance(group_size, int) else tuple(group_size)
         global_size = [count * size for count, size in zip(counts, sizes, strict=True)]
-        if 0 in global_size:
-            return
+        if not 0 < math.prod(counts) <= MAX_GROUPS:
+            if 0 in counts:
+                return
+            raise too_many_groups(name, counts)
         backend = self._backend
         with lock:
             arguments: list[Any] = []

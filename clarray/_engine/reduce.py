@@ -1,7 +1,6 @@
 """Reductions, which run at once and absorb their pending operand."""
 
-from .._meta.dtypes import INT32, INT64
-from .._meta.layout import Layout, Shape, dense, strided
+from .._meta.layout import Layout, Shape, dense, index_dtype, strided
 from .._meta.reducers import Reducer
 from .._meta.settings import settings
 from .._runtime.devices import lock
@@ -41,4 +40,4 @@ def _positions(shape: Shape, axes: Shape) -> Layout:
     for axis in reversed(axes):
         strides[axis] = count
         count *= shape[axis]
-    return strided(INT32 if count < 2**31 else INT64, shape, tuple(strides))
+    return strided(index_dtype(count), shape, tuple(strides))

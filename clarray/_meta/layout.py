@@ -8,11 +8,12 @@ from typing import Any
 
 import numpy
 
-from .dtypes import DType
+from .dtypes import INT32, INT64, DType
 
 Shape = tuple[int, ...]
 
 MAX_RANK = 64
+_LARGEST_NARROW_INDEX = 2**31 - 1
 
 
 class Layout:
@@ -94,6 +95,11 @@ def dense(dtype: DType, shape: Shape, order: Shape | None = None) -> Layout:
             "possible size."
         )
     return strided(dtype, shape, (0,) * len(shape) if 0 in shape else tuple(strides))
+
+
+def index_dtype(largest: int) -> DType:
+    """The type in which a kernel counts up to `largest`. A GPU is faster in 32 bits."""
+    return INT32 if largest <= _LARGEST_NARROW_INDEX else INT64
 
 
 def as_shape(shape: Any) -> Shape:

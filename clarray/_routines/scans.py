@@ -16,7 +16,7 @@ from .._array.dispatch import implements
 from .._array.make import allocate, cast, contiguous, stored, view_of
 from .._array.ufuncs import refuse_negative_powers, ufunc, ufuncs
 from .._engine.launch import KernelFile, Written
-from .._engine.plans.common import ceil_div, ceil_power_of_two
+from .._engine.plans.common import MAX_GROUPS, ceil_div, ceil_power_of_two
 from .._meta.dtypes import DType
 from .._meta.layout import dense, strided
 from .._meta.operations import typed
@@ -67,7 +67,7 @@ def _scan(function: ufunc, lines: Array, out: Array, out_pitch: int) -> None:
     can_split = backend.gpu_schedules and neutral_element(function.__name__, out.dtype) is not None
     if can_split and inner == 1 and length > _SHORT_ROW:
         _scan_rows(function, lines, out, out_pitch)
-    elif backend.gpu_schedules or inner == 1:
+    elif backend.gpu_schedules or inner == 1 or outer > MAX_GROUPS:
         _scan_lines(function, lines, out, out_pitch, can_split)
     else:
         groups = ceil_div(inner, _CPU_STRIP), outer

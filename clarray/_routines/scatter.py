@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from .._array.classes import Array
 from .._array.make import cast, constant, contiguous, copy_of
 from .._engine.launch import KernelFile, Written
-from .._engine.plans.common import ceil_div
+from .._engine.plans.common import MAX_GROUPS, ceil_div
 from .._meta.dtypes import INT32, same_size_dtype
 from .._meta.layout import broadcast_strides, collapse, dense
 from .offsets import Selection, all_offsets
@@ -16,8 +16,8 @@ from .shapes import broadcast_to, ravel, reshape, transpose
 # A GPU takes up to this many offsets one after another, which needs no preparation.
 FEW_OFFSETS = 128
 _CPU_STRIP = 1024
-# The hash table of `assign.cl` holds 32-bit positions.
-_MOST_CLAIMS = 2**30
+# The hash table of `assign.cl` holds 32-bit positions, and takes up to 16 bytes for each.
+_MOST_CLAIMS = 2**28
 
 
 class Scatter(NamedTuple):
@@ -48,6 +48,8 @@ class Scatter(NamedTuple):
         rows, _, columns = self.values.shape
         strip, group = (1, backend.group_size) if backend.gpu_schedules else (_CPU_STRIP, 1)
         strips = ceil_div(columns, strip)
+        if rows * strips > MAX_GROUPS:
+            group = backend.group_size
         args = *self.arrays(), self.places(), strip, strips
         kernels = KernelFile(backend, "scatter/in_order.cl", **update)
         kernels.launch("scatter_in_order", ceil_div(rows * strips, group), group, *args)
@@ -100,14 +102,25 @@ def assign_selected(target: Array, selection: Selection, values: Array) -> None:
     scatter = plan_scatter(target, selection, cast(values, target.dtype))
     count, word = scatter.offsets.size, same_size_dtype(target.dtype)
     may_conflict = not selection.distinct and scatter.values._layout.strides[1] != 0
-    if not backend.gpu_schedules or (may_conflict and not FEW_OFFSETS < count <= _MOST_CLAIMS):
+    if not backend.gpu_schedules or (may_conflict and count <= FEW_OFFSETS):
         scatter.launch_in_order(T=word, V=word, OPERANDS=0)
         return
     kernels = KernelFile(backend, "scatter/assign.cl", T=word)
-    owners, bits = scatter.offsets, 0
-    if may_conflict:
-        bits, group = (2 * count - 1).bit_length(), backend.group_size
-        owners = constant(backend, dense(INT32, (2**bits,)), -1)
-        args = Written(owners), scatter.offsets, count, bits
-        kernels.launch("claim_places", ceil_div(count, group), group, *args)
+    if not may_conflict:
+        scatter.launch_per_element(kernels, "assign_places", scatter.offsets, scatter.places(), 0)
+    elif count <= _MOST_CLAIMS:
+        _assign_last(kernels, scatter)
+    else:
+        for start in range(0, count, _MOST_CLAIMS):
+            batch = slice(start, start + _MOST_CLAIMS)
+            offsets, values = scatter.offsets[batch], scatter.values[:, batch]
+            _assign_last(kernels, scatter._replace(offsets=offsets, values=values))
+
+
+def _assign_last(kernels: KernelFile, scatter: Scatter) -> None:
+    backend, count = scatter.target._storage.backend, scatter.offsets.size
+    bits, group = (2 * count - 1).bit_length(), backend.group_size
+    owners = constant(backend, dense(INT32, (2**bits,)), -1)
+    args = Written(owners), scatter.offsets, count, bits
+    kernels.launch("claim_places", ceil_div(count, group), group, *args)
     scatter.launch_per_element(kernels, "assign_places", owners, scatter.places(), bits)

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 import numpy
 
 from .._array.classes import Array
-from .._array.convert import NoDevicePath
 from .._array.make import allocate, cast, constant, contiguous, stored
 from .._engine.launch import KernelFile, Written
 from .._engine.plans.common import ceil_div
@@ -19,8 +18,9 @@ if TYPE_CHECKING:
     from .._runtime.backend import Backend
 
 _UINT32 = numpy.dtype("uint32")
-# Radix sorts count in 32 bits, and may step a tile beyond the end.
-_LONGEST_ROW = 2**32 - 2**16
+# Up to this length kernels count in 32 bits. They may step a tile beyond the end.
+_LONGEST_NARROW_ROW = 2**32 - 2**16
+_LONGEST_CHUNK = 2**31
 _DIGITS = 256
 _GROUP = 256
 _SLICES = 32
@@ -35,6 +35,11 @@ _RANKS = (3, 11)
 
 def _word(dtype: DType) -> DType:
     return numpy.dtype(f"u{dtype.itemsize}")
+
+
+def _place(rows: Array) -> DType:
+    """The type in which kernels count along a row."""
+    return _UINT32 if rows.shape[-1] <= _LONGEST_NARROW_ROW else INT64
 
 
 @cache
@@ -57,8 +62,6 @@ def sort_rows(a: Array, descending: bool = False, positions: bool = False) -> Ar
     The result is a new array in C order. Rows have at least two elements, and there is a row.
     """
     backend, length = a._storage.backend, a.shape[-1]
-    if length > _LONGEST_ROW:
-        raise NoDevicePath
     a, order = contiguous(a), _order(a.dtype, descending)
     on_gpu = _on_gpu(backend)
     if on_gpu and length <= _GROUP * _items(backend, a.dtype):
@@ -93,9 +96,8 @@ def _merge_sort(a: Array, order: bytes, positions: bool) -> Array:
 
 
 def _cpu_kernels(a: Array, positions: bool) -> KernelFile:
-    return KernelFile(
-        a._storage.backend, "sorting/cpu.cl", WORD=_word(a.dtype), POSITIONS=positions
-    )
+    types = {"WORD": _word(a.dtype), "PLACE": _place(a)}
+    return KernelFile(a._storage.backend, "sorting/cpu.cl", **types, POSITIONS=positions)
 
 
 def _sort_whole_rows(a: Array, order: bytes, positions: bool) -> Array:
@@ -104,7 +106,7 @@ def _sort_whole_rows(a: Array, order: bytes, positions: bool) -> Array:
     tasks = min(rows, _TASKS_PER_CORE * backend.compute_units)
     shapes = a.shape, (tasks, length)
     words = [allocate(backend, a.dtype, shape) for shape in shapes]
-    places = [allocate(backend, _UINT32, shape if positions else (1,)) for shape in shapes]
+    places = [allocate(backend, _place(a), shape if positions else (1,)) for shape in shapes]
     written = map(Written, words + places)
     _cpu_kernels(a, positions).launch("sort_rows", tasks, 1, a, *written, rows, length, order)
     return places[0] if positions else words[0]
@@ -114,27 +116,33 @@ def _chunks(a: Array, on_gpu: bool, tile: int) -> tuple[int, int]:
     """Into how many chunks to cut each row so as to fill the device, and their length."""
     length = a.shape[-1]
     wanted = a._storage.backend.compute_units * (_GROUPS_PER_UNIT if on_gpu else 1)
-    chunk_length = tile * ceil_div(length, tile * ceil_div(wanted, a.size // length))
+    chunks = max(ceil_div(wanted, a.size // length), ceil_div(length, _LONGEST_CHUNK))
+    chunk_length = tile * ceil_div(length, tile * chunks)
     return ceil_div(length, chunk_length), chunk_length
 
 
 def _radix_sort(a: Array, order: bytes, positions: bool, on_gpu: bool) -> Array:
     backend, length = a._storage.backend, a.shape[-1]
-    rows = a.size // length
+    rows, place = a.size // length, _place(a)
+    widest = place if positions and place.itemsize > a.itemsize else a.dtype
     # Larger tiles write longer runs, as long as the registers last.
-    items = 20 if a.itemsize <= 4 and not positions else _items(backend, a.dtype)
+    items = 20 if a.itemsize <= 4 and not positions else _items(backend, widest)
     if on_gpu:
-        options = {"POSITIONS": positions, "ITEMS": items, "SLICES": _SLICES}
+        options = {"PLACE": place, "POSITIONS": positions, "ITEMS": items, "SLICES": _SLICES}
         kernels = KernelFile(backend, "sorting/gpu_radix.cl", WORD=_word(a.dtype), **options)
     else:
         kernels = _cpu_kernels(a, positions)
     group = _GROUP if on_gpu else 1
     chunks, chunk_length = _chunks(a, on_gpu, _GROUP * items)
 
-    counts = allocate(backend, _UINT32, (rows, chunks, _DIGITS))
-    totals = allocate(backend, _UINT32, counts.shape) if on_gpu and chunks > 1 else counts
+    counts = allocate(backend, place, (rows, chunks, _DIGITS))
+    totals = allocate(backend, place, counts.shape) if on_gpu and chunks > 1 else counts
     words = [allocate(backend, a.dtype, a.shape) for _ in range(min(2, a.itemsize))]
-    places = [allocate(backend, _UINT32, a.shape if positions else (1,)) for _ in range(2)]
+    # The first pass reads no positions, so bytes need only one array of them.
+    places = [
+        allocate(backend, place, a.shape if positions and k < a.itemsize else (1,))
+        for k in range(2)
+    ]
     for step in range(a.itemsize):
         target, (new_places, old_places) = words[step % 2], places
         sizes = length, chunks, chunk_length, 8 * step, order
@@ -151,7 +159,7 @@ def _radix_sort(a: Array, order: bytes, positions: bool, on_gpu: bool) -> Array:
 
 def can_select(rows: Array, count: int) -> bool:
     """Whether `select_in_rows` finds `count` values in each row, and faster than sorting."""
-    is_long = _SELECTED_ROW <= rows.shape[1] <= _LONGEST_ROW
+    is_long = _SELECTED_ROW <= rows.shape[1] <= _LONGEST_NARROW_ROW
     return is_long and count <= _RANKS[-1] and rows.dtype.kind != "c" and rows.size > 0
 
 
@@ -192,9 +200,12 @@ def search_rows(rows: Array, queries: Array, after_equals: bool) -> Array:
     if not places.size:
         return places
     per_row = places.size // math.prod(rows.shape[:-1])
-    index = "uint" if rows.shape[-1] <= _LONGEST_ROW else "ulong"
     kernels = KernelFile(
-        backend, "sorting/search.cl", WORD=_word(part), COMPLEX=part != rows.dtype, INDEX=index
+        backend,
+        "sorting/search.cl",
+        WORD=_word(part),
+        COMPLEX=part != rows.dtype,
+        PLACE=_place(rows),
     )
     arrays = contiguous(rows), contiguous(queries), Written(places)
     sizes = rows.shape[-1], places.size, per_row, after_equals, _order(part)

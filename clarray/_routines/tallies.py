@@ -29,6 +29,8 @@ _FEWEST_TABLES = 4096
 _SAMPLES_PER_CORE = 2**16
 # Keeps the tables of two cores out of one cache line.
 _PADDING = 8
+# Atomics count in 32 bits.
+_MOST_ATOMICS = 2**32 - 1
 
 
 def tally(
@@ -45,6 +47,9 @@ def tally(
         edges = contiguous(edges, numpy.result_type(samples.dtype, edges.dtype))
     if count >= 2**31 or (edges is not None and edges.dtype.kind == "c"):
         raise NoDevicePath
+    if backend.gpu_schedules and weights is None and samples.size > _MOST_ATOMICS:
+        first, second = samples[: samples.size // 2], samples[samples.size // 2 :]
+        return cast(tally(first, count, edges) + tally(second, count, edges), dtype)
     bins = _Bins(contiguous(samples), count, edges)
     if weights is not None:
         weights = contiguous(weights, _accumulator(dtype, backend.has_float64))
@@ -52,9 +57,9 @@ def tally(
     if not backend.gpu_schedules:
         tables = max(1, min(backend.compute_units, samples.size // max(count, _SAMPLES_PER_CORE)))
         return cast(bins.by_tables(weights, tables, 1), dtype)
-    if weights is None and samples.size < 2**32:
+    if weights is None:
         return cast(bins.by_atomics(), dtype)
-    if weights is not None and count * _FEWEST_TABLES > _TABLE_ENTRIES:
+    if count * _FEWEST_TABLES > _TABLE_ENTRIES:
         return cast(bins.by_sorting(weights), dtype)
     tables = min(ceil_div(samples.size, 64), ceil_div(_TABLE_ENTRIES, count), 2**16)
     group = backend.group_size

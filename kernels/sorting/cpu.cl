@@ -1,5 +1,5 @@
 // Stable sorts for a CPU, where a work-item is a thread with a long stretch of work. With
-// POSITIONS, each element's first position moves with it.
+// POSITIONS, each element's first position moves with it. A PLACE can count a row's elements.
 
 #include "sorting/keys.cl"
 
@@ -9,11 +9,11 @@
 // Moves the elements [start, end) to the places that `next` holds for their digits. Without
 // `old_positions`, they have not moved before.
 static inline void distribute(global const WORD *source, global WORD *target,
-                              global const uint *old_positions, global uint *new_positions,
-                              uint start, uint end, uint *next, int shift, order_t order) {
-    for (uint i = start; i < end; i++) {
+                              global const PLACE *old_positions, global PLACE *new_positions,
+                              PLACE start, PLACE end, PLACE *next, int shift, order_t order) {
+    for (PLACE i = start; i < end; i++) {
         const WORD word = source[i];
-        const uint place = next[digit_of(word, order, shift)]++;
+        const PLACE place = next[digit_of(word, order, shift)]++;
         target[place] = word;
         if (POSITIONS) new_positions[place] = old_positions ? old_positions[i] : i;
     }
@@ -21,7 +21,7 @@ static inline void distribute(global const WORD *source, global WORD *target,
 
 // Each element's place is the number of those that precede it: no branch depends on the data.
 static inline void sort_by_counting(global const WORD *source, global WORD *target,
-                                    global uint *positions, uint length, order_t order) {
+                                    global PLACE *positions, uint length, order_t order) {
     WORD keys[SHORT_ROW];
     for (uint i = 0; i < length; i++) keys[i] = key_of(source[i], order);
     for (uint i = 0; i < length; i++) {
@@ -34,10 +34,10 @@ static inline void sort_by_counting(global const WORD *source, global WORD *targ
 }
 
 static inline void sort_by_digits(global const WORD *source, global WORD *target,
-                                  global WORD *spare, global uint *positions,
-                                  global uint *spare_positions, uint length, order_t order) {
-    uint next[PASSES][DIGITS] = {{0}};
-    for (uint i = 0; i < length; i++) {
+                                  global WORD *spare, global PLACE *positions,
+                                  global PLACE *spare_positions, PLACE length, order_t order) {
+    PLACE next[PASSES][DIGITS] = {{0}};
+    for (PLACE i = 0; i < length; i++) {
         const WORD word = source[i];
         for (int pass = 0; pass < PASSES; pass++) next[pass][digit_of(word, order, 8 * pass)]++;
     }
@@ -47,16 +47,16 @@ static inline void sort_by_digits(global const WORD *source, global WORD *target
         if (next[pass][digit_of(source[0], order, 8 * pass)] < length) shifts[needed++] = 8 * pass;
     needed = max(needed, 1);
 
-    global const uint *old_positions = 0;
+    global const PLACE *old_positions = 0;
     for (int step = 0; step < needed; step++) {
-        uint *places = next[shifts[step] / 8];
-        for (uint digit = 0, sum = 0; digit < DIGITS; digit++) {
+        PLACE *places = next[shifts[step] / 8];
+        for (PLACE digit = 0, sum = 0; digit < DIGITS; digit++) {
             sum += places[digit];
             places[digit] = sum - places[digit];
         }
         const bool to_target = (needed - step) % 2;
         global WORD *words = to_target ? target : spare;
-        global uint *new_positions = to_target ? positions : spare_positions;
+        global PLACE *new_positions = to_target ? positions : spare_positions;
         distribute(source, words, old_positions, new_positions, 0, length, places, shifts[step],
                    order);
         source = words;
@@ -68,8 +68,8 @@ static inline void sort_by_digits(global const WORD *source, global WORD *target
 kernel void sort_rows(global const WORD *source, long source_offset,
                       global WORD *target, long target_offset,
                       global WORD *spare, long spare_offset,
-                      global uint *positions, long positions_offset,
-                      global uint *spare_positions, long spare_positions_offset, long rows,
+                      global PLACE *positions, long positions_offset,
+                      global PLACE *spare_positions, long spare_positions_offset, long rows,
                       long length, order_t order) {
     const long task = get_global_id(0), tasks = get_global_size(0);
     spare += spare_offset + task * length;
@@ -77,7 +77,7 @@ kernel void sort_rows(global const WORD *source, long source_offset,
     for (long row = rows * task / tasks; row < rows * (task + 1) / tasks; row++) {
         global const WORD *from = source + source_offset + row * length;
         global WORD *to = target + target_offset + row * length;
-        global uint *row_positions = positions + positions_offset + row * length;
+        global PLACE *row_positions = positions + positions_offset + row * length;
         if (length <= SHORT_ROW) sort_by_counting(from, to, row_positions, length, order);
         else sort_by_digits(from, to, spare, row_positions, spare_positions, length, order);
     }
@@ -85,11 +85,11 @@ kernel void sort_rows(global const WORD *source, long source_offset,
 
 // Few long rows are cut into `chunks`, and each pass is these two launches.
 kernel void radix_count(global const WORD *source, long source_offset,
-                        global uint *counts, long counts_offset, long length, long chunks,
+                        global PLACE *counts, long counts_offset, long length, long chunks,
                         long chunk_length, long shift, order_t order) {
     const long task = get_global_id(0), start = task % chunks * chunk_length;
     source += source_offset + task / chunks * length;
-    uint tally[DIGITS] = {0};
+    PLACE tally[DIGITS] = {0};
     for (long i = start; i < min(start + chunk_length, length); i++)
         tally[digit_of(source[i], order, shift)]++;
     for (int digit = 0; digit < DIGITS; digit++)
@@ -98,15 +98,15 @@ kernel void radix_count(global const WORD *source, long source_offset,
 
 kernel void radix_scatter(global const WORD *source, long source_offset,
                           global WORD *target, long target_offset,
-                          global const uint *old_positions, long old_offset,
-                          global uint *new_positions, long new_offset,
-                          global const uint *counts, long counts_offset, long length, long chunks,
+                          global const PLACE *old_positions, long old_offset,
+                          global PLACE *new_positions, long new_offset,
+                          global const PLACE *counts, long counts_offset, long length, long chunks,
                           long chunk_length, long shift, order_t order) {
     const long row = get_global_id(0) / chunks, chunk = get_global_id(0) % chunks;
     const long start = chunk * chunk_length, row_start = row * length;
     counts += counts_offset + row * chunks * DIGITS;
-    uint next[DIGITS];
-    for (uint digit = 0, sum = 0; digit < DIGITS; digit++) {
+    PLACE next[DIGITS];
+    for (PLACE digit = 0, sum = 0; digit < DIGITS; digit++) {
         for (long other = 0; other < chunks; other++) {
             if (other == chunk) next[digit] = sum;
             sum += counts[other * DIGITS + digit];

@@ -1,6 +1,7 @@
 // One pass of a stable radix sort of long rows, in three launches, so that no group waits for
 // another. A row is cut into `chunks` of `chunk_length`, and each chunk belongs to one group of
-// DIGITS work-items. With POSITIONS, each element's first position moves with it.
+// DIGITS work-items. With POSITIONS, each element's first position moves with it. A PLACE can
+// count the elements of a row, and a uint those of a chunk.
 
 #include "sorting/keys.cl"
 #include "sorting/unrolled.cl"
@@ -41,9 +42,17 @@ static inline uint sum_of_earlier(uint value, local uint *sums) {
     return sum - value;
 }
 
+// The same for a PLACE. One of 64 bits is summed in two parts, which serve up to 2^48.
+static inline PLACE places_of_earlier(PLACE value, local uint *sums) {
+    if (sizeof(PLACE) == sizeof(uint)) return sum_of_earlier(value, sums);
+    const PLACE high = sum_of_earlier(value >> 16, sums);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    return (high << 16) + sum_of_earlier(value & 0xFFFF, sums);
+}
+
 // counts[row][chunk][digit]
 KERNEL radix_count(global const WORD *source, long source_offset,
-                   global uint *counts, long counts_offset, long length, long chunks,
+                   global PLACE *counts, long counts_offset, long length, long chunks,
                    long chunk_length, long shift, order_t order) {
     local uint tally[DIGITS];
     const uint worker = get_local_id(0), group = get_group_id(0);
@@ -68,9 +77,9 @@ KERNEL radix_count(global const WORD *source, long source_offset,
 
 // totals[row][chunk][digit] is the sum of the counts up to and including that chunk. A group takes
 // GROUP / SLICES digits of one row, and its work-items a slice of the chunks each.
-KERNEL radix_accumulate(global const uint *restrict counts, long counts_offset,
-                        global uint *restrict totals, long totals_offset, long chunks) {
-    local uint sums[SLICES][GROUP / SLICES];
+KERNEL radix_accumulate(global const PLACE *restrict counts, long counts_offset,
+                        global PLACE *restrict totals, long totals_offset, long chunks) {
+    local PLACE sums[SLICES][GROUP / SLICES];
     const uint slice = get_local_id(0) / (GROUP / SLICES);
     const uint lane = get_local_id(0) % (GROUP / SLICES);
     const long column = get_group_id(0) / SLICES * chunks * DIGITS
@@ -80,7 +89,7 @@ KERNEL radix_accumulate(global const uint *restrict counts, long counts_offset,
     counts += counts_offset + column;
     totals += totals_offset + column;
 
-    uint sum = 0;
+    PLACE sum = 0;
     #pragma unroll 8
     for (uint chunk = first; chunk < end; chunk++) sum += counts[chunk * DIGITS];
     sums[slice][lane] = sum;
@@ -99,7 +108,7 @@ KERNEL radix_accumulate(global const uint *restrict counts, long counts_offset,
         UNROLLED for (int i = 0; i < ITEMS; i++) items[i] = ((tile) + (first))[i * TEAM]; \
     } else if ((live) > 0) {                                                              \
         UNROLLED for (int i = 0; i < ITEMS; i++) {                                        \
-            const uint at = (first) + i * TEAM;                                           \
+            const PLACE at = (first) + i * TEAM;                                          \
             items[i] = (tile)[min(at, (live) - 1)];                                       \
             items[i] = at < (live) ? items[i] : (padding);                                \
         }                                                                                 \
@@ -109,20 +118,23 @@ KERNEL radix_accumulate(global const uint *restrict counts, long counts_offset,
 // Meanwhile the next tile is on its way to the registers that this has freed.
 KERNEL radix_scatter(global const WORD *restrict source, long source_offset,
                      global WORD *restrict target, long target_offset,
-                     global const uint *restrict old_positions, long old_offset,
-                     global uint *restrict new_positions, long new_offset,
-                     global const uint *totals, long totals_offset, long length, long chunks,
+                     global const PLACE *restrict old_positions, long old_offset,
+                     global PLACE *restrict new_positions, long new_offset,
+                     global const PLACE *totals, long totals_offset, long length, long chunks,
                      long chunk_length, long shift, order_t order) {
     local union {
         uint peers[TEAMS][DIGITS];  // a bit for each lane whose current item has the digit
         WORD words[TILE];
-        uint positions[TILE];
+#if POSITIONS
+        PLACE positions[TILE];
+#endif
     } shared;
-    local uint counters[TEAMS][DIGITS], slot_to_target[DIGITS], sums[GROUP + TEAMS];
+    local uint counters[TEAMS][DIGITS], sums[GROUP + TEAMS];
+    local PLACE slot_to_target[DIGITS];
     const uint worker = get_local_id(0), lane = worker % TEAM, team = worker / TEAM;
     const uint chunk = (uint)get_group_id(0) % (uint)chunks;
     const long row = (uint)get_group_id(0) / (uint)chunks;
-    const uint start = chunk * chunk_length, end = min(start + chunk_length, length);
+    const PLACE start = chunk * chunk_length, end = min(start + chunk_length, length);
     const uint mine = team * TEAM * ITEMS + lane;
     source += source_offset + row * length;
     target += target_offset + row * length;
@@ -131,14 +143,14 @@ KERNEL radix_scatter(global const WORD *restrict source, long source_offset,
     totals += totals_offset + row * chunks * DIGITS + worker;
 
     // Where the next element goes whose digit is this work-item's number.
-    uint next = sum_of_earlier(totals[(chunks - 1) * DIGITS], sums);
+    PLACE next = places_of_earlier(totals[(chunks - 1) * DIGITS], sums);
     if (chunk) next += totals[(chunk - 1) * DIGITS];
 
     const WORD padding = last_word(order);
     WORD words[ITEMS];
     LOAD_ITEMS(words, source + start, mine, end - start, padding)
-    for (uint tile = start; tile < end; tile += TILE) {
-        const uint next_tile = min(tile + TILE, end);
+    for (PLACE tile = start; tile < end; tile += TILE) {
+        const PLACE next_tile = min(tile + TILE, end);
         const int live_slots = next_tile - tile - worker;
         barrier(CLK_LOCAL_MEM_FENCE);
         UNROLLED for (int digit = 0; digit < DIGITS; digit += TEAM)
@@ -181,7 +193,7 @@ KERNEL radix_scatter(global const WORD *restrict source, long source_offset,
             shared.words[slots[i]] = words[i];
         }
 #if POSITIONS
-        uint positions[ITEMS];
+        PLACE positions[ITEMS];
         if (shift) {
             LOAD_ITEMS(positions, old_positions + tile, mine, end - tile, 0)
         } else {
@@ -191,7 +203,7 @@ KERNEL radix_scatter(global const WORD *restrict source, long source_offset,
         LOAD_ITEMS(words, source + next_tile, mine, end - next_tile, padding)
 #endif
         barrier(CLK_LOCAL_MEM_FENCE);
-        uint targets[ITEMS];
+        PLACE targets[ITEMS];
         UNROLLED for (int i = 0; i < ITEMS; i++) {
             const WORD word = shared.words[i * GROUP + worker];
             targets[i] = slot_to_target[digit_of(word, order, shift)] + worker + i * GROUP;
@@ -204,7 +216,7 @@ KERNEL radix_scatter(global const WORD *restrict source, long source_offset,
         LOAD_ITEMS(words, source + next_tile, mine, end - next_tile, padding)
         barrier(CLK_LOCAL_MEM_FENCE);
         UNROLLED for (int i = 0; i < ITEMS; i++) {
-            const uint position = shared.positions[i * GROUP + worker];
+            const PLACE position = shared.positions[i * GROUP + worker];
             if (i * GROUP < live_slots) new_positions[targets[i]] = position;
         }
 #endif

@@ -29,10 +29,10 @@ kernel void search_rows(global const WORD *sorted, long sorted_offset,
     const keys_t query = keys_at(queries, queries_offset + i, order);
 
     // The place is one of `choices`, from `place` on. No branch depends on the data.
-    INDEX place = 0;
-    for (INDEX choices = length + 1; choices > 1; choices -= choices / 2) {
+    PLACE place = 0;
+    for (PLACE choices = length + 1; choices > 1; choices -= choices / 2) {
         const keys_t probe = keys_at(sorted, place + choices / 2 - 1, order);
-        place += choices / 2 & -(INDEX)precedes(probe, query, after_equals);
+        place += choices / 2 & -(PLACE)precedes(probe, query, after_equals);
     }
     places[places_offset + i] = place;
 }

@@ -1,11 +1,12 @@
 """What the plans of fused kernels share."""
 
+import math
 import struct
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..._codegen.body import Access, Operand, Step
-from ..._meta.layout import Layout, Shape, broadcast_strides
+from ..._meta.layout import Layout, Shape, broadcast_strides, index_dtype
 from ..._meta.operations import COSTLY
 from ..graph import Node
 
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
 SMALL = 2**15
 GPU_ACCESS_BYTES = 16
 MAX_PLANS = 4096
+# Drivers and kernels number work-groups in 32 bits, and some wrap around in silence.
+MAX_GROUPS = 2**31 - 1
 
 
 class Operands(NamedTuple):
@@ -31,7 +34,7 @@ class Operands(NamedTuple):
     def need_wide_index(self, size: int) -> bool:
         """Whether 32 bits cannot hold every index, with room for work-items past the end."""
         spans = (high - low for low, high in map(Layout.reach, self.layouts))
-        return max([size, *spans]) >= 2**30
+        return index_dtype(2 * max([size, *spans])).itemsize == 8
 
 
 def describe(nodes: list[Node]) -> Operands:
@@ -52,6 +55,8 @@ class Plan:
         group_size: Sequence[int],
     ) -> None:
         self._kernel = program.main
+        if math.prod(groups) > MAX_GROUPS:
+            raise too_many_groups(self._kernel.name, groups)
         self._global_size = [count * size for count, size in zip(groups, group_size, strict=True)]
         self._group_size = group_size
         fields = [values[field] for field in program.source.fields]
@@ -66,6 +71,13 @@ class Plan:
         arguments = [node.buffer for node in operands if node.buffer is not None]
         arguments += *results, b"".join([offsets, *scalars, self._fields])
         backend.launch(self._kernel, self._global_size, self._group_size, arguments)
+
+
+def too_many_groups(kernel: str, groups: Sequence[int]) -> RuntimeError:
+    return RuntimeError(
+        f"the arrays are too large for the kernel {kernel}, which would need "
+        f"{math.prod(groups):,} work-groups where {MAX_GROUPS:,} are possible; work in parts"
+    )
 
 
 def ceil_div(count: int, size: int) -> int:
