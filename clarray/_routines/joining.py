@@ -144,6 +144,12 @@ def roll(a: Any, shift: Any, axis: Any = None) -> Array:
             a = rolled(a, k, amount) if amount else a
         return a
 
+    # Each shifted axis doubles the number of blocks.
+    if len(moved := [k for k, amount in enumerate(shifts) if amount]) > 2:
+        for k in moved:
+            a = roll(a, shifts[k], k)
+        return a
+
     # Copying the blocks needs no kernel of its own.
     whole = slice(None)
     moves = [
