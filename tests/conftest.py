@@ -8,6 +8,7 @@ import pytest
 
 from clarray._meta.settings import settings
 from clarray._runtime.devices import backend_of
+from tests import abilities
 
 
 def pytest_addoption(parser):
@@ -17,6 +18,7 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
+    config.pluginmanager.register(abilities)
     config.addinivalue_line("markers", "huge: needs gigabytes of device memory; runs with --huge")
 
 

@@ -8,15 +8,26 @@ import pytest
 import clarray
 from clarray._array.classes import Array
 from clarray._array.make import view_of
-from clarray._meta.dtypes import DEVICE_DTYPES
+from clarray._meta.dtypes import DEVICE_DTYPES, SINGLE_OF
 from clarray._meta.layout import layout_of
+from clarray._runtime.devices import backend_of
 
 DTYPES = [dtype.name for dtype in DEVICE_DTYPES]
 
 
-def sample(shape, dtype="f8", seed=0):
+# The error that a float32 result may have against NumPy's float64 one, beyond a test's own `ulps`.
+_NARROWING_ULPS = 4
+
+
+def held(dtype):
+    """The dtype that stands for `dtype` on the device under test."""
+    dtype = numpy.dtype(dtype)
+    return dtype if backend_of().has_float64 else SINGLE_OF.get(dtype, dtype)
+
+
+def sample(shape, dtype=None, seed=0):
     """Random host values of both signs, below 100 for integers and below 4 for floats."""
-    rng, dtype = numpy.random.default_rng(seed), numpy.dtype(dtype)
+    rng, dtype = numpy.random.default_rng(seed), held(dtype)
     if dtype.kind in "biu":
         low, high = {"b": (0, 2), "i": (-99, 100), "u": (0, 100)}[dtype.kind]
         return numpy.asarray(rng.integers(low, high, shape)).astype(dtype)
@@ -30,8 +41,9 @@ def to_device(host):
         return host
     if host.base is None or not host.size or not host.ndim:
         return clarray.asarray(host)
+    host = _private(host)
     layout = layout_of(host)
-    return view_of(clarray.asarray(_private(host).base), layout, -layout.reach()[0])
+    return view_of(clarray.asarray(host.base), layout, -layout.reach()[0])
 
 
 def assert_same(got, expected, ulps=0):
@@ -52,6 +64,9 @@ def assert_same(got, expected, ulps=0):
     elif not isinstance(expected, numpy.ndarray):
         assert isinstance(got, (Array, numpy.generic)) and type(got) is not clarray.ndarray
     got, expected = numpy.asarray(got), numpy.asarray(expected)
+    if got.dtype != expected.dtype and got.dtype == held(expected.dtype):
+        with numpy.errstate(over="ignore"):
+            expected, ulps = expected.astype(got.dtype), ulps + _NARROWING_ULPS
     assert (got.shape, got.dtype) == (expected.shape, expected.dtype)
     if ulps and expected.dtype.kind in "fc":
         scale = float(numpy.abs(expected[numpy.isfinite(expected)]).max(initial=0))
@@ -81,13 +96,18 @@ def check_raises(body, *hosts):
 
 
 def _private(host):
-    """A copy with the same strides, so that a body that writes leaves the test's input alone."""
+    """A copy with the same strides, so that a body that writes leaves the test's input alone.
+
+    It has the dtype that the device will hold, so that both libraries start from the same values.
+    """
     if not isinstance(host, numpy.ndarray):
         return host
+    dtype = held(host.dtype)
     if host.base is None or not host.size or not host.ndim:
-        return host.copy(order="K")
+        return host.astype(dtype, order="K")
     low, high = layout_of(host).reach()
-    span = numpy.zeros(high - low + 1, host.dtype)
-    copy = numpy.ndarray(host.shape, host.dtype, span, -low * host.itemsize, host.strides)
+    span = numpy.zeros(high - low + 1, dtype)
+    strides = [stride * dtype.itemsize // host.itemsize for stride in host.strides]
+    copy = numpy.ndarray(host.shape, dtype, span, -low * dtype.itemsize, strides)
     copy[...] = host
     return copy

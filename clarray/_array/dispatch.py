@@ -6,16 +6,20 @@ outermost call and scalars stay on the device; only what is registered is wrappe
 """
 
 import functools
+import inspect
+import sys
 from collections.abc import Callable
 from typing import Any, TypeVar, overload
 
 import numpy
 
 from .._meta.error_state import trapped_errors
+from .._runtime.devices import backend_of
 from .classes import Array
-from .convert import HostData, NeedsNumPy, NoDevicePath
+from .convert import HostData, NeedsNumPy, NoDevicePath, is_foreign
 from .gateway import call_numpy
 from .make import for_user
+from .precision import any_device_lacks_float64, names_double, refuse_double
 from .traps import ARITHMETIC, check_for_traps
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -34,6 +38,8 @@ HOST_BY_NATURE = {
 }
 # These run the user's code, whose floating-point errors must still be raised.
 _CALLING_BACK = {"apply_along_axis", "apply_over_axes", "fromfunction", "piecewise"}
+# Their dtype describes the input, which any device can take.
+_READING_BYTES = {"frombuffer"}
 
 
 def numpy_function(name: str) -> Callable[..., Any]:
@@ -46,8 +52,12 @@ def numpy_function(name: str) -> Callable[..., Any]:
 
 
 def register(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
+    dtype_at = None if name in _READING_BYTES else _position_of_dtype(function)
+
     @functools.wraps(function)
     def public(*args: Any, **kwargs: Any) -> Any:
+        if dtype_at is not None and (len(args) > dtype_at or "dtype" in kwargs):
+            _check_dtype(args[dtype_at] if len(args) > dtype_at else kwargs["dtype"], args, kwargs)
         try:
             if trapped_errors() and name not in _CALLING_BACK:
                 return for_user(_with_traps(public.__name__, function, args, kwargs))
@@ -61,6 +71,29 @@ def register(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
     if name.startswith("ndarray.") and not name.startswith("ndarray.__"):
         setattr(Array, public.__name__, public)
     return public
+
+
+def _position_of_dtype(function: Callable[..., Any]) -> int | None:
+    """Where `function` takes a dtype: beyond all positions if only by keyword."""
+    code = getattr(function, "__code__", None)
+    if code is None:
+        return None
+    names = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+    if "dtype" in names[: code.co_argcount]:
+        return int(names.index("dtype"))
+    return sys.maxsize if "dtype" in names or code.co_flags & inspect.CO_VARKEYWORDS else None
+
+
+def _check_dtype(dtype: Any, args: Any, kwargs: Any) -> None:
+    """Only here is it known that the user named a dtype, rather than a routine."""
+    if not (names_double(dtype) and any_device_lacks_float64()):
+        return
+    values = [*args, *kwargs.values()]
+    values += [x[0] for x in values if isinstance(x, (list, tuple)) and x]
+    if not any(map(is_foreign, values)):  # such a call is NumPy's
+        beside = next((x.device for x in values if isinstance(x, Array)), None)
+        device = kwargs.get("device")
+        refuse_double(backend_of(beside if device is None else device), dtype)
 
 
 def _with_traps(name: str, function: Callable[..., Any], args: Any, kwargs: Any) -> Any:

@@ -16,6 +16,7 @@ from .._runtime.devices import check_same_device
 from .classes import Array, ndarray
 from .convert import PYTHON_SCALARS, Foreign, HostData, as_array, backend_for, is_foreign
 from .make import wrap
+from .precision import held_operation
 
 if TYPE_CHECKING:
     from .._runtime.backend import Backend
@@ -94,6 +95,8 @@ def compute(
     shape: Shape | None = None,
 ) -> ndarray:
     """The pending result, as an array even if it is 0-d."""
+    if not backend.has_float64:
+        operation = held_operation(backend, operation)
     layout = _layout_of_result(operation, order, shape, *layouts_of(operands))
     return wrap(defer(backend, operation, _arguments(backend, operation, operands), layout))
 
@@ -109,7 +112,10 @@ def _layout_of_result(
 
 def compute_into(target: Array, operation: Operation, operands: Sequence[Operand]) -> None:
     """The target has the operation's dtype, and the operands broadcast to it."""
-    update(target, operation, _arguments(target._storage.backend, operation, operands))
+    backend = target._storage.backend
+    if not backend.has_float64:
+        operation = held_operation(backend, operation)
+    update(target, operation, _arguments(backend, operation, operands))
 
 
 def shape_with_outputs(operands: Sequence[Any], outs: Sequence[Any]) -> Shape:

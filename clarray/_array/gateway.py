@@ -16,6 +16,7 @@ from .._runtime.devices import Device
 from .classes import SCALAR_CLASSES, Array, ndarray, scalar
 from .convert import Foreign, NeedsNumPy, NoDevicePath, as_array, backend_for, is_foreign
 from .make import from_host, same_sequence, view_of, warn, wrap
+from .precision import held
 
 _warned: set[str] = set()
 
@@ -99,6 +100,8 @@ class _Mirror:
             raise ValueError("the view reaches outside the array's memory")
         offset = host.__array_interface__["data"][0] - first + self.start
         if any(distance % host.itemsize for distance in (offset, *host.strides)):
+            return None
+        if held(self.array._storage.backend, host.dtype) != host.dtype:
             return None
         view = view_of(self.array, layout_of(host))
         view._offset, view._writeable = offset // host.itemsize, host.flags.writeable

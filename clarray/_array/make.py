@@ -18,6 +18,7 @@ from .._meta.views import rearrange_layout
 from .._runtime.devices import check_same_device, lock
 from .._runtime.profiling import user_frame
 from .classes import SCALAR_CLASSES, Array, ndarray, scalar
+from .precision import held
 
 if TYPE_CHECKING:
     from .._runtime.backend import Backend
@@ -57,16 +58,22 @@ def rearranged(array: Array, rearrange: Callable[[Any], Any], writeable: bool = 
 
 def allocate(backend: "Backend", dtype: DType, shape: Shape, order: Shape | None = None) -> ndarray:
     """An uninitialised array."""
+    if not backend.has_float64:
+        dtype = held(backend, dtype)
     with lock:
         return wrap(Storage(new_leaf(backend, dense(dtype, shape, order)), backend))
 
 
 def from_host(backend: "Backend", host: numpy.ndarray) -> ndarray:
+    if not backend.has_float64:
+        host = host.astype(held(backend, host.dtype), copy=False)
     return wrap(upload(backend, host))
 
 
 def constant(backend: "Backend", layout: Layout, value: Any) -> ndarray:
     """A pending array of one host value."""
+    if not backend.has_float64:
+        layout = strided(held(backend, layout.dtype), layout.shape, layout.strides)
     return wrap(defer(backend, copy_as(layout.dtype), (scalar_bytes(value, layout.dtype),), layout))
 
 
@@ -98,19 +105,22 @@ def copy_of(array: Array, dtype: DType | None = None, order: str = "K") -> ndarr
     if dtype is None:
         dtype = array._layout.dtype
     else:
+        dtype = held(array._storage.backend, dtype)
         warn_if_imaginary_is_lost(array._layout.dtype, dtype)
     layout = dense_like(array._layout, dtype, order)
     return wrap(defer(array._storage.backend, copy_as(dtype), (node_of(array),), layout))
 
 
 def cast(array: Array, dtype: DType) -> Array:
-    return array if array.dtype == dtype else copy_of(array, dtype)
+    if array.dtype == dtype or array.dtype == held(array._storage.backend, dtype):
+        return array
+    return copy_of(array, dtype)
 
 
 def contiguous(array: Array, dtype: DType | None = None) -> Array:
     """`array` itself if it is in C order and has `dtype`, else such a copy."""
-    if array._layout.c_contiguous and (dtype is None or dtype == array.dtype):
-        return array
+    if array._layout.c_contiguous:
+        return array if dtype is None else cast(array, dtype)
     return copy_of(array, dtype, "C")
 
 

@@ -12,7 +12,7 @@ import numpy
 from .._engine.access import update
 from .._engine.defer import defer
 from .._engine.graph import node_of
-from .._meta.dtypes import DEVICE_DTYPES, PACKING_ERRORS, scalar_packer
+from .._meta.dtypes import DEVICE_DTYPES, PACKING_ERRORS, SINGLE_OF, scalar_packer
 from .._meta.error_state import trapped_errors
 from .._meta.layout import Layout, broadcast_shapes, result_layout
 from .._meta.operations import TABLE, Operation, typed
@@ -20,6 +20,7 @@ from .classes import SCALAR_CLASSES, ndarray
 from .convert import PYTHON_SCALARS
 from .elementwise import resolve
 from .make import wrap
+from .precision import any_device_lacks_float64, held_operation
 
 # Powers that NumPy computes with a simpler operation.
 SIMPLE_POWERS = {2: "square", 0.5: "sqrt", -1: "reciprocal", 1: "positive"}
@@ -39,6 +40,11 @@ class _Rule(NamedTuple):
     pack: Callable[[Any], bytes]  # for the operand that is a host scalar
 
 
+def _brings_in_double(operation: Operation, layouts: list[Layout]) -> bool:
+    uses_double = any(dtype in SINGLE_OF for dtype in (*operation.inputs, operation.output))
+    return uses_double and not any(layout.dtype in SINGLE_OF for layout in layouts)
+
+
 class ShortPath:
     def __init__(self, original: numpy.ufunc) -> None:
         self._original = original
@@ -47,7 +53,7 @@ class ShortPath:
     def unary(self, x: Any) -> Any:
         if x.__class__ not in _ARRAY_CLASSES or trapped_errors():
             return None
-        rule = self._rules.get(x._layout) or self._learn(x._layout, (x._layout,))
+        rule = self._rules.get(x._layout) or self._learn(x._layout, (x._layout,), x)
         # A 0-d array may be a view, whose buffer the scalar result must not keep alive.
         if rule is None or (rule[2] is not ndarray and x.__class__ is ndarray):
             return None
@@ -56,7 +62,7 @@ class ShortPath:
     def binary(self, a: Any, b: Any, in_place: bool = False) -> Any:
         a_is_array, b_is_array = a.__class__ in _ARRAY_CLASSES, b.__class__ in _ARRAY_CLASSES
         key = (a._layout if a_is_array else a.__class__, b._layout if b_is_array else b.__class__)
-        rule = self._rules.get(key) or self._learn(key, key)
+        rule = self._rules.get(key) or self._learn(key, key, a if a_is_array else b)
         if rule is None or trapped_errors():
             return None
         operation, layout, result_class, pack = rule
@@ -79,23 +85,31 @@ class ShortPath:
             return None
         return wrap(defer(backend, operation, args, layout), result_class)
 
-    def _learn(self, key: Any, operands: tuple[Any, ...]) -> _Rule | None:
-        """`operands` has each array's Layout, and the class of anything else."""
-        if key in self._rules:
+    def _learn(self, key: Any, operands: tuple[Any, ...], array: Any) -> _Rule | None:
+        """`operands` has each array's Layout, and the class of anything else.
+
+        A rule that depends on the device of `array`, one of the operands, has that in its key.
+        """
+        if key in self._rules or array.__class__ not in _ARRAY_CLASSES:
             return None
+        backend = array._storage.backend
+        if rule := self._rules.get((key, backend)):
+            return rule
         name = self._original.__name__
         layouts = [x for x in operands if isinstance(x, Layout)]
         types = [x.dtype if isinstance(x, Layout) else _SCALAR_TYPES.get(x) for x in operands]
-        rule = None
         is_plain = name in TABLE and len(operands) == self._original.nin
-        if is_plain and layouts and all(kind is not None for kind in types):
+        if is_plain and all(kind is not None for kind in types):
             *inputs, output = resolve(self._original, (*types, None))
+            operation = typed(name, tuple(inputs), output)
+            if _brings_in_double(operation, layouts) and any_device_lacks_float64():
+                operation, key = held_operation(backend, operation), (key, backend)
             shape = broadcast_shapes([layout.shape for layout in layouts])
             rule = _Rule(
-                typed(name, tuple(inputs), output),
-                result_layout(output, shape, layouts),
+                operation,
+                result_layout(operation.output, shape, layouts),
                 ndarray if shape else SCALAR_CLASSES[output.kind],
-                scalar_packer(inputs[-1 if isinstance(operands[0], Layout) else 0]),
+                scalar_packer(operation.inputs[-1 if isinstance(operands[0], Layout) else 0]),
             )
         if len(self._rules) >= _MAX_RULES:
             self._rules.clear()

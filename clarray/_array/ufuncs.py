@@ -25,6 +25,7 @@ from .elementwise import (
 )
 from .gateway import call_numpy
 from .make import cast, for_user, warn, wrap
+from .precision import refuse_double_loop
 from .short_path import SIMPLE_POWERS, PowerShortPath, ShortPath
 from .traps import check_for_traps
 
@@ -123,6 +124,8 @@ class ufunc:
         inputs, outs = args[: original.nin], self._outputs(args, out)
         backend, operands = as_operands([*inputs, *[x for x in outs if isinstance(x, ndarray)]])
         del operands[original.nin :]
+        if not backend.has_float64:
+            refuse_double_loop(backend, dtype, signature)
         if dtype is not None:
             if signature is not None:
                 raise TypeError("cannot specify both 'signature' and 'dtype'")

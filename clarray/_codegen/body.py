@@ -121,6 +121,9 @@ class Body:
         fields = tuple(dict.fromkeys(re.findall(r"\bp\.(?!offset|scalar)(\w+)", kernel)))
         members = [f"long offset{k};" for k in range(len(self.fusion.operands))]
         members += self._scalar_members() + [f"index_t {field};" for field in fields]
+        if len(fields) % 2 and not self.fusion.wide_index:
+            # Drivers check the size of a struct, and disagree on it if its end needs padding.
+            members.append("int padding;")
         text = (
             f"typedef {'long' if self.fusion.wide_index else 'int'} index_t;\n// library\n"
             + templates.definitions(

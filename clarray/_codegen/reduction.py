@@ -1,7 +1,7 @@
 """Source of the reduction kernels.
 
-A total is a struct: the value, and for argmax and argmin its position. `lanes_t` holds vectors and
-`single_t` scalars.
+A total is a struct: the value, for argmax and argmin its position, and for a compensated sum its
+error, which starts as zero. `lanes_t` holds vectors and `single_t` scalars.
 """
 
 from typing import NamedTuple
@@ -48,8 +48,9 @@ def reduction_source(reduction: Reduction) -> Source:
         UNROLL=4 if cheap else 1,
         NEUTRAL_LANES=f"((lanes_t){{{', '.join(_neutrals(reducer, fields, fusion.width))}}})",
     )
-    header += _totals("lanes", reducer, fields, fusion.width)
-    header += _totals("single", reducer, fields, 1) + _fold(fields, fusion.width)
+    members = fields | {"error": reducer.accumulator} if reducer.compensated else fields
+    header += _totals("lanes", reducer, members, fusion.width)
+    header += _totals("single", reducer, members, 1) + _fold(members, fusion.width)
     cpu_schedule = "cpu_rows" if reduction.along_rows else "cpu_columns"
     return body.program(
         f"reduce_{reducer.name.strip('_')}_of_{title(fusion.steps)}",
@@ -60,7 +61,7 @@ def reduction_source(reduction: Reduction) -> Source:
         locate_unit=locate("unit", reduced, fusion.wide_index),
         body="\n".join(body.statements() + _item(reduction, fields)),
         store_result="\n".join(
-            _store(name, fields[name], dtype, 1 if reduction.along_rows else fusion.width)
+            _store(reducer, name, fields[name], dtype, 1 if reduction.along_rows else fusion.width)
             for name, dtype in outputs.items()
         ),
     )
@@ -90,6 +91,14 @@ def _totals(name: str, reducer: Reducer, fields: dict[str, DType], width: int) -
     members = [f"{value_type(dtype, width)} {field};" for field, dtype in fields.items()]
     forward = expressions.apply(reducer.operation, ["a.value", "b.value"], width)
     lines = [f"a.value = {forward};"]
+    if reducer.compensated:
+        # Knuth's two-sum, which finds exactly what the addition rounded off.
+        lines = [
+            f"const {value_type(reducer.accumulator, width)} sum = {forward};",
+            f"const {value_type(reducer.accumulator, width)} from_b = sum - a.value;",
+            "a.error += b.error + ((a.value - (sum - from_b)) + (b.value - from_b));",
+            "a.value = sum;",
+        ]
     if reducer.finds_position:
         backward = expressions.apply(reducer.operation, ["b.value", "a.value"], width)
         less = typed("less", (fields["position"],) * 2, BOOL)
@@ -136,8 +145,11 @@ def _item(reduction: Reduction, fields: dict[str, DType]) -> list[str]:
     return lines + templates.block("if (live < WIDTH)", masked)
 
 
-def _store(field: str, source: DType, target: DType, width: int) -> str:
-    value = expressions.cast(f"result.{field}", source, target, width)
+def _store(reducer: Reducer, field: str, source: DType, target: DType, width: int) -> str:
+    value = f"result.{field}"
+    if reducer.compensated:  # beside an infinite value, the error is NaN
+        value = f"(isfinite(result.error) ? {value} + result.error : {value})"
+    value = expressions.cast(value, source, target, width)
     value = expressions.encode(value, target, width)
     if width == 1:
         return f"{field}_out[at] = {value};"

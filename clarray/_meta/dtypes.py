@@ -39,6 +39,8 @@ C_TYPES: dict[DType, str] = {
     COMPLEX128: "cdouble",
 }
 DEVICE_DTYPES = tuple(C_TYPES)
+# What stands in for each dtype that not every device has.
+SINGLE_OF: dict[DType, DType] = {FLOAT64: FLOAT32, COMPLEX128: COMPLEX64}
 PACKING_ERRORS = (struct.error, OverflowError, TypeError)
 
 

@@ -15,6 +15,8 @@ class Reducer(NamedTuple):
     name: str
     accumulator: DType
     result: DType
+    # Whether a sum carries its rounding errors along, for want of a wider accumulator.
+    compensated: bool = False
 
     @property
     def finds_position(self) -> bool:

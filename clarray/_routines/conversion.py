@@ -20,6 +20,7 @@ from .._array.convert import (
 from .._array.dispatch import implements
 from .._array.elementwise import as_mask, as_operands, choose, common_dtype
 from .._array.make import array_or_scalar, cast, constant, copy_of, view_of
+from .._array.precision import held, refuse_double
 from .._engine.defer import force, force_all
 from .._meta.dtypes import DType, on_device, real_dtype
 from .._meta.layout import as_order, as_shape, dense, dense_like, fortran_order, strided
@@ -72,12 +73,13 @@ def _astype_method(
     copy: bool = True,
 ) -> Array:
     dtype, order = device_dtype(dtype), as_order(order)
+    kept_as = held(a._storage.backend, dtype)
     if casting == "same_value":
-        _check_values_survive(a, dtype)
+        _check_values_survive(a, kept_as)
     else:
         check_cast(a.dtype, dtype, casting)
     has_order = order == "K" or a.flags["FORC" if order == "A" else order]
-    if not copy and dtype == a.dtype and has_order:
+    if not copy and kept_as == a.dtype and has_order:
         return a
     return same_kind(copy_of(a, dtype, order), a)
 
@@ -104,8 +106,13 @@ def _check_values_survive(a: Array, dtype: DType) -> None:
 def astype(x: Any, dtype: Any, /, *, copy: bool = True, device: Any = None) -> Array:
     if not isinstance(x, (Array, numpy.ndarray, numpy.generic)):
         raise TypeError(f"Input should be a NumPy array or scalar. It is a {type(x)} instead.")
-    result = _astype_method(as_array(x), dtype, copy=copy)
-    return result if device is None else to_device(result, device)
+    if device is None:
+        return _astype_method(as_array(x), dtype, copy=copy)
+    x = as_array(x, backend=backend_of(device))
+    # The cast is made on the device that can lose less.
+    if x._storage.backend.has_float64:
+        return to_device(_astype_method(x, dtype, copy=copy), device)
+    return _astype_method(to_device(x, device), dtype, copy=copy)
 
 
 @implements("ndarray.view")
@@ -114,7 +121,8 @@ def view(a: Array, dtype: Any = None, type: Any = None) -> Array:
         dtype, type = None, dtype
     if type not in (None, ndarray):
         raise HostData
-    dtype = a.dtype if dtype is None else device_dtype(dtype)
+    refuse_double(a._storage.backend, dtype)
+    dtype = a.dtype if dtype is None else held(a._storage.backend, device_dtype(dtype))
     layout, old, new = a._layout, a.itemsize, dtype.itemsize
     shape, strides = list(layout.shape), [stride * old for stride in layout.strides]
     if new != old:

@@ -8,6 +8,7 @@ from .._array.classes import Array
 from .._array.convert import as_arrays
 from .._array.dispatch import implements
 from .._array.make import allocate, cast, contiguous, copy_of
+from .._array.precision import held
 from .._array.ufuncs import ufuncs
 from .._engine.launch import KernelFile, Written
 from .._engine.plans.common import ceil_div
@@ -52,7 +53,7 @@ def _sliding_sums(signal: Array, taps: Array, mode: Any) -> Array:
     mode = mode if isinstance(mode, str) else _MODES[mode]
     n, m = signal.size, taps.size
     count, lead = {"valid": (n - m + 1, 0), "same": (n, m // 2), "full": (n + m - 1, m - 1)}[mode]
-    dtype = numpy.result_type(signal.dtype, taps.dtype)
+    dtype = held(signal._storage.backend, numpy.result_type(signal.dtype, taps.dtype))
     working = FLOAT32 if dtype == FLOAT16 else dtype
     signal, taps = (contiguous(cast(x, dtype), working) for x in (signal, taps))
     if mode == "valid" and count < min(m, _FEW_SUMS):

@@ -16,6 +16,7 @@ from .._array.convert import (
 )
 from .._array.dispatch import implements
 from .._array.make import allocate, constant, copy_of, from_host, view_of
+from .._array.precision import refuse_double
 from .._meta.dtypes import FLOAT64, DType, on_device
 from .._meta.layout import Layout, as_order, as_shape, dense, dense_like, fortran_order, strided
 from .._meta.settings import settings
@@ -64,7 +65,10 @@ def array(
     if is_foreign(object):
         object = numpy.asarray(object, dtype)
     backend = None if device is None and like is None else target_backend(device, like)
-    result = as_array(object, dtype, backend)
+    if isinstance(object, Array) and backend and not object._storage.backend.has_float64:
+        result = as_array(moved(object, backend), dtype)  # its own device may lack the dtype
+    else:
+        result = as_array(object, dtype, backend)
     if 0 < ndmax < result.ndim:
         raise HostData
     result = result if backend is None else moved(result, backend)
@@ -292,6 +296,7 @@ def _construct(
     if cls is not ndarray:  # a subclass, which is NumPy's
         return numpy.ndarray.__new__(cls, shape, dtype, buffer, offset, strides, order)
     if buffer is None and strides is None and on_device(numpy.dtype(dtype)):
+        refuse_double(backend_of(), dtype)
         return empty(shape, dtype, order)
     return numpy.ndarray(shape, dtype, buffer, offset, strides, order)
 

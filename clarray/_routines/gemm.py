@@ -9,6 +9,7 @@ from .._array.classes import Array
 from .._array.convert import copy_into
 from .._array.host_choice import host_is_free, on_host
 from .._array.make import allocate, cast, contiguous, stored, view_of
+from .._array.precision import held
 from .._engine.launch import Written
 from .._engine.plans.gemm import Step, plan_product
 from .._meta.dtypes import FLOAT32, INT32, DType
@@ -25,7 +26,9 @@ def matrix_product(
     a: Array, b: Array, dtype: DType, a_is_matrix: bool = True, b_is_matrix: bool = True
 ) -> Array:
     """`a @ b` in `dtype`, as a new array, for shapes that fit. One may be a stack of vectors."""
-    backend, working = a._storage.backend, _working_dtype(dtype)
+    backend = a._storage.backend
+    dtype = held(backend, dtype)
+    working = _working_dtype(dtype)
     if not (a._layout.dtype == b._layout.dtype == dtype == working):
         a, b = cast(cast(a, dtype), working), cast(cast(b, dtype), working)
     product = _product_of(a._layout, b._layout, a_is_matrix, b_is_matrix)

@@ -7,8 +7,9 @@ import numpy
 
 from .._array.classes import Array
 from .._array.dispatch import implements
+from .._meta.dtypes import SINGLE_OF, DType
 from .._meta.settings import settings
-from .._runtime.devices import Device, current_device, devices, find_device
+from .._runtime.devices import Device, backend_of, current_device, devices
 
 _MAX_DIMENSIONS = 64
 
@@ -30,18 +31,19 @@ class _Info:
         return devices()
 
     def default_dtypes(self, *, device: Any = None) -> dict[str, numpy.dtype]:
-        """NumPy's, on every device."""
-        _chosen(device)
-        return dict(numpy.__array_namespace_info__().default_dtypes())  # type: ignore[arg-type]
+        found: Any = numpy.__array_namespace_info__().default_dtypes()
+        lacking = _lacking(device)
+        return {kind: lacking.get(dtype, dtype) for kind, dtype in found.items()}
 
     def dtypes(self, *, device: Any = None, kind: Any = None) -> dict[str, numpy.dtype]:
         found: Any = numpy.__array_namespace_info__().dtypes(kind=kind)
-        lacking = () if _chosen(device)._open().has_float64 else ("float64", "complex128")
-        return {name: dtype for name, dtype in found.items() if name not in lacking}
+        lacking = _lacking(device)
+        return {name: dtype for name, dtype in found.items() if dtype not in lacking}
 
 
-def _chosen(device: Any) -> Device:
-    return current_device() if device is None else find_device(device)
+def _lacking(device: Any) -> dict[DType, DType]:
+    """The dtypes that the device lacks, each with the one that takes its place."""
+    return {} if backend_of(device).has_float64 else SINGLE_OF
 
 
 @implements

@@ -7,6 +7,7 @@ from .._array.convert import as_arrays, check_cast
 from .._array.dispatch import implements
 from .._array.elementwise import choose
 from .._array.make import array_or_scalar, cast, contiguous, gathered
+from .._array.precision import held
 from .._array.ufuncs import ufuncs
 from .._meta.dtypes import COMPLEX128, FLOAT64
 from .differences import diff
@@ -31,7 +32,7 @@ def interp(
         raise ValueError("array of sample points is empty")
     for coordinates in (x, xp):
         check_cast(coordinates.dtype, FLOAT64, "safe")
-    dtype = COMPLEX128 if fp.dtype.kind == "c" else FLOAT64
+    dtype = held(fp._storage.backend, COMPLEX128 if fp.dtype.kind == "c" else FLOAT64)
     if not x.size:
         return cast(x.copy(), dtype)
     points, xp, fp = cast(atleast_1d(x), FLOAT64), contiguous(xp, FLOAT64), contiguous(fp, dtype)
@@ -41,7 +42,7 @@ def interp(
 
     # The knot at the start of each point's interval, or the nearest one.
     knots = ufuncs.maximum(searchsorted(xp, points, "right") - 1, 0)
-    if dtype == FLOAT64:
+    if dtype.kind == "f":
         values = _on_lines(points, knots, xp, fp)
     else:
         real, imag = (_on_lines(points, knots, xp, part) for part in parts_of(fp))

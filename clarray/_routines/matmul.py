@@ -12,6 +12,7 @@ from .._array.convert import as_arrays, backend_for, check_out, deliver
 from .._array.dispatch import ROUTINES, implements, register
 from .._array.elementwise import resolve
 from .._array.make import cast, copy_of
+from .._array.precision import held, refuse_double_loop
 from .._array.ufuncs import ufuncs
 from .._meta.dtypes import FLOAT16, FLOAT32, DType
 from .._meta.layout import Shape, as_order
@@ -70,13 +71,15 @@ def _generalised(original: numpy.ufunc, ranks: Shape | None) -> Callable[..., An
     ) -> Any:
         a, b = (x1, x2) if x1.__class__ is x2.__class__ is ndarray else as_arrays(x1, x2)
         out, as_array_too = (None, True) if out is Ellipsis else (_only_output(out), False)
-        backend_for(a, b, out)
+        backend = backend_for(a, b, out)
+        if signature is not None:
+            refuse_double_loop(backend, dtype, signature)
         if dtype is not None:
             if signature is not None:
                 raise TypeError("cannot specify both 'signature' and 'dtype'")
             signature = (None, None, numpy.dtype(dtype))
         types = a.dtype, b.dtype, None if out is None else out.dtype
-        dtype = resolve(original, types, signature, casting)[-1]
+        dtype = held(backend, resolve(original, types, signature, casting)[-1])
         order = order if order == "K" else as_order(order)
         if order == "A":
             order = "F" if a._layout.f_contiguous and b._layout.f_contiguous else "C"

@@ -33,7 +33,14 @@ def _average(
     total = reduced(ufuncs.add, a, axes, dtype, where=where)
     if dtype == FLOAT32 and not isinstance(count, Array) and count.is_integer() and count <= 2**24:
         count = int(count)  # the same quotient as through float64, in one step
-    return cast(ufuncs.divide._array(total, count), dtype)
+    return per_count(total, count)
+
+
+def per_count(total: Array, count: Any) -> Array:
+    """The quotient in the dtype of `total`, through float64 on a device that has it."""
+    if not total._storage.backend.has_float64 and total.dtype.kind in "fc":
+        count = cast(count, FLOAT32) if isinstance(count, Array) else numpy.float32(count)
+    return cast(ufuncs.divide._array(total, count), total.dtype)
 
 
 def _sum_dtype(a: Array, dtype: Any) -> DType | None:

@@ -145,7 +145,7 @@ class _Numbers:
     def total_over(self, values: Array, divisor: Array) -> Array:
         dtype = values.dtype if self._dtype is None else self._dtype
         total = reduced(ufuncs.add, choose(self._mask(), values, 0), self.axes, dtype)
-        return cast(ufuncs.divide._apply(total, divisor, out=...), dtype)
+        return moments.per_count(total, divisor)
 
 
 @implements

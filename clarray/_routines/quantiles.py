@@ -156,6 +156,8 @@ def _unweighted(rows: Array, q: numpy.ndarray, name: str, is_weak: bool, skip_na
     """`result[k, row]` for a column `q`. If it `is_weak`, it has no say in the dtype."""
     method = _METHODS["lower" if name == "linear" and q.dtype.kind == "i" else name]
     counts = _counts(rows, skip_nan)
+    if not rows._storage.backend.has_float64:
+        counts = asnumpy(counts)  # positions in float32 would pick other elements
     n = counts.astype(q.dtype)
     position = method.position(n, q)
     below = numpy.floor(position)

@@ -8,6 +8,7 @@ import numpy
 from .._array.classes import Array, ndarray, scalar
 from .._array.dispatch import implements, register
 from .._array.make import same_sequence
+from .._array.precision import held
 from .._meta.views import overlap
 
 
@@ -31,9 +32,19 @@ def _asked_of_hollow_arrays(question: Callable[..., Any]) -> Callable[..., Any]:
 
 for _name in (
     *("shape", "ndim", "size", "isscalar", "iscomplexobj", "isrealobj", "iterable"),
-    *("result_type", "can_cast", "common_type"),
+    *("can_cast", "common_type"),
 ):
     register(_name, _asked_of_hollow_arrays(getattr(numpy, _name)))
+
+
+@implements
+def result_type(*arrays_and_dtypes: Any) -> Any:
+    """As `numpy.result_type`. With a device array among them, it is a dtype that its device has."""
+    dtype = numpy.result_type(*map(hollow, arrays_and_dtypes))
+    for value in arrays_and_dtypes:
+        if isinstance(value, Array):
+            return held(value._storage.backend, dtype)
+    return dtype
 
 
 @implements

@@ -13,6 +13,7 @@ from .._array.convert import NoDevicePath, as_array, check_out, deliver, device_
 from .._array.dispatch import implements
 from .._array.elementwise import as_mask, choose, compute
 from .._array.make import cast, constant, copy_of, view_of, wrap
+from .._array.precision import held
 from .._array.ufuncs import refuse_negative_powers, ufunc, ufuncs
 from .._engine import reduce as engine
 from .._engine.plans.common import SMALL
@@ -81,7 +82,9 @@ def _accumulator(name: str, dtype: DType, has_float64: bool) -> DType:
 @functools.lru_cache(maxsize=256)
 def _reducer(function: ufunc, dtype: DType, has_float64: bool) -> tuple[Reducer, bool, bool]:
     """The reducer, whether it is ordered, and whether NumPy gives it an identity."""
-    reducer = Reducer(function.__name__, _accumulator(function.__name__, dtype, has_float64), dtype)
+    name = function.__name__
+    compensated = name == "add" and not has_float64 and dtype in (FLOAT32, COMPLEX64)
+    reducer = Reducer(name, _accumulator(name, dtype, has_float64), dtype, compensated)
     return reducer, reducer.ordered, function.identity is not None
 
 
@@ -90,6 +93,8 @@ def reduced(
 ) -> Array:
     """The reduction in `dtype`, as an array without the `axes`."""
     name, backend = function.__name__, a._storage.backend
+    if not backend.has_float64:
+        dtype = held(backend, dtype)
     reducer, is_ordered, has_identity = _reducer(function, dtype, backend.has_float64)
     if is_ordered and len(axes) > 1:
         raise ValueError(

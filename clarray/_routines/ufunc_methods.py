@@ -18,6 +18,7 @@ from .._array.convert import (
 from .._array.dispatch import implements
 from .._array.elementwise import resolve
 from .._array.make import allocate, cast, contiguous, copy_of, stored
+from .._array.precision import held_operation
 from .._array.ufuncs import refuse_negative_powers, ufunc, ufuncs
 from .._engine.launch import KernelFile, Written
 from .._engine.plans.common import ceil_div
@@ -117,6 +118,7 @@ def _loop_of_at(function: ufunc, target: DType, inputs: list[DType]) -> Operatio
 def update_selected(a: Array, selection: Selection, operation: Operation, values: Array) -> None:
     """Apply `operation` once for each place of a non-empty selection. Every run gives the same."""
     backend = a._storage.backend
+    operation = held_operation(backend, operation)
     if backend.gpu_schedules and operation.name == "subtract":
         # Unlike a difference, a sum can be regrouped.
         operation = typed("add", operation.inputs, operation.output)

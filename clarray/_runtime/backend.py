@@ -37,7 +37,8 @@ class Backend:
         self.device = device
         self.is_cpu = device.kind == "cpu"
         # Any device can run either family of schedules; tests switch this.
-        self.gpu_schedules = not self.is_cpu
+        # llvmpipe emulates a GPU, and cuts short the long loops of the CPU schedules.
+        self.gpu_schedules = not self.is_cpu or handle.name.startswith("llvmpipe")
         self.is_nvidia = "NVIDIA" in handle.platform.name
         # The major compute capability, which says what inline PTX may use.
         self.nvidia_generation = int(handle.compute_capability_major_nv) if self.is_nvidia else 0

@@ -19,4 +19,9 @@ INLINE float unit_of_32(uint bits) {
 INLINE double unit_of_64(ulong bits) {
     return (long)(bits >> 11) * 0x1p-53;
 }
+#else
+// That double as a float, which must not round up to 1.
+INLINE float unit_of_64(ulong bits) {
+    return fmin((long)(bits >> 11) * 0x1p-53f, 0x1.fffffep-1f);
+}
 #endif

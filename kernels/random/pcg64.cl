@@ -39,12 +39,12 @@ kernel void pcg64_uniform(global T *out, long out_offset, long size,
     out += out_offset;
     const long start = get_global_id(0) * spacing, end = min(count, start + reach);
     Wide state = jump(first, multiplier, increment, start);
-#if T_BITS == 32
+#if DRAWN_BITS == 32
     if (lead && get_global_id(0) == 0) out[0] = shift + scale * unit_of_32(spare);
 #endif
     for (long i = start; i < end; i += step) {
         const ulong bits = output(state);
-#if T_BITS == 32
+#if DRAWN_BITS == 32
         const long at = lead + 2 * i;
         out[at] = shift + scale * unit_of_32(bits);
         if (at + 1 < size) out[at + 1] = shift + scale * unit_of_32(bits >> 32);

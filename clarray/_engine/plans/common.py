@@ -63,6 +63,7 @@ class Plan:
         if not wide_index:
             fields = [field & 0xFFFFFFFF for field in fields] + [0] * (len(fields) % 2)
         self._fields = struct.pack(f"{len(fields)}{'q' if wide_index else 'I'}", *fields)
+        self._fields += bytes(-len(self._fields) % 8)  # the struct's `padding`
 
     def run(
         self, backend: "Backend", operands: list[Node], scalars: list[bytes], *results: Any

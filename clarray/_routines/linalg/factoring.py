@@ -10,6 +10,7 @@ from numpy.linalg import LinAlgError
 from ..._array.classes import Array
 from ..._array.host_choice import host_is_allowed, host_is_free
 from ..._array.make import cast, from_host, view_of
+from ..._array.precision import held
 from ..._engine.launch import KernelFile
 from ..._meta.dtypes import FLOAT16, FLOAT64, INT32, DType, real_dtype
 from ..._meta.layout import Shape, strided
@@ -42,7 +43,8 @@ def check_square(a: Array) -> None:
 def result_dtype(*arrays: Array) -> DType:
     if any(x.dtype == FLOAT16 for x in arrays):
         raise TypeError("array type float16 is unsupported in linalg")
-    return numpy.result_type(*[x.dtype if x.dtype.kind in "fc" else FLOAT64 for x in arrays])
+    dtype = numpy.result_type(*[x.dtype if x.dtype.kind in "fc" else FLOAT64 for x in arrays])
+    return held(arrays[0]._storage.backend, dtype)
 
 
 def working_dtype(a: Array, dtype: DType) -> DType:

@@ -5,6 +5,7 @@ from typing import Any
 from ..._array.classes import ndarray
 from ..._array.convert import check_writeable
 from ..._array.make import allocate, view_of, wrap
+from ..._array.precision import refuse_double
 from ..._engine.sharing import exported, imported
 from ..._meta.dtypes import on_device
 from ..._meta.layout import strided
@@ -38,6 +39,7 @@ def from_pyopencl(array: Any) -> ndarray:
         dtype, shape = array.dtype, tuple(map(int, array.shape))
         if not on_device(dtype):
             raise TypeError(f"clarray has no device arrays of dtype {dtype}")
+        refuse_double(backend, dtype)
         if not array.size:
             return allocate(backend, dtype, shape)
         if any(distance % dtype.itemsize for distance in (array.offset, *array.strides)):

@@ -54,7 +54,8 @@ class _Draws:
 
     def uniform(self) -> Any:
         """Above 0 and below 1."""
-        return ufuncs.maximum(self.of(distributions.random), 2.0**-54)
+        draws = self.of(distributions.random)
+        return ufuncs.maximum(draws, float(numpy.finfo(draws.dtype).epsneg) / 2)
 
     def exponential(self) -> Any:
         return -ufuncs.log(self.uniform())

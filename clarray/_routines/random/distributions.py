@@ -13,6 +13,7 @@ from ..._array.convert import HostData, as_array, backend_for, copy_into
 from ..._array.elementwise import choose
 from ..._array.gateway import call_numpy
 from ..._array.make import allocate, cast
+from ..._array.ufuncs import ufuncs
 from ..._meta.dtypes import FLOAT32, FLOAT64, INT64, UINT64, DType
 from ..._meta.layout import as_shape, broadcast_shapes
 from .. import reductions
@@ -21,6 +22,7 @@ from . import kernels
 
 # NumPy checks the bounds of integers only when it draws some.
 _SCRATCH = numpy.random.default_rng(0)
+_BELOW_ONE = ("random", "random_sample", "rand")
 
 
 class Stream(NamedTuple):
@@ -44,7 +46,10 @@ class Stream(NamedTuple):
 
 def by_numpy(host: Any, name: str, /, *args: Any, **kwargs: Any) -> Any:
     """A method of NumPy's generator `host`: counted if an array goes up, and never a gap."""
-    return call_numpy(f"random.{name}", getattr(host, name), args, kwargs, HostData)
+    draws = call_numpy(f"random.{name}", getattr(host, name), args, kwargs, HostData)
+    if name in _BELOW_ONE and isinstance(draws, ndarray) and not draws._storage.backend.has_float64:
+        ufuncs.minimum(draws, 1 - 2.0**-24, out=draws)  # narrowing may have rounded up to 1
+    return draws
 
 
 def _parameters(*values: Any, kinds: str = "biuf") -> list[Any]:
@@ -81,10 +86,7 @@ def new_result(size: Any, dtype: DType, *parameters: Any) -> ndarray:
     shape = broadcast_shapes(shapes) if size is None else as_shape(size)
     if not shape or 0 in shape or broadcast_shapes([shape, *shapes]) != shape:
         raise HostData
-    backend = backend_for(*parameters)
-    if dtype == FLOAT64 and not backend.has_float64:
-        raise HostData
-    return allocate(backend, dtype, shape)
+    return allocate(backend_for(*parameters), dtype, shape)
 
 
 def _new_for(out: Any, size: Any, dtype: Any, *parameters: Any) -> ndarray:
@@ -114,20 +116,22 @@ def _delivered(result: ndarray, out: Any) -> Array:
     return out
 
 
-def _plain(stream: Stream, result: ndarray, kind: str, shift: Any = 0, scale: Any = 1) -> Any:
-    """`shift + scale * draws`."""
+def _plain(
+    stream: Stream, result: ndarray, kind: str, shift: Any = 0, scale: Any = 1, drawn: Any = FLOAT64
+) -> Any:
+    """`shift + scale * draws`. NumPy would draw them in the dtype `drawn`."""
     if isinstance(shift, Array) or isinstance(scale, Array):
         return shift + scale * _plain(stream, result, kind)
     if stream.parallel:
         kernels.fill_plain(result, stream.bits, kind, shift, scale)
     else:
-        kernels.fill_from_pcg64(result, stream.bits, shift, scale)
+        kernels.fill_from_pcg64(result, stream.bits, shift, scale, numpy.dtype(drawn))
     return result
 
 
 def random(stream: Stream, size: Any = None, dtype: Any = FLOAT64, out: Any = None) -> Array:
     stream.require_uniform()
-    return _delivered(_plain(stream, _new_for(out, size, dtype), "uniform"), out)
+    return _delivered(_plain(stream, _new_for(out, size, dtype), "uniform", drawn=dtype), out)
 
 
 def uniform(stream: Stream, low: Any = 0.0, high: Any = 1.0, size: Any = None) -> Array:
@@ -196,28 +200,30 @@ def beta(stream: Stream, a: Any, b: Any, size: Any = None) -> Array:
     return result
 
 
-def _new_counts(size: Any, *parameters: Any) -> ndarray:
+def _require_float64(*parameters: Any) -> None:
+    """The tests that accept or reject a count are too fine for float32."""
     if not backend_for(*parameters).has_float64:
         raise HostData
-    return new_result(size, INT64, *parameters)
 
 
 def poisson(stream: Stream, lam: Any = 1.0, size: Any = None) -> Array:
     stream.require_parallel()
+    _require_float64(lam)
     (lam,) = as_reals(lam)
     _check(stream.host.poisson, lam)
-    result = _new_counts(size, lam)
+    result = new_result(size, INT64, lam)
     kernels.fill_poisson(result, stream.bits, lam)
     return result
 
 
 def binomial(stream: Stream, n: Any, p: Any, size: Any = None) -> Array:
     stream.require_parallel()
+    _require_float64(n, p)
     n, p = _parameters(n, p)
     if isinstance(n, Array) and not numpy.can_cast(n.dtype, INT64):
         raise HostData
     _check(stream.host.binomial, n, p)
-    result = _new_counts(size, n, p)
+    result = new_result(size, INT64, n, p)
     kernels.fill_binomial(result, stream.bits, n, p)
     return result
 

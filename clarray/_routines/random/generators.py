@@ -13,9 +13,12 @@ from typing import Any
 import numpy
 
 from ..._array.classes import Array
-from ..._array.convert import PYTHON_SCALARS, Foreign, HostData, NeedsNumPy
+from ..._array.convert import PYTHON_SCALARS, Foreign, HostData, NeedsNumPy, backend_for, copy_into
 from ..._array.gateway import call_numpy
 from ..._array.make import for_user
+from ..._array.precision import refuse_double
+from ..._meta.dtypes import FLOAT32
+from ..._meta.layout import as_shape
 from . import derived, distributions, sampling
 from .callers import needs_host_arrays
 from .distributions import Stream, by_numpy
@@ -136,6 +139,11 @@ def _method(owner: type, name: str, device_path: Callable[..., Any] | None) -> C
             return original(self._host, *args, **kwargs)
         if needs_host_arrays(sys._getframe(1)) and not any(isinstance(x, Array) for x in values):
             return original(self._host, *args, **kwargs)
+        if "dtype" in parameters and not (backend := backend_for(*values)).has_float64:
+            given = dict(zip(parameters, args, strict=False)) | kwargs
+            refuse_double(backend, given.get("dtype"))
+            if isinstance(given.get("out"), Array) and given.get("dtype", float) is float:
+                return _drawn_into(functools.partial(method, self), **given)
         if device_path:
             try:
                 stream = Stream(self._host, self._is_parallel())
@@ -146,6 +154,20 @@ def _method(owner: type, name: str, device_path: Callable[..., Any] | None) -> C
 
     method.__module__, method.__qualname__ = owner.__module__, f"{owner.__name__}.{name}"
     return method
+
+
+def _drawn_into(draw: Callable[..., Array], out: Array, size: Any = None, **given: Any) -> Array:
+    """`out=` on a device without float64, where NumPy would refuse the default float."""
+    if out.dtype != FLOAT32:
+        raise TypeError(f"Supplied output array has the wrong type: {out.dtype}, not float32")
+    if size is not None and as_shape(size) != out.shape:
+        raise ValueError("size must match out.shape when used together")
+    if not (out._writeable and out.flags.forc):
+        raise ValueError("Supplied output array must be contiguous and writable")
+    in_memory_order = out if out._layout.c_contiguous else out.T
+    with out.device:
+        copy_into(in_memory_order, draw(size=in_memory_order.shape, **given))
+    return out
 
 
 def _add_methods(owner: type, device_paths: dict[str, Callable[..., Any]]) -> None:

@@ -52,10 +52,10 @@ def _pcg64_output(state: int) -> int:
     return (folded >> turn | folded << 64 - turn) % 2**64
 
 
-def fill_from_pcg64(out: Array, bits: Any, shift: float, scale: float) -> None:
-    """`shift + scale * random()` as NumPy would draw it from `bits`, which ends where it would."""
-    backend, is_single = out._storage.backend, out.dtype == FLOAT32
-    kernels = KernelFile(backend, "random/pcg64.cl", T=out.dtype, T_BITS=8 * out.itemsize)
+def fill_from_pcg64(out: Array, bits: Any, shift: float, scale: float, drawn: DType) -> None:
+    """`shift + scale * random(dtype=drawn)` as NumPy draws it, and `bits` moves on as there."""
+    backend, is_single = out._storage.backend, drawn == FLOAT32
+    kernels = KernelFile(backend, "random/pcg64.cl", T=out.dtype, DRAWN_BITS=8 * drawn.itemsize)
     with bits.lock:
         saved = bits.state
         state, increment = saved["state"]["state"], saved["state"]["inc"]
@@ -126,8 +126,8 @@ def fill_gamma(out: Array, bits: Any, shape: Any, scale: Any) -> None:
 
 
 def fill_beta(out: Array, bits: Any, a: Any, b: Any) -> None:
-    arguments = out.size, *_parameter(a, FLOAT64, out), *_parameter(b, FLOAT64, out)
-    _launch_philox("random/gamma.cl", "random_beta", FLOAT64, out, bits, *arguments)
+    arguments = out.size, *_parameter(a, out.dtype, out), *_parameter(b, out.dtype, out)
+    _launch_philox("random/gamma.cl", "random_beta", out.dtype, out, bits, *arguments)
 
 
 def fill_poisson(out: Array, bits: Any, mean: Any) -> None:

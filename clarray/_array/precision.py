@@ -1,0 +1,78 @@
+"""Devices without float64, where single precision takes the place of double.
+
+Routines work out dtypes as NumPy does, and whatever makes an array or records an operation narrows
+them with the functions here. So a routine needs `held` only for a dtype that it gives to a kernel
+of its own or compares with an array's. A dtype that the user has named is refused instead.
+"""
+
+import warnings
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+import numpy
+
+from .._meta.dtypes import SINGLE_OF, DType
+from .._meta.operations import Operation, typed
+from .._runtime.devices import Device, devices
+from .._runtime.profiling import user_frame
+
+if TYPE_CHECKING:
+    from .._runtime.backend import Backend
+
+_warned: set[Device] = set()
+
+
+def held(backend: "Backend", dtype: DType) -> DType:
+    """The dtype in which the device holds values of `dtype`. The first narrowing warns."""
+    if backend.has_float64 or dtype not in SINGLE_OF:
+        return dtype
+    if backend.device not in _warned:
+        message = (
+            f"{backend.device.name} has no float64, so float32 takes its place, and complex64 "
+            "that of complex128: such values keep about 7 digits"
+        )
+        warnings.warn(message, UserWarning, stacklevel=user_frame()[1])
+        # Only now, so that a filter that makes the warning an error stops every narrowing.
+        _warned.add(backend.device)
+    return SINGLE_OF[dtype]
+
+
+def held_operation(backend: "Backend", operation: Operation) -> Operation:
+    inputs = tuple([held(backend, dtype) for dtype in operation.inputs])
+    return typed(operation.name, inputs, held(backend, operation.output))
+
+
+@cache
+def any_device_lacks_float64() -> bool:
+    return not all(device._handle.double_fp_config for device in devices())
+
+
+def names_double(dtype: Any) -> bool:
+    """Whether a `dtype=` argument insists on double precision.
+
+    Python's `float` and `complex` do not: they ask for the device's default.
+    """
+    if dtype is None or dtype is float or dtype is complex:
+        return False
+    try:
+        return numpy.dtype(dtype) in SINGLE_OF
+    except (TypeError, ValueError):
+        return False  # whoever takes the argument says what is wrong with it
+
+
+def refuse_double(backend: "Backend", *dtypes: Any) -> None:
+    """Raises if the device cannot give what one of these `dtype=` arguments insists on."""
+    if backend.has_float64:
+        return
+    for dtype in map(numpy.dtype, filter(names_double, dtypes)):
+        raise TypeError(
+            f"{backend.device.name} does not support {dtype}: ask for {SINGLE_OF[dtype]}, or for "
+            f"Python's {'float' if dtype.kind == 'f' else 'complex'}, which means the device's best"
+        )
+
+
+def refuse_double_loop(backend: "Backend", dtype: Any, signature: Any) -> None:
+    """`refuse_double` for the `dtype=` and `signature=` of a ufunc."""
+    if isinstance(signature, str):
+        signature = tuple(signature.replace("->", ""))
+    refuse_double(backend, dtype, *(signature if isinstance(signature, tuple) else ()))
