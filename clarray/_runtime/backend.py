@@ -2,8 +2,6 @@
 
 import atexit
 import contextlib
-import os
-import time
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -11,7 +9,8 @@ import numpy
 import pyopencl
 
 from .._meta.settings import settings
-from . import profiling
+from . import forks, profiling
+from .backlog import Backlog, CommandFailed
 from .compiler import Compiler, Kernel
 from .memory import Buffer, Pool
 from .staging import Staging
@@ -19,14 +18,15 @@ from .staging import Staging
 if TYPE_CHECKING:
     from .devices import Device
 
-# The host may run ahead of the device by at most twice this many commands.
-_BATCH = 512
+# The host may run ahead of the device by at most this many commands.
+_MAX_BACKLOG = 1024
 _MAX_PATCHES = 256
-_SPIN_SECONDS = 0.02
 _STAGED_BYTES = 8 * 2**20
 _ASYNCHRONOUS_BYTES = 2**16
+_UPLOAD, _DOWNLOAD = "a copy to the device", "a copy to the host"
 
 _enqueue: Any = pyopencl.enqueue_nd_range_kernel
+_mark = pyopencl.enqueue_marker
 _read = pyopencl._cl._enqueue_read_buffer
 _write = pyopencl._cl._enqueue_write_buffer
 
@@ -55,25 +55,17 @@ class Backend:
         self.compiler = Compiler(self._context, handle)
         self.pool = Pool(self._context, handle, self.is_cpu, self.finish)
         self._staging: Staging | None = None
-        self._commands = 0
+        self._backlog = Backlog(self.is_cpu)
         self._patches: dict[Buffer, list[tuple[int, bytearray]]] = {}
         self._patch_count = 0
-        self._last_event: Any = None
-        # The sizes of the buffers that kernels have been given since the last wait.
-        self._queued_bytes = 0
-        self._short_work_bytes = 2**23 if self.is_cpu else 2**33
-        self._batch_end: Any = None
-        # Events of uploads in flight. Each keeps its host bytes alive, and waits when dropped.
-        self._uploads: list[Any] = []
-        self._earlier_uploads: list[Any] = []
-        self._forked = False
-        if hasattr(os, "register_at_fork"):
-            os.register_at_fork(after_in_child=self._note_fork)
+        # Why the device can no longer be used, once that is so.
+        self._refusal: str | None = None
+        forks.register(after_in_child=self._abandon)
         atexit.register(self._finish_at_exit)
 
     def allocate(self, nbytes: int) -> Buffer:
-        if self._forked:
-            self._check_process()
+        if self._refusal:
+            raise RuntimeError(self._refusal)
         return self.pool.allocate(nbytes)
 
     def launch(
@@ -91,7 +83,6 @@ class Backend:
                 handle._set_arg_buf(position, argument)
             else:
                 handle.set_arg(position, argument.handle)
-                self._queued_bytes += argument.nbytes
         try:
             if self._queue_is_lent and profiling.active:
                 event = self._time_between_commands(handle, global_size, group_size)
@@ -103,24 +94,21 @@ class Backend:
             raise RuntimeError(f"launching the kernel {kernel.name} failed: {error}") from error
         if profiling.active or settings.debug:
             profiling.count_launch(kernel.name, global_size, event)
-        self._count_command(event)
+        self._count_command(kernel.name, event)
 
     def upload(self, buffer: Buffer, start: int, data: numpy.ndarray) -> None:
         """Copy the bytes `data` to `buffer`. The caller may change `data` at once."""
         profiling.count_transfer(to_device=data.nbytes)
-        queue = self._current_queue()
         if data.nbytes <= _ASYNCHRONOUS_BYTES:
-            event = _write(queue, buffer.handle, data.tobytes(), start, None, False)
-            self._uploads.append(event)
-            self._count_command(event)
-        elif self.is_cpu or data.nbytes < _STAGED_BYTES:
-            _write(queue, buffer.handle, data, start)
+            event = _write(self._current_queue(), buffer.handle, data.tobytes(), start, None, False)
+            self._count_command(_UPLOAD, event)
         else:
-            self._staged().upload(queue, buffer.handle, start, data)
+            self._copy(_UPLOAD, buffer, start, data)
 
     def patch(self, buffer: Buffer, start: int, data: bytes) -> None:
         """Write a few bytes before the next command. Neighbouring patches travel together."""
-        self._check_process()
+        if self._refusal:
+            raise RuntimeError(self._refusal)
         if profiling.active:
             profiling.count_transfer(to_device=len(data))
         if (runs := self._patches.get(buffer)) is None:
@@ -137,26 +125,45 @@ class Backend:
         for buffer, runs in self._patches.items():
             for start, data in runs:
                 event = _write(self._queue, buffer.handle, bytes(data), start, None, False)
-                self._uploads.append(event)
+                self._count_command(_UPLOAD, event)
         # After an interrupt above, all are sent again.
         self._patches, self._patch_count = {}, 0
-        self._count_command(event)
 
     def download(self, buffer: Buffer, start: int, data: numpy.ndarray) -> None:
         """Fill the bytes `data` from `buffer`."""
-        self._await_long_work()
+        self._copy(_DOWNLOAD, buffer, start, data)
         profiling.count_transfer(to_host=data.nbytes)
-        queue = self._current_queue()
-        if self.is_cpu or data.nbytes < _STAGED_BYTES:
-            _read(queue, buffer.handle, data, start)
-        else:
-            self._staged().download(queue, buffer.handle, start, data)
+
+    def _copy(self, direction: str, buffer: Buffer, start: int, data: numpy.ndarray) -> None:
+        """Copy and wait. A GPU's driver blocks on pageable memory, so other work goes first."""
+        queue = self._current_queue() if self.is_cpu else self._idle_queue()
+        is_upload = direction is _UPLOAD
+        try:
+            if self.is_cpu or data.nbytes < _STAGED_BYTES or not (staging := self._take_staging()):
+                enqueue: Any = _write if is_upload else _read
+                event = enqueue(queue, buffer.handle, data, start, None, not self.is_cpu)
+            else:
+                (staging.upload if is_upload else staging.download)(
+                    queue, buffer.handle, start, data
+                )
+                self._staging, event = staging, _mark(queue)
+        except pyopencl.Error as error:
+            raise RuntimeError(f"{direction} failed on {self.device.name}: {error}") from error
+        self._backlog.commands.append((direction, event))
+        self._wait()
+
+    def _take_staging(self) -> Staging | None:
+        """Only a transfer that ends well gives it back."""
+        staging, self._staging = self._staging, None
+        try:
+            return staging or Staging(self._plain_queue)
+        except (pyopencl.Error, RuntimeError):  # no pinned memory, or no new threads
+            return None
 
     @contextlib.contextmanager
     def mapped(self, buffer: Buffer, writable: bool) -> Iterator[numpy.ndarray]:
         """The bytes of `buffer` in host memory, once the queue has run. Free on a CPU device."""
-        self._await_long_work()
-        queue = self._current_queue()
+        queue = self._idle_queue()
         flags: Any = pyopencl.map_flags.READ | (pyopencl.map_flags.WRITE if writable else 0)
         data: Any = pyopencl.enqueue_map_buffer(
             queue, buffer.handle, flags, 0, (buffer.nbytes,), numpy.dtype("u1")
@@ -169,59 +176,59 @@ class Backend:
             data.base.release(queue)
 
     def finish(self) -> None:
-        self._current_queue()
-        if self.is_cpu:
-            self._await_long_work()
-        elif self._last_event is not None:
-            # A GPU's driver is a little slower to notice the end than we are.
-            self._poll(self._last_event)
-            self._queued_bytes = 0
-        self._queue.finish()
+        queue = self._idle_queue()
+        if self._queue_is_lent:  # the backlog lacks the other library's commands
+            self._backlog.commands.append(("another library's work", _mark(queue)))
+            self._wait()
+
+    def completed_commands(self) -> int:
+        """Waits. While the number stays the same, no kernel or copy has changed any buffer."""
+        self.finish()
+        return self._backlog.completed
 
     def lend_queue(self) -> Any:
         """The queue for another library's commands. From now on, all of ours keep order with it."""
         self._current_queue()
         if self._queue is not self._plain_queue:
-            self._queue.finish()
-            self._queue = self._plain_queue
+            self._switch_to(self._plain_queue)
         self._queue_is_lent = True
         return self._plain_queue
 
-    def _await_long_work(self) -> None:
-        """A driver's own wait ignores Ctrl-C, so long work is polled first."""
-        if self._queued_bytes > self._short_work_bytes:
-            self._poll(self._last_event)
-        self._queued_bytes = 0
+    def _idle_queue(self) -> Any:
+        queue = self._current_queue()
+        self._wait()
+        return queue
 
-    def _poll(self, event: Any) -> None:
-        self._current_queue().flush()
-        start = time.perf_counter()
-        # The status falls to 0 on completion, and below on an error.
-        while (status := event.command_execution_status) > 0:
-            waited = time.perf_counter() - start
-            # On a CPU device, spinning would take a core from the kernel.
-            if self.is_cpu or waited > _SPIN_SECONDS:
-                time.sleep(min(waited / 64, 0.01))
-        if status < 0:
-            raise RuntimeError(f"a kernel failed on {self.device.name} (OpenCL error {status})")
-
-    def _staged(self) -> Staging:
-        self._staging = self._staging or Staging(self._plain_queue)
-        return self._staging
+    def _wait(self, leaving: int = 0) -> None:
+        """Wait until only so many commands are left."""
+        try:
+            self._backlog.wait(self._queue, len(self._backlog.commands) - leaving)
+        except CommandFailed as failure:
+            name, code = failure.args
+            # Nothing tells which arrays the command should have written, or what came of them.
+            self._refusal = (
+                f"{name} failed on {self.device.name} (OpenCL error {code}). "
+                "The arrays on this device are lost, and only a new process can use it"
+            )
+            raise RuntimeError(self._refusal) from None
 
     def _current_queue(self) -> Any:
         """The queue for the next command, with every patch on it.
 
         Timing slows launches down, so a queue that times them is used only under a profile.
         """
-        if self._forked:
-            self._check_process()
+        if self._refusal:
+            raise RuntimeError(self._refusal)
         if bool(profiling.active) == (self._queue is self._plain_queue) and not self._queue_is_lent:
-            self._queue.finish()
-            self._queue = self._timed() if profiling.active else self._plain_queue
+            self._switch_to(self._timed() if profiling.active else self._plain_queue)
         if self._patches:
             self._send_patches()
         return self._queue
+
+    def _switch_to(self, queue: Any) -> None:
+        self._wait()
+        self._queue.finish()
+        self._queue = queue
 
     def _timed(self) -> Any:
         if self._timed_queue is None:
@@ -231,31 +238,23 @@ class Backend:
 
     def _time_between_commands(self, *launch: Any) -> Any:
         """Run a kernel on the timed queue while the lent one, which cannot be swapped, is empty."""
-        self._current_queue().finish()
+        self.finish()
         event = _enqueue(self._timed(), *launch)
         event.wait()
         return event
 
-    def _count_command(self, event: Any) -> None:
-        self._commands += 1
-        self._last_event = event
-        if self._commands % _BATCH == 0:
-            if self._batch_end is not None:
-                self._poll(self._batch_end)
-            self._batch_end = event
-            self._earlier_uploads, self._uploads = self._uploads, []
+    def _count_command(self, name: str, event: Any) -> None:
+        commands = self._backlog.commands
+        commands.append((name, event))
+        if len(commands) > _MAX_BACKLOG:
+            self._wait(leaving=_MAX_BACKLOG // 2)
 
-    def _note_fork(self) -> None:
-        self._forked = True
-
-    def _check_process(self) -> None:
-        if self._forked:
-            raise RuntimeError(
-                "OpenCL cannot be used in a forked child of a process that has used it; "
-                "start processes with multiprocessing's 'spawn' or 'forkserver' method"
-            )
+    def _abandon(self) -> None:
+        self._refusal = forks.REFUSAL
+        forks.abandon(self)
 
     def _finish_at_exit(self) -> None:
         # A driver that is unloaded with work in flight can crash.
-        if not self._forked:
+        if not self._refusal:
+            self.finish()
             self._queue.finish()

@@ -1,6 +1,8 @@
 """A device's compile context: its build options, its programs and their disk cache."""
 
 import contextlib
+import queue
+import threading
 from collections import OrderedDict
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -73,6 +75,9 @@ class Compiler:
         if binary := cache.load(key):
             with contextlib.suppress(pyopencl.Error):
                 return self._build(pyopencl._cl._Program(self._context, [self._handle], [binary]))
+        return _interruptibly(self._build_and_save, source, key)
+
+    def _build_and_save(self, source: Source, key: str) -> Any:
         program = self._build_source(source)
         cache.save(key, program.get_info(pyopencl.program_info.BINARIES)[0])
         return program
@@ -86,7 +91,7 @@ class Compiler:
     def described_kernels(self, source: Source) -> dict[str, Kernel]:
         """Kernels that can tell their parameters. A binary loses those, so nothing is cached."""
         profiling.count_build(source.name)
-        program = self._build_or_explain(source, " -cl-kernel-arg-info")
+        program = _interruptibly(self._build_or_explain, source, " -cl-kernel-arg-info")
         return {k.function_name: Kernel(k.function_name, k) for k in program.all_kernels()}
 
     def _build_or_explain(self, source: Source, more_options: str = "") -> Any:
@@ -101,3 +106,27 @@ class Compiler:
     def _build(self, program: Any, more_options: str = "") -> Any:
         program._build((self._options + more_options).encode(), [self._handle])
         return program
+
+
+def _interruptibly(build: Callable[..., Any], *args: Any) -> Any:
+    """A driver's compiler ignores Ctrl-C, so it runs on a thread that can be left to finish."""
+    outcomes: queue.SimpleQueue[Any] = queue.SimpleQueue()
+
+    def work() -> None:
+        try:
+            outcomes.put(build(*args))
+        except BaseException as error:
+            outcomes.put(error)
+
+    try:
+        threading.Thread(target=work, name="clarray build", daemon=False).start()
+    except RuntimeError:  # no thread starts while the interpreter shuts down
+        return build(*args)
+    while True:
+        # The signal may reach another thread, and then only a timeout wakes this one.
+        with contextlib.suppress(queue.Empty):
+            outcome = outcomes.get(timeout=0.1)
+            break
+    if isinstance(outcome, BaseException):
+        raise outcome
+    return outcome

@@ -7,12 +7,16 @@ from contextvars import ContextVar
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
+from . import forks
+
 if TYPE_CHECKING:
     from .backend import Backend
     from .memory import Pool
 
 # Guards every queue, kernel object and pending value.
 lock = threading.RLock()
+# The thread that holds it at a fork does not exist in the child.
+forks.register(after_in_child=lambda: lock._at_fork_reinit())  # type: ignore[attr-defined]
 # Ways to free memory that the layers above know of. A pool tries them before it gives up.
 memory_remedies: list[Callable[["Pool"], None]] = []
 
@@ -30,6 +34,7 @@ class Device:
         self.name: str = handle.name.strip()
         self.kind = kind
         self._handle = handle
+        self._process = os.getpid()
         self._backend: Backend | None = None
 
     def __repr__(self) -> str:
@@ -54,6 +59,8 @@ class Device:
 
             with lock:
                 if self._backend is None:
+                    if self._process != os.getpid():
+                        raise RuntimeError(forks.REFUSAL)
                     self._backend = Backend(self)
                     _open_backends.append(self._backend)
         return self._backend

@@ -6,6 +6,7 @@ That is safe because the queue is in order: its next user comes after them.
 Python delivers Ctrl-C at calls and loops. So none comes between moving a handle and counting it.
 """
 
+import gc
 from collections import OrderedDict, deque
 from collections.abc import Callable
 from functools import partial
@@ -155,6 +156,7 @@ class Pool:
             return False
         try:
             self._is_reclaiming = True
+            gc.collect()
             for remedy in memory_remedies:
                 remedy(self)
         finally:

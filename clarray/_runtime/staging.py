@@ -1,64 +1,104 @@
 """Large transfers to and from a GPU, through pinned memory.
 
-A driver copies pageable memory at a fraction of the bus's speed. Here threads fill or drain one
-pinned chunk while the bus moves the other.
+A driver copies pageable memory at a fraction of the bus's speed, and so does any one core. So a
+transfer is cut into pieces that take turns on several lanes. Each lane has a pinned chunk, and a
+thread that fills or drains it while the bus moves the chunks of other lanes.
 """
 
 import os
-from concurrent.futures import ThreadPoolExecutor
+import threading
+import weakref
+from collections.abc import Callable
+from queue import SimpleQueue
 from typing import Any
 
 import numpy
 import pyopencl
 
-CHUNK = 32 * 2**20
-_SLICE = 4 * 2**20
+CHUNK = 4 * 2**20
+_LANES = min(max(os.cpu_count() or 1, 4), 16)
+_SMALLEST_PIECE = 2**20
+
+
+class _Lane:
+    def __init__(self, chunk: numpy.ndarray) -> None:
+        self.chunk = chunk
+        self.event: Any = None
+        self._is_copying = False
+        self._jobs: SimpleQueue[Any] = SimpleQueue()
+        self._done: SimpleQueue[None] = SimpleQueue()
+        # Not concurrent.futures, which takes no work during a fork or in an exit handler.
+        threading.Thread(target=_serve, args=(self._jobs, self._done), daemon=True).start()
+        weakref.finalize(self, self._jobs.put, None)
+
+    def start_copy(self, target: numpy.ndarray, source: numpy.ndarray) -> None:
+        self._is_copying = True
+        self._jobs.put((target, source))
+
+    def wait(self) -> None:
+        """Until neither the thread nor the bus uses the chunk."""
+        if self._is_copying:
+            self._done.get()
+            self._is_copying = False
+        if self.event is not None:
+            self.event.wait()
+            self.event = None
+
+
+def _serve(jobs: "SimpleQueue[Any]", done: "SimpleQueue[None]") -> None:
+    while job := jobs.get():
+        numpy.copyto(*job)
+        del job  # or the user's array would stay alive until the next transfer
+        done.put(None)
+
+
+# Starts one half of a piece's way, given its lane, its position, its bytes and the lane's bytes.
+_Stage = Callable[[_Lane, int, numpy.ndarray, numpy.ndarray], None]
 
 
 class Staging:
+    """Threads may go on copying after an exception, so do not use it again after one."""
+
     def __init__(self, queue: Any) -> None:
         flags: Any = pyopencl.map_flags.READ | pyopencl.map_flags.WRITE
-        self._chunks: list[numpy.ndarray] = []
-        for _ in range(2):
-            pinned = pyopencl.Buffer(queue.context, pyopencl.mem_flags.ALLOC_HOST_PTR, CHUNK)
-            self._chunks.append(
-                pyopencl.enqueue_map_buffer(queue, pinned, flags, 0, (CHUNK,), numpy.dtype("u1"))[0]
-            )
-        self._last_use: list[Any] = [None, None]
-        self._threads = ThreadPoolExecutor(min(CHUNK // _SLICE, os.cpu_count() or 1))
+        pinned = pyopencl.Buffer(queue.context, pyopencl.mem_flags.ALLOC_HOST_PTR, _LANES * CHUNK)
+        chunks = pyopencl.enqueue_map_buffer(
+            queue, pinned, flags, 0, (_LANES, CHUNK), numpy.dtype("u1")
+        )[0]
+        self._lanes = [_Lane(chunk) for chunk in chunks]
 
     def upload(self, queue: Any, handle: Any, start: int, data: numpy.ndarray) -> None:
-        for turn, done in enumerate(range(0, len(data), CHUNK)):
-            part = data[done : done + CHUNK]
-            chunk = self._free_chunk(turn)[: len(part)]
-            self._copy(chunk, part)
-            self._last_use[turn % 2] = pyopencl.enqueue_copy(
-                queue, handle, chunk, dst_offset=start + done, is_blocking=False
-            )
+        def fill(lane: _Lane, position: int, piece: Any, pinned: Any) -> None:
+            lane.start_copy(pinned, piece)
+
+        def send(lane: _Lane, position: int, piece: Any, pinned: Any) -> None:
+            write = pyopencl._cl._enqueue_write_buffer
+            lane.event = write(queue, handle, pinned, start + position, None, False)
             queue.flush()
 
+        self._pipe(data, fill, send, lag=len(self._lanes) * 3 // 4)
+
     def download(self, queue: Any, handle: Any, start: int, data: numpy.ndarray) -> None:
-        parts = [data[done : done + CHUNK] for done in range(0, len(data), CHUNK)]
-        for turn in range(len(parts) + 1):
-            if turn < len(parts):
-                chunk = self._free_chunk(turn)[: len(parts[turn])]
-                self._last_use[turn % 2] = pyopencl.enqueue_copy(
-                    queue, chunk, handle, src_offset=start + turn * CHUNK, is_blocking=False
-                )
-                queue.flush()
-            if turn:
-                self._copy(parts[turn - 1], self._free_chunk(turn - 1)[: len(parts[turn - 1])])
+        def fetch(lane: _Lane, position: int, piece: Any, pinned: Any) -> None:
+            read = pyopencl._cl._enqueue_read_buffer
+            lane.event = read(queue, handle, pinned, start + position, None, False)
+            queue.flush()
 
-    def _free_chunk(self, turn: int) -> numpy.ndarray:
-        if (event := self._last_use[turn % 2]) is not None:
-            event.wait()
-        return self._chunks[turn % 2]
+        def drain(lane: _Lane, position: int, piece: Any, pinned: Any) -> None:
+            lane.start_copy(piece, pinned)
 
-    def _copy(self, target: numpy.ndarray, source: numpy.ndarray) -> None:
-        def copy_slice(start: int) -> None:
-            target[start : start + _SLICE] = source[start : start + _SLICE]
+        self._pipe(data, fetch, drain, lag=len(self._lanes) // 4)
 
-        try:
-            list(self._threads.map(copy_slice, range(0, len(source), _SLICE)))
-        except RuntimeError:  # no thread starts while the interpreter shuts down
-            target[:] = source
+    def _pipe(self, data: numpy.ndarray, first: _Stage, second: _Stage, lag: int) -> None:
+        """Take every piece through both stages, with `lag` pieces in the first at a time."""
+        lanes = self._lanes
+        size = min(max(len(data) // len(lanes) & -4096, _SMALLEST_PIECE), len(lanes[0].chunk))
+        count = -(-len(data) // size)
+        for turn in range(count + lag):
+            for stage, number in ((first, turn), (second, turn - lag)):
+                if 0 <= number < count:
+                    lane, piece = lanes[number % len(lanes)], data[number * size :][:size]
+                    lane.wait()
+                    stage(lane, number * size, piece, lane.chunk[: len(piece)])
+        for lane in lanes:
+            lane.wait()

@@ -1,12 +1,8 @@
 """Transfers, the kernel cache and profiles."""
 
-import _thread
 import os
-import threading
 
 import numpy
-import pyopencl
-import pytest
 
 import clarray
 from clarray._codegen.body import Source
@@ -18,7 +14,7 @@ from clarray._runtime.devices import backend_of
 def test_staged_transfers(monkeypatch):
     backend = backend_of()
     monkeypatch.setattr(backend, "is_cpu", False)
-    host = numpy.arange(2 * staging.CHUNK // 4 + 1001, dtype="u4")
+    host = numpy.arange((staging._LANES + 2) * staging.CHUNK // 4 + 1001, dtype="u4")
     assert numpy.array_equal(clarray.asarray(host)[3:].to_numpy(), host[3:])
 
 
@@ -49,34 +45,12 @@ def test_the_disk_cache_drops_its_oldest_entries(tmp_path, monkeypatch):
     assert len(list((tmp_path / "kernels").iterdir())) < 1000
 
 
-def test_a_failed_build_names_its_kernel():
-    with pytest.raises(RuntimeError, match="broken"):
-        backend_of().compiler.program(Source, "broken", "kernel void broken() { x; }")
-
-
 def test_profile(fused):
     with clarray.profile() as counters:
         array = clarray.asarray(numpy.ones(10))
         (array * array + array).to_numpy()
     assert (counters.launches, counters.bytes_to_device, counters.bytes_to_host) == (1, 80, 80)
     assert "fused_multiply_add" in str(counters)
-
-
-def test_ctrl_c_interrupts_a_wait_and_leaves_arrays_usable():
-    # A marker that waits for an event of ours is work that takes exactly as long as we want.
-    backend = backend_of()
-    array = clarray.asarray(numpy.ones(5)) * 2
-    clarray.synchronize()
-    gate = pyopencl.UserEvent(backend._context)
-    backend._last_event = pyopencl.enqueue_marker(backend._current_queue(), wait_for=[gate])
-    backend._queued_bytes = 2**40
-    threading.Timer(0.05, _thread.interrupt_main).start()
-    try:
-        with pytest.raises(KeyboardInterrupt):
-            array.tolist()
-    finally:
-        gate.set_status(pyopencl.command_execution_status.COMPLETE)
-    assert (array + 1).tolist() == [3] * 5
 
 
 def test_choosing_a_device():

@@ -1,12 +1,19 @@
 """Ctrl-C at any moment."""
 
+import contextlib
 import gc
+import signal
 import sys
+import threading
 
+import numpy
+import pyopencl
 import pytest
 
 import clarray
+from clarray._engine.transfer import mapped
 from clarray._meta.settings import settings
+from clarray._runtime.compiler import Compiler
 from clarray._runtime.devices import backend_of
 from tests.runtime.faults import STEPS, check_failure_of_step
 
@@ -56,3 +63,89 @@ def test_an_interrupt_at_any_call(fusion, fused, no_memory_is_lost, monkeypatch)
         while check_failure_of_step(number, InterruptAtCall(count), Interrupt):
             count += 1 if fusion else 3
         assert count > 3
+
+
+@contextlib.contextmanager
+def interrupted_soon():
+    """Ctrl-C comes while the block runs, and must end it."""
+    timer = threading.Timer(0.05, signal.raise_signal, [signal.SIGINT])
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            timer.start()
+            yield
+    finally:
+        timer.cancel()
+        signal.signal(signal.SIGINT, handler)
+
+
+@contextlib.contextmanager
+def stalled_device():
+    """Work that lasts as long as the block. A wait that ignores Ctrl-C fails the test."""
+    backend, released = backend_of(), []
+    gate = pyopencl.UserEvent(backend._context)
+    stall = pyopencl.enqueue_barrier(backend._current_queue(), wait_for=[gate])
+    backend._count_command("a stall", stall)
+
+    def release():
+        released.append(True)
+        gate.set_status(pyopencl.command_execution_status.COMPLETE)
+
+    rescue = threading.Timer(20, release)
+    rescue.start()
+    try:
+        yield
+        assert not released
+    finally:
+        rescue.cancel()
+        if not released:
+            release()
+
+
+WAITS = {
+    "read": lambda x: x.tolist(),
+    "element": lambda x: int(x[2]),
+    "synchronize": lambda x: clarray.synchronize(),
+    "upload": lambda x: clarray.asarray(numpy.zeros(2**14)),
+    "large upload": lambda x: clarray.asarray(numpy.zeros(2**21)),
+    "mapping": lambda x: mapped(x).__enter__(),
+    "full queue": lambda x: [x[1:].fill(2) or x.sum() for _ in range(2000)],
+}
+
+
+@pytest.mark.parametrize("wait", WAITS.values(), ids=WAITS)
+def test_ctrl_c_ends_a_wait_and_leaves_arrays_usable(wait):
+    array = clarray.asarray(numpy.full(5, 2))
+    pending = array * 3
+    with stalled_device(), interrupted_soon():
+        wait(array)
+    assert (array + pending).tolist() == [8] * 5
+
+
+def test_ctrl_c_ends_the_wait_for_a_build(monkeypatch):
+    may_finish, build = threading.Event(), Compiler._build
+    finished = []
+
+    def slow_build(*args):
+        finished.append(may_finish.wait(20))
+        return build(*args)
+
+    monkeypatch.setattr(Compiler, "_build", slow_build)
+    kernel = clarray.opencl.Kernel("kernel void one(global int *x) { *x = 1; }", "one")
+    x = clarray.zeros(1, "i4")
+    with interrupted_soon():
+        kernel(1, None, x)
+    assert not finished
+    may_finish.set()
+    kernel(1, None, x)
+    assert x.tolist() == [1]
+
+
+def test_an_interrupted_staged_transfer_spoils_no_later_one(monkeypatch):
+    monkeypatch.setattr(backend_of(), "is_cpu", False)
+    host = numpy.arange(3 * 2**20)
+    array = clarray.asarray(host)
+    for count in range(0, 200, 23):
+        with contextlib.suppress(Interrupt), InterruptAtCall(count):
+            clarray.asarray(-host) if count % 2 else array.to_numpy()
+        assert numpy.array_equal(clarray.asarray(host + count).to_numpy(), host + count)

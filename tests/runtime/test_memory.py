@@ -79,6 +79,14 @@ def test_values_that_pin_dropped_buffers_are_stored_to_make_room(room):
     assert [x.tolist() for x in small] == [[1] * 3, [2] * 3, [3] * 3] and large[-1] == 1
 
 
+def test_arrays_in_unreachable_cycles_are_freed_to_make_room(room):
+    room(3)
+    cycle = [stored(2)]
+    cycle.append(cycle)
+    del cycle
+    assert stored(2)[-1] == 1
+
+
 def test_values_larger_than_what_they_pin_stay_pending(room, pool):
     room(4)
     outer = stored(1)[:, None] + clarray.arange(2)
@@ -152,6 +160,7 @@ def refusing(pool, first, count):
 @pytest.mark.parametrize("refusals", [2, 1000], ids=["until values are stored", "for good"])
 def test_any_allocation_may_fail(pool, tier, fusion, refusals, monkeypatch):
     monkeypatch.setattr(settings, "fusion", fusion)
+    monkeypatch.setattr(gc, "collect", lambda: None)  # which would take most of the time
     outcomes = []
     for number in range(len(STEPS)):
         with contextlib.suppress(NothingToRefuse):

@@ -1,0 +1,19 @@
+"""Keeps a forked child away from the drivers that its parent has started, where it would hang."""
+
+import os
+from typing import Any
+
+REFUSAL = (
+    "OpenCL cannot be used in a forked child of a process that has used it; "
+    "start processes with multiprocessing's 'spawn' or 'forkserver' method"
+)
+
+
+def abandon(*objects: Any) -> None:
+    """Never free these, even at exit: freeing an event or a queue waits for the driver."""
+    import ctypes
+
+    ctypes.pythonapi.Py_IncRef(ctypes.py_object(objects))
+
+
+register = getattr(os, "register_at_fork", lambda **hooks: None)

@@ -1,0 +1,84 @@
+"""Child processes of a process that has used a device."""
+
+import os
+
+import pytest
+
+from tests.processes import output_of, python
+
+WORKERS = """
+import multiprocessing, sys
+import clarray as np
+
+def work(x):
+    return x * 2 + np.arange(3)
+
+if __name__ == "__main__":
+    pending = np.arange(3) + 1
+    np.synchronize(np.arange(3))
+    with multiprocessing.get_context(sys.argv[1]).Pool(1) as pool:
+        result = pool.apply(work, [pending])
+    print(type(result) is np.ndarray, result.tolist())
+"""
+
+# The child leaves by the ordinary way out, with its exit handlers and finalisers.
+FORK = """
+import os, signal, sys, threading, time
+import numpy, pyopencl, clarray as np
+from clarray._runtime.devices import backend_of, lock
+{before}
+if not os.fork():
+    signal.alarm(60)
+    for attempt in {attempts!r}:
+        try:
+            exec(attempt)
+        except RuntimeError as error:
+            print(error)
+    sys.exit(7)
+print(os.waitstatus_to_exitcode(os.wait()[1]))
+{after}
+"""
+
+IN_FLIGHT = """
+stored = np.asarray(numpy.ones(3, int))
+pending = stored + 1
+gate = pyopencl.UserEvent(backend_of()._context)
+pyopencl.enqueue_barrier(backend_of()._queue, wait_for=[gate])
+uploading = np.asarray(numpy.ones(3, int))
+
+def hold_the_lock():
+    with lock:
+        holding.set()
+        time.sleep(0.1)
+
+holding = threading.Event()
+threading.Thread(target=hold_the_lock).start()
+holding.wait()
+"""
+
+needs_fork = pytest.mark.skipif(not hasattr(os, "fork"), reason="this system cannot fork")
+
+
+@pytest.mark.parametrize("method", ["spawn", pytest.param("forkserver", marks=needs_fork)])
+def test_fresh_processes_have_a_device_of_their_own(method, tmp_path):
+    (tmp_path / "workers.py").write_text(WORKERS)
+    assert output_of(python(tmp_path / "workers.py", method)) == "True [2, 5, 8]\n"
+
+
+def check_refusals(before, attempts, after):
+    process = python("-c", FORK.format(before=before, attempts=attempts, after=after))
+    *errors, status, result = output_of(process).splitlines()
+    assert len(errors) == len(attempts) and all("'spawn' or 'forkserver'" in x for x in errors)
+    assert (status, result) == ("7", "3") and "Traceback" not in process.stderr
+
+
+@needs_fork
+def test_a_forked_child_gets_errors_and_can_exit():
+    attempts = ["print(stored)", "print(pending)", "stored.sum()", "stored[0] = 2"]
+    attempts += ["np.array([1])", "np.synchronize()", "np.opencl.queue()"]
+    check_refusals(IN_FLIGHT, attempts, "gate.set_status(0); print(uploading.sum())")
+
+
+@needs_fork
+def test_listing_the_devices_counts_as_use():
+    check_refusals("np.devices()", ["np.array([1])"], "print(np.array([3])[0])")
