@@ -103,7 +103,7 @@ kernel void cholesky_small(global T *factor, long factor_offset, const Strides i
             m[i * pitch + (i == j ? n : j)] = i == j ? from_real(root) : entry / root;
         }
     }
-    barrier(CLK_LOCAL_MEM_FENCE);
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     factor += factor_offset + team.matrix * in_factor.matrix;
     for (int j = team.lane; j < n && team.writes; j += team.size)
         for (int i = 0; i < n; i++)
