@@ -24,7 +24,8 @@ INLINE Block block_at(uint4 key, long index, int kind, T shift, T scale) {
     Stream stream = stream_of(key, index);
     const uint4 bits = next_bits(&stream);
 #if T_BITS == 32
-    const Block block = (Block)(pair_of(bits.x, bits.y, kind), pair_of(bits.z, bits.w, kind));
+    const Pair low = pair_of(bits.x, bits.y, kind), high = pair_of(bits.z, bits.w, kind);
+    const Block block = (Block)(low.x, low.y, high.x, high.y);
 #else
     const Block block = pair_of(joined(bits.xy), joined(bits.zw), kind);
 #endif

@@ -1,0 +1,211 @@
+"""What runs under Oclgrind: for each folder of `kernels/`, calls that launch all of its kernels.
+
+Oclgrind is an interpreter, so the arrays are only large enough to
+span several work-groups and to end in part of one. `THRESHOLDS` brings the kernels for large arrays
+within their reach.
+"""
+
+import sys
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy
+
+import clarray
+from tests.routines.image import test_pyramids as pyramids
+from tests.support import sample
+
+# Constants of clarray's modules. Each is replaced wherever it has been imported, too.
+THRESHOLDS = {
+    "_engine.plans.common.SMALL": 256,
+    "_engine.plans.gemm._LEAST_TILED_WORK": 2**11,
+    "_engine.access._MIN_RENAMED_SIZE": 256,
+    "_routines.linalg.orthogonal.householder.SMALL_QR": 64,
+    "_routines.linalg.orthogonal.jacobi.LARGEST": 6,
+    "_routines.linalg.orthogonal.tridiagonal._LARGEST_LEAF": 4,
+    "_routines.scans._FEW_TILES": 1,
+    "_routines.sort_kernels._SELECTED_ROW": 512,
+    "_routines.sort_kernels._SHARED_ROW": 512,
+}
+
+
+class Case(NamedTuple):
+    body: Callable
+    hosts: tuple
+    ulps: int
+    schedules: str
+    tier: str
+    place: str
+
+
+def case(body, *hosts, ulps=0, schedules="gpu", tier="fused"):
+    """Takes what `tests.support.check` does."""
+    caller = sys._getframe(1)
+    place = f"{caller.f_code.co_filename}:{caller.f_lineno}"
+    return Case(body, hosts, ulps, schedules, tier, place)
+
+
+def strided(shape, dtype="f8", seed=0):
+    """A view that starts at an odd offset, runs backwards, and has gaps in its last axis."""
+    *outer, last = (shape,) if isinstance(shape, int) else shape
+    return sample((*outer, 2 * last), dtype, seed)[..., ::-2]
+
+
+def places(count, below):
+    return numpy.random.default_rng(0).integers(-below, below, count)
+
+
+def definite(*shape, dtype="f8"):
+    a = sample((*shape, shape[-1]), dtype)
+    return a + a.mT.conj() + 8 * shape[-1] * numpy.eye(shape[-1], dtype=dtype)
+
+
+def assigned(a, key, value):
+    a[key] = value
+    return a
+
+
+def updated(function, a, *arguments):
+    function.at(a, *arguments)
+    return a
+
+
+def rebuilt(factors):
+    """The matrix of an eigh or an SVD. Their vectors are unique only up to a sign."""
+    if len(factors) == 2:
+        return (factors[1] * factors[0]) @ factors[1].mT.conj()
+    return (factors[0] * factors[1]) @ factors[2]
+
+
+def mean_of_draws(np, name, *arguments, **options):
+    """To the nearest integer, since NumPy has no parallel stream."""
+    rng = np.random.default_rng(1, **({"parallel": True} if np is clarray else {}))
+    return round(float(getattr(rng, name)(*arguments, size=601, **options).mean()))
+
+
+def cropped(np, images):
+    """The first box takes every other pixel, and the second is a flip."""
+    if np is numpy:
+        return numpy.array([images[1, ::2, ::2], images[0, :7:-1, :7:-1]], "f4")
+    return np.image.crop_resize(images, [[0, 0, 1, 1], [1, 1, 0.5, 0.5]], [1, 0], (9, 9))
+
+
+def laplacian(np, image):
+    if np is numpy:
+        low = pyramids.halved(image, None)
+        return (image - pyramids.enlarged(low, image.shape)).astype("i2"), low, image
+    levels, low = np.image.laplacian_pyramid(image, 1)
+    return levels[0], low, np.image.laplacian_reconstruct(levels, low)
+
+
+CASES = {
+    "compaction": [
+        case(lambda np, a, keep: a[1:][keep[1:]], sample(4203, "i2"), sample(4203, "?")),
+        case(lambda np, a: np.flatnonzero(a), strided(301, "?")),
+        case(lambda np, a: a[a > 0], sample(301), schedules="cpu"),
+    ],
+    "elementwise": [
+        case(lambda np, a: a + a * 2, sample(2051, "f4")),
+        case(lambda np, a: a + a, sample(4099, "u1")),
+        case(lambda np, a: a[1:] - a[:-1], sample(1103, "f2")),
+        case(lambda np, a: assigned(a, np.s_[:, 1:], a[0, 1:] * 2), sample((3, 262), "i2")),
+        case(lambda np, a, b: a * b, strided((7, 43), "c16"), sample((7, 1), "c16"), ulps=4),
+        case(lambda np, a: np.roll(a, 5, 1) + np.roll(a, -1, 0), sample((9, 41), "i4")),
+        case(lambda np, a, at: a[at] + 1, strided(99), places(301, 99)),
+        case(lambda np, a: a.T.copy(), sample((65, 67), "f4")),
+        case(lambda np, a, b: a + b.T, strided((35, 33), "c16"), sample((33, 35), "c16")),
+        case(lambda np, a: assigned(a, np.s_[1:-1, 1:], a[2:, :-1]), sample((31, 33), "f4")),
+        case(lambda np, a: a[1:] * a[0] + np.arange(43), strided((8, 43), "f4"), tier="generic"),
+        case(lambda np, a: np.exp(a), strided((3, 37)), ulps=4, schedules="cpu", tier="generic"),
+        case(lambda np, a: a[1:, 1:] + a.T[1:, 1:], sample((38, 38), "f4"), schedules="cpu"),
+    ],
+    "fft": [
+        case(lambda np, a: np.fft.fft(a), strided((7, 60), "c8"), ulps=8),
+        case(lambda np, a: np.fft.rfft(a, axis=0), sample((20, 19)), ulps=8),
+        case(lambda np, a: np.fft.irfft(a), sample((5, 18), "c8"), ulps=16, tier="generic"),
+        case(lambda np, a: np.fft.ifft(a), strided(1050, "c16"), ulps=8, tier="generic"),
+    ],
+    "gemm": [
+        case(lambda np, a, b: a @ b, strided((35, 11), "f4"), sample((11, 37), "f4"), ulps=8),
+        case(lambda np, a, b: a.T @ b, sample((9, 119)), sample((9, 51)), ulps=8),
+        case(lambda np, a, b: a @ b.T, sample((13, 9), "c16"), sample((33, 9), "c16"), ulps=8),
+        case(lambda np, a, b: a @ b, sample((19, 67), "i4"), strided(67, "i4")),
+        case(lambda np, a, b: a @ b, strided((31, 3, 2)), sample((31, 2, 3)), ulps=8),
+        case(lambda np, a, b: b @ a, sample((1101, 2), "i8"), sample(1101, "i8")),
+        case(lambda np, a, b: a @ b, sample((65, 5)), strided((5, 13)), ulps=8, schedules="cpu"),
+    ],
+    "histogram": [
+        case(lambda np, a: np.bincount(a), strided(2101, "u1")),
+        case(lambda np, a: np.bincount(a), places(301, 2200) + 2200),
+        case(lambda np, a, w: np.histogram(a, 3, (-3, 3), weights=w), *sample((2, 301)), ulps=99),
+    ],
+    "image": [
+        case(cropped, strided((2, 17, 17, 2), "u1")),
+        case(laplacian, sample((19, 31, 3), "u1")),
+    ],
+    "linalg": [
+        case(lambda np, a, b: np.linalg.solve(a, b), definite(19, 5), strided((5, 2)), ulps=99),
+        case(lambda np, a: np.linalg.cholesky(a), definite(19, 5), ulps=99),
+        case(lambda np, a, b: np.linalg.solve(a, b), strided((35, 35)), sample(35), ulps=999),
+        case(lambda np, a: np.linalg.det(a), sample((33, 33), "c16"), ulps=999),
+        case(lambda np, a: np.linalg.cholesky(a), definite(34, dtype="c16"), ulps=99),
+    ],
+    "random": [
+        case(lambda np: np.random.default_rng(1).random(601)),
+        case(lambda np: np.random.default_rng(1).random(1203, "f4")),
+        case(lambda np: mean_of_draws(np, "uniform", 2, 4)),
+        case(lambda np: mean_of_draws(np, "standard_normal", dtype="f4")),
+        case(lambda np: mean_of_draws(np, "exponential", 2)),
+        case(lambda np: mean_of_draws(np, "integers", 1, 6, dtype="i2")),
+        case(lambda np: mean_of_draws(np, "gamma", 3)),
+        case(lambda np: mean_of_draws(np, "beta", 9, 1)),
+        case(lambda np, mean: mean_of_draws(np, "poisson", mean), numpy.linspace(0, 12, 601)),
+        case(lambda np: mean_of_draws(np, "binomial", 24, 0.5)),
+    ],
+    "reduction": [
+        case(lambda np, a: a[1:].sum(), sample(1302, "f4"), ulps=99),
+        case(lambda np, a: a.argmax(), sample(1301, "i2")),
+        case(lambda np, a: (a * 2).max(1), strided((37, 35))),
+        case(lambda np, a: a.sum(0), sample((301, 5), "i4")),
+        case(lambda np, a: a.sum(0), sample((3, 301), "c16"), ulps=8),
+        case(lambda np, a: a.argmin(1), strided((3, 11, 7), "f4"), tier="generic"),
+        case(lambda np, a: (a.sum(0), a.min(1)), sample((19, 37), "i4"), schedules="cpu"),
+    ],
+    "scan": [
+        case(lambda np, a: a.cumsum(), strided(2101, "i8")),
+        case(lambda np, a: a.cumsum(1), sample((3, 131), "c16"), ulps=99),
+        case(lambda np, a: np.maximum.accumulate(a), sample((5, 301), "f4")),
+        case(lambda np, a: a.cumsum(0), sample((301, 3), "i4")),
+        case(lambda np, a: a.cumsum(0), sample((5, 37), "i8"), schedules="cpu"),
+    ],
+    "scatter": [
+        case(lambda np, *a: assigned(*a), strided(99), places(301, 99), sample(301, seed=1)),
+        case(lambda np, *a: assigned(*a), sample((2, 263)), places(3, 2), strided((3, 263))),
+        case(lambda np, a, at: assigned(a, at, 7), sample(99, "i2"), places(301, 99)),
+        case(lambda np, *a: updated(np.add, *a), sample(9, "i8"), places(301, 9), -3),
+        case(lambda np, *a: updated(np.maximum, *a), sample(3), places(301, 3), strided(301)),
+        case(lambda np, a: np.add.reduceat(a, [0, 9, 4, 5]), strided((11, 67), "i8")),
+        case(lambda np, a: np.add.reduceat(a, [1, 1090]), sample(1101, "i8")),
+    ],
+    "signal": [
+        case(lambda np, a, v: np.convolve(a, v), strided(601, "i4"), sample(5, "i4")),
+        case(lambda np, a, v: np.correlate(a, v, "same"), sample(71), sample(67), ulps=99),
+    ],
+    "sorting": [
+        case(lambda np, a: np.sort(a), strided((129, 19), "f4")),
+        case(lambda np, a: np.argsort(a, stable=True), sample(4201, "i1")),
+        case(lambda np, a: np.median(a), strided(601, "f2")),
+        case(lambda np, a, v: np.searchsorted(a, v), numpy.arange(-9.0, 9), strided(301)),
+        case(lambda np, a: np.argsort(a, stable=True), sample((3, 71), "i2"), schedules="cpu"),
+        case(lambda np, a: np.sort(a), sample(601, "u1"), schedules="cpu"),
+    ],
+    "spectral": [
+        case(lambda np, a: np.linalg.eigvalsh(a), definite(33, 3), ulps=99),
+        case(lambda np, a: np.linalg.svdvals(a), strided((33, 4, 3)), ulps=99),
+        case(lambda np, a: np.linalg.qr(a), strided((23, 4, 3)), ulps=99),
+        case(lambda np, a: rebuilt(np.linalg.svd(a, False)), sample((4, 3), "c16"), ulps=99),
+        case(lambda np, a: rebuilt(np.linalg.eigh(a)), definite(7), ulps=99),
+        case(lambda np, a: np.linalg.eigvalsh(a), definite(7), ulps=99),
+        case(lambda np, a: np.linalg.qr(a), sample((67, 3)), ulps=99),
+    ],
+}
