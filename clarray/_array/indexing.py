@@ -18,7 +18,7 @@ _BASIC = frozenset([int, slice, type(None), type(Ellipsis)])
 
 def _is_basic(key: tuple[Any, ...]) -> bool:
     for item in key:
-        if item.__class__ in _BASIC or isinstance(item, (numpy.integer, integer_scalar)):
+        if type(item) in _BASIC or isinstance(item, (numpy.integer, integer_scalar)):
             continue
         if isinstance(item, (bool, Array, numpy.ndarray)) or not hasattr(item, "__index__"):
             return False
@@ -54,7 +54,7 @@ def _set_item(self: Array, key: Any, value: Any) -> None:
     items = key if isinstance(key, tuple) else (key,)
     if profiling.active:
         _count_if_element(self, items)
-    is_host_value = self.__class__ is ndarray and not isinstance(value, Array)
+    is_host_value = type(self) is ndarray and not isinstance(value, Array)
     if is_host_value and (shift := element_offset(self._layout, items)) is not None:
         write_element(self, self._offset + shift, host_element(value, self._layout.dtype))
         return

@@ -8,7 +8,7 @@ import numpy
 
 from .._engine.access import table_of, wrapped
 from .._engine.defer import defer, force
-from .._engine.graph import Storage, iota, new_leaf, node_of, nodes_below
+from .._engine.graph import Storage, iota, new_leaf, node_of, nodes_below, storage_of
 from .._engine.transfer import download, upload
 from .._meta.dtypes import INT64, DType, scalar_bytes
 from .._meta.layout import Layout, Shape, dense, dense_like, strided
@@ -61,7 +61,7 @@ def allocate(backend: "Backend", dtype: DType, shape: Shape, order: Shape | None
     if not backend.has_float64:
         dtype = held(backend, dtype)
     with lock:
-        return wrap(Storage(new_leaf(backend, dense(dtype, shape, order)), backend))
+        return wrap(storage_of(new_leaf(backend, dense(dtype, shape, order)), backend))
 
 
 def from_host(backend: "Backend", host: numpy.ndarray) -> ndarray:

@@ -5,7 +5,8 @@ layout of the result. A call that needs anything more gives None here and takes 
 """
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 import numpy
 
@@ -33,11 +34,12 @@ _SCALAR_TYPES: dict[type, Any] = {
 }
 
 
-class _Rule(NamedTuple):
+@dataclass(slots=True)
+class _Rule:
     operation: Operation
     layout: Layout
     result_class: type
-    pack: Callable[[Any], bytes]  # for the operand that is a host scalar
+    pack: Callable[[Any], bytes] | None  # for the operand that is a host scalar
 
 
 def _brings_in_double(operation: Operation, layouts: list[Layout]) -> bool:
@@ -51,46 +53,54 @@ class ShortPath:
         self._rules: dict[Any, _Rule | None] = {}
 
     def unary(self, x: Any) -> Any:
-        if x.__class__ not in _ARRAY_CLASSES or trapped_errors():
+        if type(x) not in _ARRAY_CLASSES or trapped_errors():
             return None
         rule = self._rules.get(x._layout) or self._learn(x._layout, (x._layout,), x)
         # A 0-d array may be a view, whose buffer the scalar result must not keep alive.
-        if rule is None or (rule[2] is not ndarray and x.__class__ is ndarray):
+        if rule is None or (rule.result_class is not ndarray and type(x) is ndarray):
             return None
-        return wrap(defer(x._storage.backend, rule[0], (node_of(x),), rule[1]), rule[2])
+        storage = defer(x._storage.backend, rule.operation, (node_of(x),), rule.layout)
+        return wrap(storage, rule.result_class)
 
     def binary(self, a: Any, b: Any, in_place: bool = False) -> Any:
-        a_is_array, b_is_array = a.__class__ in _ARRAY_CLASSES, b.__class__ in _ARRAY_CLASSES
-        key = (a._layout if a_is_array else a.__class__, b._layout if b_is_array else b.__class__)
-        rule = self._rules.get(key) or self._learn(key, key, a if a_is_array else b)
+        key: tuple[Any, Any]
+        if type(a) not in _ARRAY_CLASSES:
+            if type(b) not in _ARRAY_CLASSES:
+                return None
+            array, key = b, (type(a), b._layout)
+        elif type(b) not in _ARRAY_CLASSES:
+            array, key = a, (a._layout, type(b))
+        elif a._storage.backend is b._storage.backend:
+            array, key = a, (a._layout, b._layout)
+        else:
+            return None
+        rule = self._rules.get(key) or self._learn(key, key, array)
         if rule is None or trapped_errors():
             return None
-        operation, layout, result_class, pack = rule
-        backend = (a if a_is_array else b)._storage.backend
-        if a_is_array and b_is_array:
-            if b._storage.backend is not backend:
-                return None
-            args: tuple[Any, Any] = (node_of(a), node_of(b))
-        else:
-            try:
-                args = (node_of(a), pack(b)) if a_is_array else (pack(a), node_of(b))
-            except PACKING_ERRORS:
-                return None
+        pack, layout = rule.pack, rule.layout
+        args: tuple[Any, Any]
+        try:
+            if pack is None:
+                args = node_of(a), node_of(b)
+            else:
+                args = (node_of(a), pack(b)) if array is a else (pack(a), node_of(b))
+        except PACKING_ERRORS:
+            return None
         if in_place:
             if not a._writeable or layout.shape != key[0].shape or layout.dtype != key[0].dtype:
                 return None
-            update(a, operation, args)
+            update(a, rule.operation, args)
             return a
-        if result_class is not ndarray and ndarray in (a.__class__, b.__class__):
+        if rule.result_class is not ndarray and ndarray in (type(a), type(b)):
             return None
-        return wrap(defer(backend, operation, args, layout), result_class)
+        return wrap(defer(array._storage.backend, rule.operation, args, layout), rule.result_class)
 
     def _learn(self, key: Any, operands: tuple[Any, ...], array: Any) -> _Rule | None:
         """`operands` has each array's Layout, and the class of anything else.
 
         A rule that depends on the device of `array`, one of the operands, has that in its key.
         """
-        if key in self._rules or array.__class__ not in _ARRAY_CLASSES:
+        if key in self._rules:
             return None
         backend = array._storage.backend
         if rule := self._rules.get((key, backend)):
@@ -105,11 +115,14 @@ class ShortPath:
             if _brings_in_double(operation, layouts) and any_device_lacks_float64():
                 operation, key = held_operation(backend, operation), (key, backend)
             shape = broadcast_shapes([layout.shape for layout in layouts])
+            scalars = [
+                t for x, t in zip(operands, operation.inputs, strict=True) if x not in layouts
+            ]
             rule = _Rule(
                 operation,
                 result_layout(operation.output, shape, layouts),
                 ndarray if shape else SCALAR_CLASSES[output.kind],
-                scalar_packer(operation.inputs[-1 if isinstance(operands[0], Layout) else 0]),
+                scalar_packer(scalars[0]) if scalars else None,
             )
         if len(self._rules) >= _MAX_RULES:
             self._rules.clear()
@@ -121,10 +134,8 @@ class PowerShortPath(ShortPath):
     """What a power computes can depend on the exponent's value, and one of integers can fail."""
 
     def binary(self, a: Any, b: Any, in_place: bool = False) -> Any:
-        if a.__class__ not in _ARRAY_CLASSES or a._layout.dtype.kind != "f":
+        if type(a) not in _ARRAY_CLASSES or a._layout.dtype.kind != "f":
             return None
-        if b.__class__ in _ARRAY_CLASSES or (
-            b.__class__ in _SCALAR_TYPES and b not in SIMPLE_POWERS
-        ):
+        if type(b) in _ARRAY_CLASSES or (type(b) in _SCALAR_TYPES and b not in SIMPLE_POWERS):
             return super().binary(a, b, in_place)
         return None

@@ -9,7 +9,7 @@ from .._meta.operations import Operation
 from .._meta.settings import settings
 from .._runtime.devices import lock
 from .evaluate import store
-from .graph import LIGHT, VIEW, Node, Storage, live_pending, nodes_below, pending
+from .graph import LIGHT, VIEW, Node, Storage, live_pending, new_node, nodes_below, pending
 from .reclaim import bytes_of, orphans
 
 if TYPE_CHECKING:
@@ -27,11 +27,14 @@ def defer(
 ) -> Storage:
     """The Storage of a new array, whose value is pending."""
     node = record(backend, operation, args, layout)
-    storage = Storage(node, backend)
-    if settings.fusion and not (backend.pool.shared and _reads_shared_memory(node)):
-        pending.append(node.owner)
+    storage = Storage()
+    storage.backend = backend
+    if settings.fusion and not backend.pool.shared:
+        storage.node = node
+        node.owner = owner = ref(storage)
+        pending.append(owner)
     else:
-        force(storage)
+        replace_value(storage, node)
     return storage
 
 
@@ -50,7 +53,7 @@ def replace_value(storage: Storage, node: Node) -> None:
 
 def _reads_shared_memory(node: Node) -> bool:
     """Another library can write there at any time, so such a value cannot wait."""
-    return any(arg.__class__ is Node and arg.is_shared() for arg in node.args)
+    return any(type(arg) is Node and arg.is_shared() for arg in node.args)
 
 
 def record(backend: "Backend", operation: Operation, args: tuple[Any, ...], layout: Layout) -> Node:
@@ -59,7 +62,7 @@ def record(backend: "Backend", operation: Operation, args: tuple[Any, ...], layo
     oldest = serial = next(_serials)
     weight = operation.cost
     for arg in args:
-        if arg.__class__ is Node and arg.args:
+        if type(arg) is Node and arg.args:
             if arg.weight > LIGHT and arg.layout.size < layout.size:
                 # Broadcasting would repeat its work for every copy.
                 with lock:
@@ -68,7 +71,7 @@ def record(backend: "Backend", operation: Operation, args: tuple[Any, ...], layo
             weight += arg.weight
             if arg.oldest < oldest:
                 oldest = arg.oldest
-    node = Node(operation, args, layout, weight, oldest)
+    node = new_node(operation, args, layout, weight, oldest)
     # Both are upper bounds on the number of Nodes: the first is close for a tree, and the second
     # for a recurrence.
     if weight > MAX_NODES and serial - oldest > MAX_NODES:
@@ -103,7 +106,7 @@ def _shorten(backend: "Backend", root: Node, serial: int) -> None:
             store(storage.backend, storage.node)
             break
     while _weigh_again(root, serial) > MAX_NODES // 2:
-        operands = (arg for arg in root.args if arg.__class__ is Node and arg.args)
+        operands = (arg for arg in root.args if type(arg) is Node and arg.args)
         node = max(operands, key=lambda arg: arg.weight)
         store(backend, node.args[0] if node.operation is VIEW and node.args[0].args else node)
 
@@ -114,7 +117,7 @@ def _weigh_again(root: Node, serial: int) -> int:
     for node in nodes:
         weight = node.operation.cost
         for arg in node.args:
-            if arg.__class__ is Node and arg.args:
+            if type(arg) is Node and arg.args:
                 weight += arg.weight
         node.weight = weight
         node.oldest = serial - len(nodes)

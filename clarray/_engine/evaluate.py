@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from .._meta.layout import Layout
 from .._meta.operations import copy_as
 from .._meta.settings import settings
-from .graph import Node, new_leaf, worth_storing
+from .graph import Node, new_leaf, new_node, worth_storing
 from .plans.elementwise import run_fused
 from .plans.generic import run_generic
 from .pushdown import pushed, should_push
@@ -92,13 +92,12 @@ def is_cold(backend: "Backend", trace: Trace, size: int) -> bool:
     per_launch = _CPU_ELEMENTS_PER_LAUNCH if backend.is_cpu else _GPU_ELEMENTS_PER_LAUNCH
     if size > (2**31 - 1 if settings.tier else _MAX_COLD_LAUNCHES * per_launch):
         return False
-    if max(map(len, trace.steps)) > 4:
-        return False  # no generic kernel takes four operands, as a wrap or a user's ufunc may
+    heat = 0 if settings.tier else _heat.get(trace.steps, 0)
+    # No generic kernel takes four operands, as a wrap or a user's ufunc may.
+    if heat >= _HOT or max(map(len, trace.steps)) > 4:
+        return False
     if settings.tier:
         return settings.tier == "generic"
-    heat = _heat.get(trace.steps, 0)
-    if heat >= _HOT:
-        return False
     if len(_heat) >= _MAX_STRUCTURES:
         _heat.clear()
     _heat[trace.steps] = heat + (len(trace.steps) - len(trace.leaves)) * (1 + size // per_launch)
@@ -108,8 +107,8 @@ def is_cold(backend: "Backend", trace: Trace, size: int) -> bool:
 def copy_node(source: Node | bytes, layout: Layout) -> Node:
     """A Node without a Storage that casts and broadcasts `source` to `layout`."""
     if isinstance(source, bytes) or not source.args:
-        return Node(copy_as(layout.dtype), (source,), layout, 1)
-    return Node(copy_as(layout.dtype), (source,), layout, source.weight + 1, source.oldest)
+        return new_node(copy_as(layout.dtype), (source,), layout, 1, 0)
+    return new_node(copy_as(layout.dtype), (source,), layout, source.weight + 1, source.oldest)
 
 
 def _resolve_views(backend: "Backend", trace: Trace, domain_size: int) -> None:
@@ -139,7 +138,8 @@ def _part_to_split_off(backend: "Backend", trace: Trace, domain: Layout) -> Node
     """About half of a trace that has more arguments than a kernel can take."""
     operands = len(trace.leaves) + len(trace.held) + 1
     needed = operands * (16 + 8 * domain.ndim) + 24 * domain.ndim + 128
-    needed += sum(map(len, trace.scalars))
+    if trace.scalars:
+        needed += len(b"".join(trace.scalars))
     if operands <= _MAX_OPERANDS and needed <= backend.parameter_bytes:
         return None
     below: list[int] = []  # as a set of bits, the steps that each step depends on

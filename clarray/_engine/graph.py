@@ -40,40 +40,21 @@ def nobody() -> None:
 
 
 class Node:
+    """Made by `new_node`, since an `__init__` would slow down every recorded operation."""
+
     __slots__ = (
-        "operation",
-        "args",
-        "layout",
-        "offset",
-        "buffer",
-        "owner",  # a weak reference to the Storage
-        "weight",  # the cost of the operations below, counting shared ones each time
-        "oldest",  # the serial number of the oldest pending Node below
-        "computed",  # whether a kernel has computed it without storing it
-    )
+        "operation", "args", "layout", "offset", "buffer", "owner", "weight", "oldest", "computed"
+    )  # fmt: skip
 
-    def __init__(
-        self,
-        operation: Operation,
-        args: tuple[Any, ...],
-        layout: Layout,
-        weight: int = 0,
-        oldest: int = 0,
-    ) -> None:
-        self.operation = operation
-        self.args = args
-        self.layout = layout
-        self.offset = 0
-        self.buffer: Any = None
-        self.owner: Callable[[], Storage | None] = nobody
-        self.weight = weight
-        self.oldest = oldest
-        self.computed = False
-
-    def is_held(self) -> bool:
-        """Whether the user can still see this value."""
-        storage = self.owner()
-        return storage is not None and storage.node is self
+    operation: Operation
+    args: tuple[Any, ...]
+    layout: Layout
+    offset: int
+    buffer: Any
+    owner: Callable[[], "Storage | None"]  # a weak reference
+    weight: int  # the cost of the operations below, counting shared ones each time
+    oldest: int  # the serial number of the oldest pending Node below
+    computed: bool  # whether a kernel has computed it without storing it
 
     def is_shared(self) -> bool:
         """Whether this is a leaf in memory that another library holds too."""
@@ -85,15 +66,38 @@ class Node:
         self.args = ()
 
 
+def new_node(
+    operation: Operation, args: tuple[Any, ...], layout: Layout, weight: int, oldest: int
+) -> Node:
+    node = Node()
+    node.operation = operation
+    node.args = args
+    node.layout = layout
+    node.offset = 0
+    node.buffer = None
+    node.owner = nobody
+    node.weight = weight
+    node.oldest = oldest
+    node.computed = False
+    return node
+
+
 class Storage:
     """What an array and its views share. Its Node has a dense layout."""
 
     __slots__ = ("node", "backend", "__weakref__")
 
-    def __init__(self, node: Node, backend: "Backend") -> None:
-        self.node = node
-        self.backend = backend
-        node.owner = ref(self)
+    node: Node
+    backend: "Backend"
+
+
+def storage_of(node: Node, backend: "Backend") -> Storage:
+    """A new Storage for a leaf."""
+    storage = Storage()
+    storage.node = node
+    storage.backend = backend
+    node.owner = ref(storage)
+    return storage
 
 
 class View:
@@ -126,7 +130,7 @@ def live_pending() -> dict[Storage, Node]:
 
 
 def leaf(buffer: "Buffer", layout: Layout, offset: int = 0) -> Node:
-    node = Node(LOAD[layout.dtype], (), layout)
+    node = new_node(LOAD[layout.dtype], (), layout, 0, 0)
     node.buffer = buffer
     node.offset = offset
     return node
@@ -137,14 +141,14 @@ def new_leaf(backend: "Backend", layout: Layout) -> Node:
 
 
 def iota(layout: Layout, offset: int = 0) -> Node:
-    node = Node(typed("iota", (), layout.dtype), (), layout)
+    node = new_node(typed("iota", (), layout.dtype), (), layout, 0, 0)
     node.offset = offset
     return node
 
 
 def view_node(base: Node, layout: Layout, offset: int) -> Node:
     if base.args:
-        node = Node(VIEW, (base,), layout, base.weight, base.oldest)
+        node = new_node(VIEW, (base,), layout, base.weight, base.oldest)
         node.offset = offset
     else:
         node = leaf(base.buffer, layout, offset)
@@ -165,7 +169,7 @@ def nodes_below(root: Node, found: dict[Node, None] | None = None) -> dict[Node,
     # No nested function here: a recursive closure is a cycle, and would keep buffers alive.
     found = {} if found is None else found
     for arg in root.args:
-        if arg.__class__ is Node and arg not in found:
+        if type(arg) is Node and arg not in found:
             nodes_below(arg, found)
     found[root] = None
     return found

@@ -62,7 +62,7 @@ class KernelFile:
         with lock:
             arguments: list[Any] = []
             for arg in args:
-                if arg.__class__ is bytes:
+                if type(arg) is bytes:
                     arguments.append(arg)
                 elif isinstance(arg, int):
                     arguments.append(_long(arg))

@@ -2,7 +2,7 @@
 
 from .._meta.layout import Layout, dense
 from .._meta.views import compose
-from .graph import VIEW, Node, nodes_below, worth_storing
+from .graph import VIEW, Node, new_node, nodes_below, worth_storing
 
 _MAX_COPIED_NODES = 128
 
@@ -32,17 +32,17 @@ def _push(node: Node, move: tuple[Layout, Layout, int], copies: dict[Node, Node]
     if node.args and node.operation is not VIEW:
         args = []
         for arg in node.args:
-            copy = arg if arg.__class__ is bytes else copies.get(arg) or _push(arg, move, copies)
+            copy = arg if type(arg) is bytes else copies.get(arg) or _push(arg, move, copies)
             if copy is None:
                 return None
             args.append(copy)
         layout = dense(node.layout.dtype, move[1].shape)
-        copy = Node(node.operation, tuple(args), layout, node.weight, node.oldest)
+        copy = new_node(node.operation, tuple(args), layout, node.weight, node.oldest)
     else:
         moved = compose(node.layout, *move)
         if moved is None:
             return None
-        copy = Node(node.operation, node.args, moved[0], node.weight, node.oldest)
+        copy = new_node(node.operation, node.args, moved[0], node.weight, node.oldest)
         copy.offset, copy.buffer, copy.owner = node.offset + moved[1], node.buffer, node.owner
     copies[node] = copy
     return copy

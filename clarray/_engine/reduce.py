@@ -5,7 +5,7 @@ from .._meta.reducers import Reducer
 from .._meta.settings import settings
 from .._runtime.devices import lock
 from .evaluate import copy_node, finish, is_cold, prepare, store, values_to_keep
-from .graph import Node, Storage, View, iota, node_of
+from .graph import Node, Storage, View, iota, node_of, storage_of
 from .plans.common import SMALL
 from .plans.reduction import run_reduction
 
@@ -31,7 +31,7 @@ def reduce(view: View, axes: Shape, reducer: Reducer, order: Shape) -> Storage:
         kept = values_to_keep(backend, trace, layout, (operand,), trace.roots[0])
         result = run_reduction(backend, trace, kept, reducer, layout.shape, axes, order, cold)
         finish(trace, kept)
-    return Storage(result, backend)
+    return storage_of(result, backend)
 
 
 def _positions(shape: Shape, axes: Shape) -> Layout:

@@ -10,7 +10,7 @@ from weakref import WeakValueDictionary
 from .._meta.dtypes import UINT8
 from .._meta.layout import dense
 from .access import writable
-from .graph import Storage, View, leaf
+from .graph import Storage, View, leaf, storage_of
 
 if TYPE_CHECKING:
     from .._runtime.backend import Backend
@@ -31,5 +31,5 @@ def imported(backend: "Backend", handle: Any) -> Storage:
     if storage is None:
         buffer = backend.pool.adopt(handle)
         node = leaf(buffer, dense(UINT8, (buffer.nbytes,)))
-        storage = _by_address[handle.int_ptr] = Storage(node, backend)
+        storage = _by_address[handle.int_ptr] = storage_of(node, backend)
     return storage

@@ -3,7 +3,7 @@
 from typing import Any
 
 from .._codegen.body import SCALAR, Step
-from .graph import VIEW, Node, nobody, worth_storing
+from .graph import VIEW, Node, worth_storing
 
 
 class Trace:
@@ -22,7 +22,30 @@ class Trace:
         self.steps = tuple(steps)
 
     def _visit(self, node: Node, steps: list[Step], numbers: dict[Any, int]) -> int:
-        if node.operation is VIEW:
+        args = node.args
+        if not args or node.operation is VIEW:
+            return self._visit_source(node, steps, numbers)
+        step: Step = (node.operation,)
+        scalars: tuple[bytes, ...] = ()
+        for arg in args:
+            if type(arg) is bytes:
+                scalars += (arg,)
+                step += (SCALAR,)
+            else:
+                step += (numbers[arg] if arg in numbers else self._visit(arg, steps, numbers),)
+        if scalars:
+            self.scalars += scalars
+        if node.computed and worth_storing(node):
+            self.repeats_work = True
+        number = numbers[node] = len(steps)
+        if (storage := node.owner()) is not None and storage.node is node:
+            self.held.append(number)
+        steps.append(step)
+        self.nodes.append(node)
+        return number
+
+    def _visit_source(self, node: Node, steps: list[Step], numbers: dict[Any, int]) -> int:
+        if node.args:
             base = node.args[0]
             if base.args:
                 self.views.append(node)
@@ -30,31 +53,11 @@ class Trace:
                 return SCALAR
             node.owner = base.owner
             node.become_leaf(base.buffer)
-
-        step: list[Any] = [node.operation]
-        if node.args:
-            scalars: tuple[bytes, ...] = ()
-            for arg in node.args:
-                if arg.__class__ is bytes:
-                    scalars += (arg,)
-                    step.append(SCALAR)
-                elif arg in numbers:
-                    step.append(numbers[arg])
-                else:
-                    step.append(self._visit(arg, steps, numbers))
-            self.scalars += scalars
-            if node.computed and worth_storing(node):
-                self.repeats_work = True
-            if node.owner is not nobody and node.owner() is not None and node.is_held():
-                self.held.append(len(steps))
-        else:
-            # Equal views of one buffer are loaded once.
-            identity = (node.operation, node.buffer, node.layout, node.offset)
-            if identity in numbers:
-                return numbers[identity]
-            numbers[identity] = len(steps)
+        # Equal views of one buffer are loaded once.
+        identity = (node.operation, node.buffer, node.layout, node.offset)
+        number = numbers[node] = numbers.setdefault(identity, len(steps))
+        if number == len(steps):
             self.leaves.append(node)
-        number = numbers[node] = len(steps)
-        steps.append(tuple(step))
-        self.nodes.append(node)
+            steps.append((node.operation,))
+            self.nodes.append(node)
         return number

@@ -10,7 +10,7 @@ from .._meta.layout import Layout, dense, dense_like, layout_of
 from .._runtime.devices import lock
 from .access import readable, writable
 from .evaluate import copy_node, store
-from .graph import Storage, View, new_leaf, node_of
+from .graph import Storage, View, new_leaf, node_of, storage_of
 
 if TYPE_CHECKING:
     from .._runtime.backend import Backend
@@ -35,7 +35,7 @@ def upload(backend: "Backend", host: numpy.ndarray) -> Storage:
         node = new_leaf(backend, layout)
         if layout.size:
             backend.upload(node.buffer, 0, _bytes_of(host))
-    return Storage(node, backend)
+    return storage_of(node, backend)
 
 
 def download(view: View) -> numpy.ndarray:

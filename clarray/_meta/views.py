@@ -27,8 +27,8 @@ _BYTE = numpy.empty(1, numpy.uint8)
 
 def index_layout(layout: Layout, key: tuple[Any, ...]) -> tuple[Layout, int]:
     """The view that integers, slices, None and Ellipsis select, and its relative offset."""
-    shape: list[int] = []
-    strides: list[int] = []
+    shape: Shape = ()
+    strides: Shape = ()
     offset = axis = 0
     spare = layout.ndim
     ellipses = 0
@@ -45,16 +45,18 @@ def index_layout(layout: Layout, key: tuple[Any, ...]) -> tuple[Layout, int]:
             f"but {layout.ndim - spare} were indexed"
         )
     for item in key:
-        if item.__class__ is slice:
+        if type(item) is slice:
             start, stop, step = item.indices(layout.shape[axis])
-            extent = len(range(start, stop, step))
-            shape.append(extent)
-            strides.append(layout.strides[axis] * (step if extent else 1))
-            offset += start * layout.strides[axis] if extent else 0
+            extent, stride = -((start - stop) // step), layout.strides[axis]
+            if extent > 0:
+                offset += start * stride
+                stride *= step
+            shape += (extent if extent > 0 else 0,)
+            strides += (stride,)
             axis += 1
         elif item is None:
-            shape.append(1)
-            strides.append(0)
+            shape += (1,)
+            strides += (0,)
         elif item is Ellipsis:
             shape += layout.shape[axis : axis + spare]
             strides += layout.strides[axis : axis + spare]
@@ -62,7 +64,7 @@ def index_layout(layout: Layout, key: tuple[Any, ...]) -> tuple[Layout, int]:
         else:
             offset += checked_index(item, layout.shape[axis], axis) * layout.strides[axis]
             axis += 1
-    view = strided(layout.dtype, (*shape, *layout.shape[axis:]), (*strides, *layout.strides[axis:]))
+    view = strided(layout.dtype, shape + layout.shape[axis:], strides + layout.strides[axis:])
     if view.ndim > MAX_RANK:
         raise IndexError(f"number of dimensions must be within [0, {MAX_RANK}]")
     return view, offset
@@ -74,7 +76,7 @@ def element_offset(layout: Layout, key: tuple[Any, ...]) -> int | None:
         return None
     offset = 0
     for index, extent, stride in zip(key, layout.shape, layout.strides):  # noqa: B905
-        if index.__class__ is not int:
+        if type(index) is not int:
             if not isinstance(index, numpy.integer):
                 return None
             index = int(index)

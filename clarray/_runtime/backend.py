@@ -78,7 +78,7 @@ class Backend:
         """Each argument is a Buffer, or the bytes of a value."""
         handle = kernel.handle
         for position, argument in enumerate(arguments):
-            if argument.__class__ is bytes:
+            if type(argument) is bytes:
                 # set_arg would first try, at 10 µs each, every other kind of argument.
                 handle._set_arg_buf(position, argument)
             else:

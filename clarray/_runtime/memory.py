@@ -64,7 +64,7 @@ class Pool:
         self.held_bytes = 0
         # Tells the engine to look for memory that only pending values keep alive.
         self.has_grown = False
-        self._reviewed_bytes = 0
+        self._reviewed_bytes = self._latest_growth = 0
         # Tells the engine to ask `has_room_for` before it counts on a second buffer.
         self.is_crowded = False
 
@@ -75,6 +75,7 @@ class Pool:
         in_use = self.held_bytes - self.idle_bytes
         if in_use + size > self._reviewed_bytes + _GROWTH:
             self.has_grown = True
+            self._latest_growth = size
         elif 2 * (in_use + size) < self._reviewed_bytes:
             self._reviewed_bytes = 2 * (in_use + size)
         idle = self._idle.get(size) or self._stock(size, nbytes)
@@ -105,7 +106,8 @@ class Pool:
 
     def mark_reviewed(self) -> None:
         self.has_grown = False
-        self._reviewed_bytes = self.bytes_in_use()
+        # A loop that drops its result and makes another must not be reviewed at every turn.
+        self._reviewed_bytes = self.bytes_in_use() + self._latest_growth
 
     def _share(self, buffer: Buffer) -> None:
         self.shared.add(id(buffer))

@@ -21,6 +21,9 @@ MAX_PLANS = 4096
 # Drivers and kernels number work-groups in 32 bits, and some wrap around in silence.
 MAX_GROUPS = 2**31 - 1
 
+_long = struct.Struct("q").pack
+_named_tuple = tuple.__new__
+
 
 class Operands(NamedTuple):
     """A kernel's leaves and outputs, without their buffers."""
@@ -38,11 +41,13 @@ class Operands(NamedTuple):
 
 
 def describe(nodes: list[Node]) -> Operands:
-    layouts, aligned = [], []
+    layouts: tuple[Layout, ...] = ()
+    aligned: tuple[bool, ...] = ()
     for node in nodes:
-        layouts.append(node.layout)
-        aligned.append(not node.offset * node.layout.dtype.itemsize % GPU_ACCESS_BYTES)
-    return Operands(tuple(layouts), tuple(aligned))
+        offset = node.offset
+        layouts += (node.layout,)
+        aligned += (not (offset and offset * node.layout.dtype.itemsize % GPU_ACCESS_BYTES),)
+    return _named_tuple(Operands, (layouts, aligned))
 
 
 class Plan:
@@ -68,9 +73,13 @@ class Plan:
     def run(
         self, backend: "Backend", operands: list[Node], scalars: list[bytes], *results: Any
     ) -> None:
-        offsets = struct.pack(f"{len(operands)}q", *[node.offset for node in operands])
-        arguments = [node.buffer for node in operands if node.buffer is not None]
-        arguments += *results, b"".join([offsets, *scalars, self._fields])
+        arguments, offsets = [], b""
+        for node in operands:
+            offsets += _long(node.offset)
+            if node.buffer is not None:
+                arguments.append(node.buffer)
+        arguments += results
+        arguments.append(offsets + b"".join(scalars) + self._fields)
         backend.launch(self._kernel, self._global_size, self._group_size, arguments)
 
 

@@ -50,12 +50,12 @@ def run_generic(backend: "Backend", trace: Trace, outputs: dict[int, Node]) -> N
 
 def _run_step(backend: "Backend", operation: Operation, operands: list[Any]) -> None:
     operands += [b""] * (4 - len(operands))
-    layouts = tuple([None if x.__class__ is bytes else x.layout for x in operands])
+    layouts = tuple([None if type(x) is bytes else x.layout for x in operands])
     plan = _plan(backend, backend.gpu_schedules, operation, layouts)
     arguments: list[Any] = []
     block: list[bytes] = []
     for operand, strides in zip(operands, plan.strides, strict=True):
-        if operand.__class__ is bytes:
+        if type(operand) is bytes:
             block += _offset(0), strides, _source(SOURCE_SCALAR, operand)
             arguments.append(operands[0].buffer)
         else:
