@@ -28,9 +28,9 @@ def defer(
     """The Storage of a new array, whose value is pending."""
     node = record(backend, operation, args, layout)
     storage = Storage()
+    storage.node = node
     storage.backend = backend
     if settings.fusion and not backend.pool.shared:
-        storage.node = node
         node.owner = owner = ref(storage)
         pending.append(owner)
     else:
