@@ -11,7 +11,7 @@ from .._array.convert import as_array, as_arrays, check_cast, copy_into, deliver
 from .._array.dispatch import implements
 from .._array.make import allocate, copy_of, rolled, stored
 from .._engine.plans.common import SMALL
-from .._meta.layout import broadcast_shapes, broadcast_strides, common_order
+from .._meta.layout import Layout, Shape, broadcast_shapes, common_order
 from .creation import empty_like
 from .shapes import atleast_1d, atleast_2d, atleast_3d, expand_dims, ravel, reshape
 
@@ -62,11 +62,20 @@ def concatenate(
         check_cast(source, dtype, casting)
     ends = list(itertools.accumulate(piece.shape[axis] for piece in pieces))
     shape = (*first.shape[:axis], ends[-1], *first.shape[axis + 1 :])
-    order = common_order(list({broadcast_strides(piece._layout, first.ndim) for piece in pieces}))
+    order = _joined_order({piece._layout for piece in pieces}, first.ndim)
     result = allocate(first._storage.backend, dtype, shape, order)
     for piece, end in zip(pieces, ends, strict=True):
         copy_into(result[along(axis, slice(end - piece.shape[axis], end))], piece)
     return deliver(result, out)
+
+
+def _joined_order(layouts: set[Layout], ndim: int) -> Shape:
+    """A ufunc's rule in a mirror: the slowest axis is placed first, and a stride of 0 counts."""
+    mirrored = [
+        tuple([(2**64 - abs(x.strides[k])) * (x.shape[k] != 1) for k in reversed(range(ndim))])
+        for x in layouts
+    ]
+    return tuple([ndim - 1 - axis for axis in reversed(common_order(mirrored))])
 
 
 def _check_fit(first: Array, piece: Array, index: int, axis: int) -> None:
