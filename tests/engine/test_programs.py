@@ -1,40 +1,148 @@
+"""The generated programs that every run of the suite checks, and the fuzzer's own tests.
+
+Each dtype brings builds of its own, so the wide vocabulary runs on few dtypes, and all dtypes run
+with a narrow one. The long mode has no such limits.
+"""
+
+import itertools
+import re
+from collections import Counter
+
+import numpy
 import pytest
 
 from clarray._engine import access
-from clarray._meta.settings import settings
-from tests.engine.programs import check_program
+from clarray._routines import joining, reductions
+from tests.engine.programs import workers
+from tests.engine.programs.__main__ import Campaign, parse
+from tests.engine.programs.comparison import Program, Raised, check, first_difference, outcomes
+from tests.engine.programs.configuration import Configuration
+from tests.engine.programs.families import family
+from tests.processes import python
+from tests.support import DTYPES
+
+NARROW = ["loops", "exports", "fallbacks"]
+FEW_DTYPES = ["int64", "float64"]
 
 
-@pytest.mark.parametrize("dtype", ["i8", "f4"])
-def test_generic_tier(dtype, schedules, monkeypatch):
-    monkeypatch.setattr(settings, "tier", "generic")
-    for seed in range(60):
-        check_program(seed, 40, dtype=dtype)
+def programs(seeds, kind="generic", **options):
+    return (program for seed in seeds for program in family(seed, kind, **options))
 
 
-def test_with_other_kernels_exports_and_errors(schedules, monkeypatch):
-    monkeypatch.setattr(settings, "tier", "generic")
-    for seed in range(300, 340):
-        check_program(seed, 40, others=0.3)
+def narrow_programs(count, **settled):
+    return programs(range(count), features=NARROW, dtypes=FEW_DTYPES, schedules="cpu", **settled)
 
 
-def test_without_fusion(monkeypatch):
-    monkeypatch.setattr(settings, "tier", "generic")
-    monkeypatch.setattr(settings, "fusion", False)
-    for seed in range(100, 130):
-        check_program(seed, 40)
+def test_all_dtypes():
+    for program in programs(range(150), features=NARROW, schedules="cpu"):
+        check(program)
 
 
-def test_writes_to_new_buffers(monkeypatch):
-    monkeypatch.setattr(settings, "tier", "generic")
-    monkeypatch.setattr(access, "_MIN_RENAMED_SIZE", 0)
-    moves, original = [], access._write_to_new_buffer
-    monkeypatch.setattr(access, "_write_to_new_buffer", lambda *a: moves.append(original(*a)))
-    for seed in range(200, 300):
-        check_program(seed, 40, side=20)
-    assert len(moves) > 20
+@pytest.mark.parametrize(("schedules", "first"), [("cpu", 200), ("gpu", 300)])
+def test_all_features(schedules, first):
+    for program in programs(range(first, first + 40), dtypes=FEW_DTYPES, schedules=schedules):
+        check(program)
 
 
-@pytest.mark.parametrize(("seed", "dtype", "side"), [(1, "i2", 21), (2, "f8", 8), (3, "i4", 520)])
-def test_fused_tier(seed, dtype, side, schedules, fused):
-    check_program(seed, 14, dtype=dtype, side=side)
+@pytest.mark.parametrize("schedules", ["cpu", "gpu"])
+@pytest.mark.parametrize(("seed", "thresholds"), [(1, "real"), (2, "lowered")])
+def test_fused_tier(seed, thresholds, schedules):
+    features = ["selection", "reductions", "joining", "loops"]
+    settled = {"tier": "fused", "fusion": True, "schedules": schedules, "thresholds": thresholds}
+    for program in itertools.islice(family(seed, "fused", features, **settled), 20, 26):
+        check(program)
+
+
+@pytest.mark.parametrize("schedules", ["cpu", "gpu"])
+def test_large_arrays(schedules):
+    *_, largest = family(3, "large", [], ["int32"], fusion=True, schedules=schedules)
+    check(largest)
+
+
+@pytest.mark.parametrize(
+    ("module", "rule", "line"),
+    [
+        (access, "_write_to_new_buffer", "x[1:] = x[:-1] * 2"),
+        (joining, "rolled", "x = np.roll(x, 1, 0)"),
+        (reductions, "_has_tiny_axis", "x = (x * 2).sum(1)"),
+    ],
+)
+def test_lowered_thresholds_bring_out_the_rules_for_large_arrays(module, rule, line, monkeypatch):
+    original, uses = getattr(module, rule), []
+
+    def spy(*arguments):
+        result = original(*arguments)
+        uses.append(result is not False)
+        return result
+
+    monkeypatch.setattr(module, rule, spy)
+    lines = ["x = np.array(data(0, (9, 3), 'i8'))", line, "see(x)"]
+    check(Program(lines, 0, Configuration()))
+    assert not any(uses)
+    check(Program(lines, 0, Configuration("chosen", thresholds="lowered")))
+    assert any(uses)
+
+
+def test_programs_are_valid_and_varied():
+    """An error in the generator would raise on both libraries, and hide the lines that follow."""
+    counts, texts = Counter(), []
+    for seed in range(300):
+        program = next(family(seed, "generic"))
+        texts += program.lines
+        for line, outcome in zip(program.lines, outcomes(program, numpy), strict=True):
+            if line.endswith("# may raise"):
+                counts[isinstance(outcome, Raised)] += 1
+            else:
+                assert not isinstance(outcome, Raised), (seed, line, outcome)
+    assert counts[True] > 10 * counts[False]
+    assert set(re.findall(r"data\(.*?'(\w+)'", "\n".join(texts))) == set(DTYPES)
+    assert list(family(7)) == list(family(7))
+
+
+@pytest.mark.parametrize(
+    ("rule", "broken"),
+    [("_readers_of", lambda buffer: []), ("_reads_elsewhere", lambda trace, target: False)],
+    ids=["invariant 2", "invariant 4"],
+)
+def test_a_broken_invariant_is_found_and_shrunk(rule, broken, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(access, rule, broken)
+        failures = [x for x in narrow_programs(20, fusion=True) if first_difference(x)]
+        assert len(failures) >= 6
+        program, _ = workers.shrunk(failures[0], first_difference(failures[0]), first_difference)
+        assert len(program.lines) <= 8
+        with pytest.raises(AssertionError, match="values of"):
+            exec(program.script(), {})
+    exec(program.script(), {})
+
+
+@pytest.mark.parametrize(
+    ("numpys", "ours", "what"),
+    [
+        ("np.array([0.0])", "np.array([-0.0])", "values"),
+        ("np.array([1.0])", "np.array([1 + 2**-52])", "values"),
+        ("np.array([1.0]), ulps=8", "np.array([1 + 2**-48])", "values"),
+        ("np.array([1j])", "np.array([complex('nan')])", "values"),
+        ("np.array([1], 'i4')", "np.array([1])", "dtype"),
+        ("np.array([1])", "np.array([[1]])", "shape"),
+        ("np.array([1])[0]", "np.array(1)", "being an array"),
+        ("np.array([[1, 1], [1, 1]])", "np.array([[1, 1], [1, 1]]).T", "strides"),
+        ("[][0]", "{}[0]", "exception"),
+        ("[][0]", "0", "exception"),
+        ("0", "[][0]", "exception"),
+    ],
+)
+def test_each_kind_of_difference_is_seen(numpys, ours, what):
+    line = f"see({numpys}) if np is numpy else see({ours})"
+    assert first_difference(Program([line], 0, Configuration())).what == what
+
+
+def test_long_mode_survives_a_crash(tmp_path, monkeypatch):
+    lines = ["import os", "x = 1", "np is numpy or os._exit(7)", "see(x)"]
+    batches = [[Program(lines, 0, Configuration())], [Program(["see(1)"], 0, Configuration())] * 9]
+    monkeypatch.setattr("tests.engine.programs.__main__.family", lambda seed, kind: batches[seed])
+    monkeypatch.setattr("tests.engine.programs.__main__._SHRINKING_SECONDS", 0)
+    campaign = Campaign(parse(["--programs=4", f"--folder={tmp_path}"]))
+    campaign.run()
+    assert re.search("4 programs from seeds 0 to 1 .* 1 failed", campaign.summary())
+    assert python(tmp_path / "seed_0.py").returncode == 7

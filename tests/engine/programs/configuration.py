@@ -1,0 +1,76 @@
+"""The engine's settings and thresholds for a run."""
+
+import contextlib
+import importlib
+import sys
+from typing import NamedTuple
+
+from clarray._meta.settings import settings
+from clarray._runtime.devices import backend_of
+
+# With these, the rules for large arrays and long programs apply to small and short ones.
+_LOWERED = {
+    "_engine.access._MIN_RENAMED_SIZE": 0,
+    "_engine.access._MAX_SEARCH_DEBT": 0,
+    "_engine.defer.MAX_NODES": 16,
+    "_engine.defer._MAX_PENDING": 6,
+    "_engine.defer._REVIEW_EVERY_VALUES": 24,
+    "_engine.evaluate._MAX_OPERANDS": 8,
+    "_engine.transfer._PAGE": 64,
+    "_routines.reductions.SMALL": 8,
+}
+# These call for kernels of their own, so the generic tier goes without them.
+_LOWERED_WITH_BUILDS = {
+    "_engine.evaluate._HOT": 12,
+    "_engine.plans.elementwise.SMALL": 8,
+    "_engine.plans.elementwise._CPU_BLOCK": 64,
+    "_engine.plans.reduction.SMALL": 8,
+    "_routines.joining.SMALL": 8,
+}
+
+
+class Configuration(NamedTuple):
+    tier: str = "generic"  # or "fused", or "chosen" by the engine as for a user
+    fusion: bool = True
+    schedules: str = "cpu"
+    scalars: str = "device"
+    thresholds: str = "real"  # or "lowered"
+    fallback: str = "error"
+
+    @contextlib.contextmanager
+    def applied(self):
+        backend = backend_of()
+        changes = [
+            (settings, "tier", None if self.tier == "chosen" else self.tier),
+            (settings, "fusion", self.fusion),
+            (settings, "host_scalars", self.scalars == "host"),
+            (settings, "fallback", self.fallback),
+            (backend, "gpu_schedules", self.schedules == "gpu"),
+            (backend, "_queue_is_lent", False),
+        ]
+        with contextlib.ExitStack() as stack:
+            if self.thresholds == "lowered":
+                changes += _located(_LOWERED)
+                if self.tier != "generic":
+                    changes += _located(_LOWERED_WITH_BUILDS)
+                    _forget_plans()
+                    stack.callback(_forget_plans)
+            for owner, name, value in changes:
+                stack.callback(setattr, owner, name, getattr(owner, name))
+                setattr(owner, name, value)
+            yield
+
+
+def _located(thresholds):
+    for path, value in thresholds.items():
+        module, name = path.rsplit(".", 1)
+        yield importlib.import_module(f"clarray.{module}"), name, value
+
+
+def _forget_plans():
+    """A plan's key does not hold the thresholds under which it was made."""
+    for name, module in list(sys.modules.items()):
+        if name.startswith("clarray._engine"):
+            for member in vars(module).values():
+                if hasattr(member, "cache_clear") and member.__module__ == name:
+                    member.cache_clear()

@@ -1,0 +1,62 @@
+"""From a seed to programs that share a structure, and differ in sizes, data and numbers.
+
+A build costs as much as twenty programs. So most structures run a few times on the generic kernels,
+each time in another configuration, and the few that get kernels of their own run many times.
+"""
+
+from random import Random
+
+from tests.support import DTYPES
+
+from .comparison import Program
+from .configuration import Configuration
+from .extents import SIZES, Extent, at_size
+from .statements import FEATURES, Statements
+
+# How many programs a family has, and how many statements are drawn for them.
+KINDS = {"generic": (3, 12), "fused": (60, 7), "large": (6, 6)}
+
+
+def kind_of(seed):
+    return "large" if seed % 1500 == 750 else "fused" if seed % 100 == 0 else "generic"
+
+
+def family(seed, kind=None, features=None, dtypes=None, **settled):
+    """The programs of a seed. What is not given is drawn; `settled` is for their Configuration."""
+    random, kind = Random(seed), kind or kind_of(seed)
+    count, length = KINDS[kind]
+    # A program with a few features, each used often, finds more than one with all of them.
+    if features is None:
+        features = [feature for feature in FEATURES if random.random() < 0.4]
+    dtypes = dtypes or DTYPES
+    dtypes = random.sample(dtypes, min(len(dtypes), random.choice([1, 2, 2, 3, 4])))
+    is_large = kind == "large"
+    statements = Statements(random, features, dtypes, _extents(random, kind), is_large)
+    text = "\n".join(statements.program(length))
+    settled.setdefault("fallback", "ignore" if "fallbacks" in features else "error")
+    configuration = _configuration(random, kind)
+    for number in range(count):
+        lines = at_size(text, number * SIZES // count).splitlines()
+        yield Program(lines, random.randrange(10**6), configuration._replace(**settled), is_large)
+        if kind == "generic":
+            configuration = _configuration(random, kind)
+
+
+def _extents(random, kind):
+    """Short, middling and long rows, with at least one length that no vector width divides."""
+    if kind == "large":
+        ranges = [(182, 200), (250, 260), (512, 560)], [(182, 200), (250, 260), (512, 560)]
+    else:
+        ranges = [(5, 8), (9, 24), (9, 20)], [(5, 8), (9, 24), (31, 70)]
+    return [Extent([random.randint(*bounds) for bounds in axis]) for axis in ranges]
+
+
+def _configuration(random, kind):
+    tiers = {"generic": ["generic"], "fused": ["fused"] * 3 + ["chosen"], "large": ["chosen"]}
+    return Configuration(
+        tier=random.choice(tiers[kind]),
+        fusion=random.random() < 0.85,
+        schedules=random.choice(["cpu", "gpu"]),
+        scalars=random.choice(["device", "device", "host"]),
+        thresholds="real" if kind == "large" else random.choice(["real", "lowered"]),
+    )
