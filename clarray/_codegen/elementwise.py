@@ -6,8 +6,10 @@ from .body import Access, Body, Fusion, Source, locate, title
 from .expressions import stored_type
 
 
-def gpu_source(fusion: Fusion) -> Source:
-    return _source(Body(fusion), "gpu", [*fusion.axes, "piece"])
+def gpu_source(fusion: Fusion, vector_axis: int) -> Source:
+    """Work-items follow the order of memory, in which the columns are axis `vector_axis`."""
+    unit = [*fusion.axes[:vector_axis], "piece", *fusion.axes[vector_axis:]]
+    return _source(Body(fusion), "gpu", unit)
 
 
 def cpu_source(fusion: Fusion) -> Source:

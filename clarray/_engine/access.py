@@ -1,5 +1,6 @@
 """The only ways to an array's buffer: `readable`, `writable`, and `update` with an operation."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from .._meta.dtypes import scalar_bytes
@@ -28,6 +29,8 @@ def readable(view: View) -> "Buffer":
     storage = view._storage
     store(storage.backend, storage.node)
     buffer: Buffer = storage.node.buffer
+    if buffer.watch is not None:
+        buffer.watch.was_read = True
     return buffer
 
 
@@ -70,6 +73,16 @@ def assign(target: View, source: Node | bytes) -> None:
     update(target, copy_as(target._layout.dtype), (source,))
 
 
+def fill_together(targets: Sequence[View], sources: tuple[Node, ...]) -> None:
+    """Write parts of one shape of a new array, which nothing reads yet, in one kernel."""
+    backend, part = targets[0]._storage.backend, targets[0]._layout
+    layout = dense(part.dtype, part.shape)
+    with lock:
+        leaves = tuple([leaf(readable(view), view._layout, view._offset) for view in targets])
+        roots = tuple([copy_node(source, layout) for source in sources])
+        run(backend, prepare(backend, roots, layout), leaves, sources)
+
+
 def update(target: View, operation: Operation, args: tuple[Any, ...]) -> None:
     """Make the operation's result, which has the target's dtype, the target's value."""
     storage, layout = target._storage, target._layout
@@ -108,9 +121,9 @@ def _write(target: View, root: Node) -> None:
             trace = prepare(backend, (root,), layout)
         if _reads_elsewhere(trace, destination):
             temporary = new_leaf(backend, root.layout)
-            run(backend, trace, temporary, root.args)
+            run(backend, trace, (temporary,), root.args)
             trace = Trace((copy_node(temporary, root.layout),))
-        run(backend, trace, destination, root.args)
+        run(backend, trace, (destination,), root.args)
 
 
 def _release(buffer: "Buffer") -> bool:
@@ -161,7 +174,7 @@ def _write_to_new_buffer(storage: Storage, trace: Trace, old: Node, margins: Mar
     backend = storage.backend
     new = new_leaf(backend, storage.node.layout)
     # The margins come last: the host prepares their launch while the long kernel runs.
-    run(backend, trace, leaf(new.buffer, old.layout, old.offset), trace.nodes[-1].args)
+    run(backend, trace, (leaf(new.buffer, old.layout, old.offset),), trace.nodes[-1].args)
     margins.copy(backend, old.buffer, new.buffer)
     new.owner = storage.node.owner
     storage.node = new

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 from .._meta.layout import Layout
 from .._meta.operations import copy_as
 from .._meta.settings import settings
-from .graph import Node, new_leaf, new_node, worth_storing
+from .graph import Node, new_leaf, new_node
+from .keeping import mark_stored, values_to_keep
 from .plans.elementwise import run_fused
 from .plans.generic import run_generic
 from .pushdown import pushed, should_push
@@ -31,20 +32,25 @@ def store(backend: "Backend", node: Node) -> None:
         return
     target = new_leaf(backend, node.layout)
     if node.layout.size:
-        run(backend, prepare(backend, (node,), node.layout), target)
+        run(backend, prepare(backend, (node,), node.layout), (target,))
     node.become_leaf(target.buffer)
 
 
-def run(backend: "Backend", trace: Trace, target: Node, transient: tuple[Node, ...] = ()) -> None:
-    """Write the trace's root to the leaf `target`, and store the values worth keeping."""
-    root = len(trace.steps) - 1
-    kept = values_to_keep(backend, trace, target.layout, transient, root)
-    outputs = {**kept, root: target}
-    if is_cold(backend, trace, target.layout.size):
+def run(
+    backend: "Backend", trace: Trace, targets: tuple[Node, ...], transient: tuple[Node, ...] = ()
+) -> None:
+    """Write each of the trace's roots to its leaf, and store the values worth keeping."""
+    domain = targets[0].layout
+    kept = values_to_keep(backend, trace, domain, transient)
+    outputs = kept.copy()
+    for position, root in enumerate(trace.roots):
+        outputs[root] = targets[position]
+    if is_cold(backend, trace, domain.size):
         run_generic(backend, trace, outputs)
     else:
         run_fused(backend, trace, outputs)
-    finish(trace, kept)
+    if kept:
+        mark_stored(trace, kept)
 
 
 def prepare(backend: "Backend", roots: tuple[Node, ...], domain: Layout) -> Trace:
@@ -57,34 +63,6 @@ def prepare(backend: "Backend", roots: tuple[Node, ...], domain: Layout) -> Trac
             store(backend, part)
         else:
             return trace
-
-
-def values_to_keep(
-    backend: "Backend", trace: Trace, domain: Layout, transient: tuple[Node, ...], root: int
-) -> dict[int, Node]:
-    """New leaves for the steps that become extra outputs.
-
-    The `transient` Nodes look held only because a caller's frame has them. They are stored once
-    they, or a part of them, turn out to be used a second time.
-    """
-    kept = {}
-    for number in trace.held:
-        node = trace.nodes[number]
-        if number == root or node.layout.size != domain.size:
-            continue
-        if node in transient and not trace.repeats_work:
-            node.computed = True
-        elif worth_storing(node):
-            try:
-                kept[number] = new_leaf(backend, node.layout)
-            except MemoryError:  # these values can stay pending
-                break
-    return kept
-
-
-def finish(trace: Trace, kept: dict[int, Node]) -> None:
-    for number, target in kept.items():
-        trace.nodes[number].become_leaf(target.buffer)
 
 
 def is_cold(backend: "Backend", trace: Trace, size: int) -> bool:
@@ -136,7 +114,7 @@ def _resolve_views(backend: "Backend", trace: Trace, domain_size: int) -> None:
 
 def _part_to_split_off(backend: "Backend", trace: Trace, domain: Layout) -> Node | None:
     """About half of a trace that has more arguments than a kernel can take."""
-    operands = len(trace.leaves) + len(trace.held) + 1
+    operands = len(trace.leaves) + len(trace.held) + len(trace.roots)
     needed = operands * (16 + 8 * domain.ndim) + 24 * domain.ndim + 128
     if trace.scalars:
         needed += len(b"".join(trace.scalars))

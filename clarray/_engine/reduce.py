@@ -4,8 +4,9 @@ from .._meta.layout import Layout, Shape, dense, index_dtype, strided
 from .._meta.reducers import Reducer
 from .._meta.settings import settings
 from .._runtime.devices import lock
-from .evaluate import copy_node, finish, is_cold, prepare, store, values_to_keep
+from .evaluate import copy_node, is_cold, prepare, store
 from .graph import Node, Storage, View, iota, node_of, storage_of
+from .keeping import mark_stored, values_to_keep
 from .plans.common import SMALL
 from .plans.reduction import run_reduction
 
@@ -28,9 +29,9 @@ def reduce(view: View, axes: Shape, reducer: Reducer, order: Shape) -> Storage:
         if cold and operand.args:
             store(backend, operand)
             trace = prepare(backend, roots, layout)
-        kept = values_to_keep(backend, trace, layout, (operand,), trace.roots[0])
+        kept = values_to_keep(backend, trace, layout, (operand,))
         result = run_reduction(backend, trace, kept, reducer, layout.shape, axes, order, cold)
-        finish(trace, kept)
+        mark_stored(trace, kept)
     return storage_of(result, backend)
 
 

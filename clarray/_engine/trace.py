@@ -53,8 +53,11 @@ class Trace:
                 return SCALAR
             node.owner = base.owner
             node.become_leaf(base.buffer)
+        buffer = node.buffer
+        if buffer is not None and buffer.watch is not None:
+            buffer.watch.was_read = True
         # Equal views of one buffer are loaded once.
-        identity = (node.operation, node.buffer, node.layout, node.offset)
+        identity = (node.operation, buffer, node.layout, node.offset)
         number = numbers[node] = numbers.setdefault(identity, len(steps))
         if number == len(steps):
             self.leaves.append(node)

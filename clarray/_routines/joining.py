@@ -9,11 +9,15 @@ from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 from .._array.classes import Array
 from .._array.convert import as_array, as_arrays, check_cast, copy_into, deliver, device_dtype
 from .._array.dispatch import implements
-from .._array.make import allocate, copy_of, rolled, stored
+from .._array.make import allocate, copy_of, rolled, stored, warn_if_imaginary_is_lost
+from .._engine.access import fill_together
+from .._engine.graph import node_of
 from .._engine.plans.common import SMALL
 from .._meta.layout import Layout, Shape, broadcast_shapes, common_order
 from .creation import empty_like
 from .shapes import atleast_1d, atleast_2d, atleast_3d, expand_dims, ravel, reshape
+
+_PIECES_PER_KERNEL = 4
 
 
 def along(axis: int, index: Any) -> tuple[Any, ...]:
@@ -64,8 +68,13 @@ def concatenate(
     shape = (*first.shape[:axis], ends[-1], *first.shape[axis + 1 :])
     order = _joined_order({piece._layout for piece in pieces}, first.ndim)
     result = allocate(first._storage.backend, dtype, shape, order)
-    for piece, end in zip(pieces, ends, strict=True):
-        copy_into(result[along(axis, slice(end - piece.shape[axis], end))], piece)
+    parts = [
+        (result[along(axis, slice(end - piece.shape[axis], end))], piece)
+        for piece, end in zip(pieces, ends, strict=True)
+    ]
+    for _, alike in itertools.groupby(parts, lambda part: part[1].shape):
+        while batch := list(itertools.islice(alike, _PIECES_PER_KERNEL)):
+            _fill(batch)
     return deliver(result, out)
 
 
@@ -76,6 +85,17 @@ def _joined_order(layouts: set[Layout], ndim: int) -> Shape:
         for x in layouts
     ]
     return tuple([ndim - 1 - axis for axis in reversed(common_order(mirrored))])
+
+
+def _fill(parts: list[tuple[Array, Array]]) -> None:
+    """Large pieces of one shape share a kernel, which reads their common operands once."""
+    if len(parts) == 1 or parts[0][1].size <= SMALL:
+        for target, piece in parts:
+            copy_into(target, piece)
+        return
+    for target, piece in parts:
+        warn_if_imaginary_is_lost(piece.dtype, target.dtype)
+    fill_together([target for target, _ in parts], tuple([node_of(piece) for _, piece in parts]))
 
 
 def _check_fit(first: Array, piece: Array, index: int, axis: int) -> None:

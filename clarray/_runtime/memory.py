@@ -24,7 +24,7 @@ _GROWTH = 2**24
 class Buffer:
     # __del__ holds a built-in, because a finaliser written in Python would swallow a Ctrl-C.
     # It can run on any thread, in the middle of anything, so it only leaves a note.
-    __slots__ = ("handle", "nbytes", "pages", "is_shared", "__del__")
+    __slots__ = ("handle", "nbytes", "pages", "watch", "is_shared", "__del__")
     __del__: Callable[[], None]
 
     def __init__(self, handle: Any, nbytes: int) -> None:
@@ -34,6 +34,8 @@ class Buffer:
         self.pages: dict[int, bytearray] | None = None
         # Whether another library holds the memory too. The driver frees it once both have let go.
         self.is_shared = False
+        # Set by the engine, where it wants to know whether anything reads the buffer.
+        self.watch: Any = None
 
 
 def size_class(nbytes: int) -> int:

@@ -2,6 +2,7 @@
 //
 // Where memory is aligned, a vector's lanes are neighbours (LANE_STEP is 1) and move in one access.
 // Otherwise they lie LANE_STEP apart, and neighbouring work-items take neighbouring elements.
+// The columns need not be the fastest axis in memory: for short rows, the plan picks a slower one.
 
 kernel void $name($arguments) {
     if (get_global_id(0) >= p.units) return;

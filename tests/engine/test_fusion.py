@@ -93,6 +93,38 @@ def test_a_large_stencil_needs_no_temporary(schedules, fused):
     assert sum(n for name, n in counters._calls.items() if "add" in name) == 1
 
 
+def test_a_temporary_that_a_loop_never_reads_stops_being_stored(fused):
+    pool, x = backend_of().pool, clarray.asarray(numpy.arange(2**18, dtype="i4"))
+
+    def extra_bytes(read_again):
+        before = pool.bytes_in_use()
+        named = x * x if read_again else x + x
+        result = named + 1
+        clarray.synchronize(result)
+        extra = pool.bytes_in_use() - before - result.nbytes
+        if read_again:
+            clarray.synchronize(named + 1)
+        return extra, named
+
+    assert [extra_bytes(True)[0] for _ in range(9)] == [x.nbytes] * 9
+    assert [extra_bytes(False)[0] for _ in range(9)] == [x.nbytes] * 6 + [0] * 3
+    named = extra_bytes(False)[1]
+    x[...] = 0
+    assert_same(named, 2 * numpy.arange(2**18, dtype="i4"))
+
+
+def test_large_pieces_of_one_shape_are_joined_by_one_kernel(schedules, fused):
+    def joined(np, a):
+        return np.stack([a * a, a[::-1], a.astype("f4") - 1], axis=-1)
+
+    host = sample(2**15 + 7, "i4")
+    check(joined, host)
+    a = clarray.asarray(host)
+    assert launches(lambda: joined(clarray, a)) == 1
+    assert launches(lambda: clarray.concatenate([a] * 5 + [a[1:]])) == 3
+    check(lambda np, a: np.concatenate([a] * 5 + [a[1:]]), host)
+
+
 def test_more_operands_than_a_kernel_takes(fused):
     check(lambda np, a: sum(a[k] * k for k in range(45)), sample((45, 7), "i4"))
 

@@ -16,6 +16,8 @@ CASES = {
     "disagreeing": lambda np, a: a[:, :200] + a[:200, :203].T * a[0, :200],
     "permuted": lambda np, a: a.reshape(7, 29, 13, 40).transpose(0, 2, 3, 1).copy(),
     "short rows": lambda np, a: a.reshape(-1, 5)[:, :3] - a[0, :3],
+    "odd rows": lambda np, a: np.roll(a.reshape(-1, 65), 2, 0)[:, 1:-1] + a[0, :63],
+    "small boxes": lambda np, a: np.roll(a.reshape(203, 8, 65)[:, 1:, 2:], 9, 2) - a[:, :1, None],
     "rolled": lambda np, a: np.roll(a, 3, 0) + np.roll(a, -5, 1) + np.roll(a, 48).T.T,
     "rolled view": lambda np, a: np.roll(a[::-1, 1:], (200, 17), (0, 1))[1:, ::2],
     "joined": lambda np, a: np.concatenate([a[:, :301], a[:, 4:]], axis=1),

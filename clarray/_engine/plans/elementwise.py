@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from ..._runtime.backend import Backend
 
 _WARP = 32
+_LONG_ROW = 256
 _CPU_BLOCK = 2**14
 _CPU_TILE = 32
 # An axis shorter than this is not worth a tile, nor a CPU's vector.
@@ -97,15 +98,21 @@ class _Planner:
         return [k for k in fastest if fastest[k] == axis]
 
     def gpu(self) -> Plan:
-        *outer, columns = self.extents
-        width = min(widest_vector(self.steps, self.operands, True), ceil_power_of_two(columns))
+        widest = widest_vector(self.steps, self.operands, True)
+        width = min(widest, ceil_power_of_two(self.extents[-1]))
         operands = classify(self.strides[:-1], self.strides[-1], self._is_aligned, width)
-        lane_step, pieces = 1, ceil_div(columns, width)
-        if width > 1 and any(x.inner is not Access.ALIGNED for x in operands[-len(self.stored) :]):
-            width = min(max(width, 4), 8) if columns >= 8 * _WARP else 1
-            lane_step = _WARP if width > 1 else 1
-            pieces = ceil_div(columns, width * lane_step) * lane_step
+        lane_step, vector_axis = 1, len(self.extents) - 1
+        is_aligned = all(x.inner is Access.ALIGNED for x in operands[-len(self.stored) :])
+        if widest > 1 and not is_aligned:
+            vector_axis, lane_step = self._unaligned_lanes()
+            width = min(max(widest, 4), 8) if lane_step else 1
+            self.extents.append(self.extents.pop(vector_axis))
+            self.strides.append(self.strides.pop(vector_axis))
             operands = classify(self.strides[:-1], self.strides[-1], lambda k: False, width)
+            lane_step = lane_step or 1
+
+        *outer, columns = self.extents
+        pieces = ceil_div(columns, width * lane_step) * lane_step
         ragged = width > 1 and (columns % (width * lane_step) != 0 or self.size <= SMALL)
         axes = tuple(f"i{k}" for k in range(len(outer)))
         fusion = Fusion(
@@ -115,8 +122,23 @@ class _Planner:
         values = stride_values([*axes, "column"], self.strides)
         values |= extent_values([*axes, "piece"], [*outer, pieces])
         values |= {"units": units, "columns": columns}
-        program = self.backend.compiler.program(gpu_source, fusion)
+        program = self.backend.compiler.program(gpu_source, fusion, vector_axis)
         return Plan(program, values, self.wide_index, [ceil_div(units, group)], [group])
+
+    def _unaligned_lanes(self) -> tuple[int, int]:
+        """The axis along which lanes lie, and how far apart; 0 apart where one lane is best.
+
+        Neighbouring work-items must take neighbouring elements. So the lanes of a long row lie a
+        warp apart, and where rows are short, each lane takes another row.
+        """
+        last = len(self.extents) - 1
+        if self.extents[last] >= _LONG_ROW:
+            return last, _WARP
+        for axis in reversed(range(last if self.size > SMALL else 0)):
+            step = 1 if math.prod(self.extents[axis + 1 :]) >= _WARP else _WARP
+            if self.extents[axis] >= _WARP * step:
+                return axis, step
+        return last, 0
 
     def tiled(self, transposed: list[int]) -> Plan:
         sizes = [self.operands.layouts[k].dtype.itemsize for k in transposed]
