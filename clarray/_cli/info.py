@@ -8,7 +8,7 @@ from typing import Any
 import numpy
 
 from .. import __version__
-from .._runtime import cache
+from .._runtime import cache, diagnosis
 from .._runtime.devices import current_device, devices
 
 
@@ -18,7 +18,8 @@ def show_info() -> int:
 
     print(f"clarray {__version__}, NumPy {numpy.__version__}, pyopencl {discovery.PYOPENCL}")
     print(f"Python {platform.python_version()} on {platform.platform()}")
-    print(f"Kernel cache: {cache.folder()}")
+    fault = cache.fault()
+    print(diagnosis.no_cache(fault) if fault else f"Kernel cache: {cache.folder()}")
     for name in sorted(name for name in os.environ if name.startswith("CLARRAY_")):
         print(f"{name}={os.environ[name]}")
     print(flush=True)

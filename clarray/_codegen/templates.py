@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 # A wheel carries the folder inside the package; a checkout has it beside the package.
@@ -36,7 +37,9 @@ def block(head: str, lines: list[str]) -> list[str]:
 
 
 def definitions(**constants: object) -> str:
-    return "".join(
-        f"#define {name} {int(value) if isinstance(value, bool) else value}\n"
-        for name, value in constants.items()
-    )
+    return "".join(f"#define {name} {_spelled(value)}\n" for name, value in constants.items())
+
+
+def _spelled(value: Any) -> str:
+    """A user's number may be of a class that prints as it likes, so only its value is taken."""
+    return value if type(value) is str else str(int(value))

@@ -13,8 +13,19 @@ _POCL = ["sudo apt-get install pocl-opencl-icd", "conda install -c conda-forge p
 
 NVIDIA_WITHOUT_OPENCL = (
     "An NVIDIA card is present, but its OpenCL library (libnvidia-opencl.so.1) did not load.\n"
-    "  Fix: sudo apt-get install nvidia-opencl-icd    (Ubuntu: libnvidia-compute-VERSION)"
+    "  Fix: sudo apt-get install nvidia-opencl-icd    (Ubuntu: libnvidia-compute-VERSION)\n"
+    "   or: restart the machine, if the driver has changed since it started"
 )
+
+NO_FOLDER_FOR_POCL = (
+    "PoCL, if it is installed, has no folder in which to write kernels and run them.\n"
+    "  Fix: unset POCL_CACHE_DIR, and set TMPDIR to a writable folder that is not mounted noexec"
+)
+
+
+def no_cache(reason: str) -> str:
+    cause = f"Kernels cannot be cached, so every run builds them again: {reason}."
+    return _with_fixes(cause, ["set CLARRAY_CACHE_DIR to a writable folder of your own"])
 
 
 def no_driver() -> str:

@@ -10,6 +10,7 @@ from . import cache, diagnosis, loader, pocl
 pocl.prepare_environment()
 loader.add_unregistered_drivers()
 loader.tame_intel_cpu_runtime()
+loader.turn_off_pyopencl_cache()
 
 import pyopencl  # noqa: E402  (drivers read their environment when they are loaded)
 
@@ -44,6 +45,8 @@ def survey(trust_cache: bool = True) -> Survey:
             problems.append(diagnosis.failed_probe(handle, symptom))
         else:
             working.append((handle, kind))
+    if pocl.lacks_a_folder() and not any(pocl.drives(handle) for handle, _ in working):
+        problems.append(diagnosis.NO_FOLDER_FOR_POCL)
     return Survey(sorted(working, key=lambda found: _rank(*found)), problems)
 
 
@@ -89,7 +92,7 @@ def _symptom_of(handle: Any, trust_cache: bool) -> str | None:
 def _probe(handle: Any) -> str | None:
     """A broken CPU runtime aborts its process or skips kernels, so a child process tries it."""
     script = os.path.join(os.path.dirname(__file__), "probe.py")
-    command = [sys.executable, "-P", script, handle.platform.version, handle.name]
+    command = [sys.executable or "", "-P", script, handle.platform.version, handle.name]
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
     try:
         child = subprocess.run(
@@ -103,6 +106,8 @@ def _probe(handle: Any) -> str | None:
         )
     except subprocess.TimeoutExpired:
         return f"it did not finish in {_PROBE_SECONDS} seconds"
+    except OSError:  # an embedded Python may have no executable, which says nothing of the device
+        return None
     if not child.returncode:
         return None
     return (child.stderr.strip().splitlines() or [f"it crashed ({child.returncode})"])[-1]

@@ -28,6 +28,11 @@ def tame_intel_cpu_runtime() -> None:
     os.environ.setdefault("CL_CONFIG_CPU_VECTORIZER_MODE", "1")
 
 
+def turn_off_pyopencl_cache() -> None:
+    """Any new kernel would make it unpickle a database in the home folder, or fail without one."""
+    os.environ.setdefault("PYOPENCL_NO_CACHE", "1")
+
+
 def _intel_extra() -> Iterator[str]:
     """The .icd file in Intel's wheel holds a placeholder instead of the library's path."""
     try:

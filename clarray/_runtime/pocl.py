@@ -1,10 +1,10 @@
 """What PoCL, the default CPU runtime, needs in order to be safe and quick."""
 
-import atexit
 import os
 import shutil
-import tempfile
 from typing import Any
+
+from . import scratch
 
 
 def prepare_environment() -> None:
@@ -12,15 +12,13 @@ def prepare_environment() -> None:
     os.environ.setdefault("POCL_WORK_GROUP_SPECIALIZATION", "0")
     # We keep binaries in our own checked cache. PoCL's aborts on a truncated file, grows without
     # bound, and makes the device vanish where the home folder is read-only.
-    if os.environ.get("POCL_CACHE_DIR", "") in ("", os.environ.get("_CLARRAY_POCL_SCRATCH")):
-        scratch, owner = tempfile.mkdtemp(prefix="clarray-pocl-"), os.getpid()
-        os.environ["POCL_CACHE_DIR"] = os.environ["_CLARRAY_POCL_SCRATCH"] = scratch
-        atexit.register(_remove_scratch, scratch, owner)
+    is_ours = os.environ.get("POCL_CACHE_DIR", "") in ("", os.environ.get("_CLARRAY_POCL_SCRATCH"))
+    if is_ours and (folder := scratch.make()):
+        os.environ["POCL_CACHE_DIR"] = os.environ["_CLARRAY_POCL_SCRATCH"] = folder
 
 
-def _remove_scratch(folder: str, owner: int) -> None:
-    if os.getpid() == owner:  # not a forked child
-        shutil.rmtree(folder, ignore_errors=True)
+def lacks_a_folder() -> bool:
+    return not os.access(os.environ.get("POCL_CACHE_DIR", ""), os.W_OK | os.X_OK)
 
 
 def linker() -> str | None:

@@ -8,7 +8,7 @@ import pyopencl
 import pytest
 
 import clarray
-from clarray._runtime import cache, loader
+from clarray._runtime import loader
 from tests.processes import output_of, python
 
 WHEEL = next(Path(pyopencl.__file__).parent.glob(".libs/libpocl*"), None)
@@ -90,13 +90,7 @@ def test_unregistered_drivers_are_added_to_those_named(tmp_path, monkeypatch):
         assert named == ["mine.so", str(intel.resolve()), str(conda)]
 
 
-def test_a_damaged_or_unwritable_cache_is_a_miss(tmp_path, monkeypatch):
-    monkeypatch.setenv("CLARRAY_CACHE_DIR", str(tmp_path))
-    cache.save("key", b"binary")
-    assert cache.load("key") == b"binary"
-    (entry,) = (tmp_path / "kernels").iterdir()
-    entry.write_bytes(entry.read_bytes()[:-1])
-    assert cache.load("key") is None
-    monkeypatch.setenv("CLARRAY_CACHE_DIR", str(entry))
-    cache.save("key", b"binary")
-    assert cache.load("key") is None
+@needs_pocl_wheel
+def test_pocl_has_no_folder(broken):
+    message = broken(WHEEL, "-m", "clarray", "info", POCL_CACHE_DIR=f"{os.devnull}/pocl")
+    assert "has no folder in which to write kernels" in message
