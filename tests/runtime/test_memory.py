@@ -3,6 +3,7 @@
 import contextlib
 import gc
 import itertools
+import os
 
 import numpy
 import pyopencl
@@ -168,3 +169,28 @@ def test_any_allocation_may_fail(pool, tier, fusion, refusals, monkeypatch):
                 failing = refusing(pool, first, refusals)
                 outcomes.append(check_failure_of_step(number, failing, MemoryError))
     assert len(outcomes) > 10 and any(outcomes) == (refusals > 2)
+
+
+@pytest.mark.huge
+def test_the_driver_runs_out_of_memory(pool, monkeypatch):
+    """A GPU's driver takes any size at first, and looks for the memory when it is first used."""
+    if backend_of().is_cpu or "PYTEST_XDIST_WORKER" in os.environ:
+        pytest.skip("takes all of a GPU's memory")
+    total = pool.capacity
+    monkeypatch.setattr(pool, "capacity", 2 * total)
+    size, arrays = total // 32, []
+    pending = stored(1, 3) * 2
+    pinning = clarray.ones(size, "u1")
+    clarray.synchronize(pinning)
+    pinning = pinning[:3] + 1
+    with pytest.raises(MemoryError, match=f"cannot allocate {size:,} bytes"):
+        for number in range(33):
+            arrays.append(clarray.empty(size, "u1"))
+            arrays[-1][-MIB:] = number
+    assert len(arrays) > 16
+    assert [int(x[-MIB:].sum()) for x in arrays] == [k * MIB for k in range(len(arrays))]
+    del arrays[:2]
+    larger = clarray.ones(size + size // 2, "u1")
+    clarray.synchronize(larger)
+    assert larger[-3:].tolist() == [1] * 3
+    assert pinning.tolist() == [2] * 3 and (pending.to_numpy() == 6).all()
