@@ -50,6 +50,8 @@ class Source(NamedTuple):
     name: str
     text: str
     fields: tuple[str, ...] = ()
+    # No kernel's parameters are larger. The default is what every full-profile device takes.
+    parameter_bytes: int = 1024
 
 
 def title(steps: tuple[Step, ...]) -> str:
@@ -120,7 +122,13 @@ class Body:
         )
         fields = tuple(dict.fromkeys(re.findall(r"\bp\.(?!offset|scalar)(\w+)", kernel)))
         members = [f"long offset{k};" for k in range(len(self.fusion.operands))]
-        members += self._scalar_members() + [f"index_t {field};" for field in fields]
+        scalars = [
+            dtype
+            for operation, *inputs in self.fusion.steps
+            for dtype, argument in zip(operation.inputs, inputs, strict=True)
+            if argument == SCALAR
+        ]
+        members += self._scalar_members(scalars) + [f"index_t {field};" for field in fields]
         if len(fields) % 2 and not self.fusion.wide_index:
             # Drivers check the size of a struct, and disagree on it if its end needs padding.
             members.append("int padding;")
@@ -132,19 +140,16 @@ class Body:
             + "\n".join(templates.block("typedef struct", members))
             + f" parameters;\n\n{header}\n{kernel}"
         )
-        return Source(name, library.link(text), fields)
+        words = len(pointers) + len(results) + len(self.fusion.operands)
+        words += len(fields) if self.fusion.wide_index else (len(fields) + 1) // 2
+        size = 8 * words + sum(max(8, dtype.itemsize) for dtype in scalars)
+        return Source(name, library.link(text), fields, size)
 
     def _name(self, number: int) -> str:
         name: str = self.fusion.steps[number][0].name
         return name
 
-    def _scalar_members(self) -> list[str]:
-        dtypes = [
-            dtype
-            for operation, *arguments in self.fusion.steps
-            for dtype, argument in zip(operation.inputs, arguments, strict=True)
-            if argument == SCALAR
-        ]
+    def _scalar_members(self, dtypes: list[DType]) -> list[str]:
         # Arrays, to pad each to eight bytes without the alignment of a vector type.
         counts = {
             "uchar": 8,

@@ -69,7 +69,9 @@ def generic_source(kernel: GenericKernel) -> Source:
     }
     text = templates.fill(templates.read("elementwise/generic.cl"), parts)
     constants = templates.definitions(WIDTH=width, PER_ITEM=kernel.per_item)
-    return Source(name, library.link(constants + text))
+    # Four pointers, four operands, and the rest of the struct.
+    words = 4 + 4 * (kernel.rank + 4) + kernel.rank + 2
+    return Source(name, library.link(constants + text), parameter_bytes=8 * words)
 
 
 def _loader(target: DType, float64: bool) -> str:

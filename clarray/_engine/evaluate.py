@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from .._meta.layout import Layout
 from .._meta.operations import copy_as
 from .._meta.settings import settings
+from .._runtime.limits import GroupTooLarge, replanned
 from .graph import Node, new_leaf, new_node
 from .keeping import mark_stored, values_to_keep
 from .plans.elementwise import run_fused
@@ -48,7 +49,10 @@ def run(
     if is_cold(backend, trace, domain.size):
         run_generic(backend, trace, outputs)
     else:
-        run_fused(backend, trace, outputs)
+        try:
+            run_fused(backend, trace, outputs)
+        except GroupTooLarge:  # the wrapper stays off the usual path, where microseconds count
+            replanned(run_fused)(backend, trace, outputs)
     if kept:
         mark_stored(trace, kept)
 

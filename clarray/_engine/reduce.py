@@ -4,6 +4,7 @@ from .._meta.layout import Layout, Shape, dense, index_dtype, strided
 from .._meta.reducers import Reducer
 from .._meta.settings import settings
 from .._runtime.devices import lock
+from .._runtime.limits import GroupTooLarge, replanned
 from .evaluate import copy_node, is_cold, prepare, store
 from .graph import Node, Storage, View, iota, node_of, storage_of
 from .keeping import mark_stored, values_to_keep
@@ -30,7 +31,11 @@ def reduce(view: View, axes: Shape, reducer: Reducer, order: Shape) -> Storage:
             store(backend, operand)
             trace = prepare(backend, roots, layout)
         kept = values_to_keep(backend, trace, layout, (operand,))
-        result = run_reduction(backend, trace, kept, reducer, layout.shape, axes, order, cold)
+        task = backend, trace, kept, reducer, layout.shape, axes, order, cold
+        try:
+            result = run_reduction(*task)
+        except GroupTooLarge:
+            result = replanned(run_reduction)(*task)
         mark_stored(trace, kept)
     return storage_of(result, backend)
 

@@ -15,6 +15,7 @@ from .._engine.plans.common import GPU_ACCESS_BYTES, ceil_div
 from .._engine.transfer import download
 from .._meta.dtypes import BOOL, INT32, INT64, DType, same_size_dtype
 from .._meta.operations import typed
+from .._runtime.limits import replanned
 from .offsets import unravelled
 from .scans import flat_or_along, scanned
 from .shapes import ravel, transpose
@@ -23,6 +24,7 @@ from .taking import deliver_taken, taken, taken_flat
 _CPU_TILE = 2**15
 
 
+@replanned
 def _compacted(mask: Array, values: Array | None) -> ndarray:
     """The contiguous `values` where `mask` is true, in C order; without values, the positions."""
     backend = mask._storage.backend

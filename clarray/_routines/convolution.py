@@ -14,6 +14,7 @@ from .._engine.launch import KernelFile, Written
 from .._engine.plans.common import ceil_div
 from .._meta.dtypes import FLOAT16, FLOAT32, DType
 from .._meta.operations import typed
+from .._runtime.limits import replanned
 from . import reductions
 from .shapes import atleast_1d
 from .strides import sliding_window_view
@@ -62,9 +63,11 @@ def _sliding_sums(signal: Array, taps: Array, mode: Any) -> Array:
     return cast(_launch(signal, taps, count, lead, working), dtype)
 
 
+@replanned
 def _launch(signal: Array, taps: Array, count: int, lead: int, dtype: DType) -> Array:
     backend = signal._storage.backend
-    group, lanes, spacing = (128, 4, 128) if backend.gpu_schedules else (64, 16, 1)
+    group = min(128 if backend.gpu_schedules else 64, backend.group_size)
+    lanes, spacing = (4, group) if backend.gpu_schedules else (16, 1)
     add, multiply = (typed(name, (dtype, dtype), dtype) for name in ("add", "multiply"))
     kernel = KernelFile(
         backend,

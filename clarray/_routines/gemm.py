@@ -15,6 +15,7 @@ from .._engine.plans.gemm import Step, plan_product
 from .._meta.dtypes import FLOAT32, INT32, DType
 from .._meta.layout import Layout, Shape, broadcast_shapes, dense, result_layout, strided
 from .._meta.views import index_layout
+from .._runtime.limits import replanned
 from .shapes import broadcast_to
 
 # On a CPU device, BLAS wins from this many multiplications on, and from this many for each matrix.
@@ -74,6 +75,7 @@ def _working_dtype(dtype: DType) -> DType:
     return INT32 if dtype.kind in "iu" else FLOAT32
 
 
+@replanned
 def gemm_into(c: Array, a: Array, b: Array, alpha: Any = 1, beta: Any = 0) -> None:
     """`c[...] = alpha * (a @ b) + beta * c` on the device, for views with any strides.
 

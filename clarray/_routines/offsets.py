@@ -19,6 +19,7 @@ from .._meta.dtypes import BOOL, INT32, INT64
 from .._meta.layout import Shape, broadcast_strides, collapse, common_order, dense
 from .._meta.operations import copy_as, typed
 from .._meta.views import checked_index
+from .._runtime.limits import replanned
 
 if TYPE_CHECKING:
     from .._runtime.backend import Backend
@@ -119,6 +120,7 @@ def checked(backend: "Backend", parts: Sequence[AxisIndices]) -> list[Array]:
     return results
 
 
+@replanned
 def _inspect_on_device(backend: "Backend", parts: Sequence[AxisIndices]) -> list[int]:
     """Whether any index that is on the device is outside its axis, and whether any is negative."""
     on_device = [(x, extent) for x, _, extent in parts if isinstance(x, Array) and x.size]

@@ -16,11 +16,12 @@ from .._array.dispatch import implements
 from .._array.make import allocate, cast, contiguous, stored, view_of
 from .._array.ufuncs import refuse_negative_powers, ufunc, ufuncs
 from .._engine.launch import KernelFile, Written
-from .._engine.plans.common import MAX_GROUPS, ceil_div, ceil_power_of_two
+from .._engine.plans.common import MAX_GROUPS, ceil_div, ceil_power_of_two, floor_power_of_two
 from .._meta.dtypes import DType
 from .._meta.layout import dense, strided
 from .._meta.operations import typed
 from .._meta.reducers import neutral_element
+from .._runtime.limits import replanned
 from .joining import along
 from .offsets import memory_order
 from .reductions import loop_dtype, reduced
@@ -88,21 +89,26 @@ def _kernels(name: str, function: ufunc, lines: Array, out: Array, **sizes: int)
     )
 
 
+@replanned
 def _scan_rows(function: ufunc, lines: Array, out: Array, out_pitch: int) -> None:
     backend = lines._storage.backend
     rows, length, _ = lines.shape
-    items = 8 if out.itemsize <= 8 else 4
-    group = min(backend.group_size, max(32, ceil_power_of_two(ceil_div(length, items))))
+    widest = backend.group_size
+    # In local memory a work-item has its items, an eighth more for padding, and two totals.
+    room = (backend.local_bytes // (widest * out.itemsize) - 2) * 8 // 9
+    items = min(8 if out.itemsize <= 8 else 4, floor_power_of_two(room))
+    group = min(widest, max(32, ceil_power_of_two(ceil_div(length, items))))
     tiles = ceil_div(length, group * items)
     span = length
     if tiles > _FEW_TILES and rows < 2 * backend.compute_units:
         span = ceil_div(rows * tiles, 32 * backend.compute_units) * group * items
     spans = ceil_div(length, span)
     arrays = lines, Written(out), _carries(function, lines, span, out.dtype)
-    kernels = _kernels("rows", function, lines, out, GROUP=backend.group_size, ITEMS=items)
+    kernels = _kernels("rows", function, lines, out, GROUP=widest, ITEMS=items)
     kernels.launch("scan_rows", rows * spans, group, *arrays, length, span, spans, out_pitch)
 
 
+@replanned
 def _scan_lines(function: ufunc, lines: Array, out: Array, out_pitch: int, can_split: bool) -> None:
     backend = lines._storage.backend
     outer, length, inner = lines.shape

@@ -10,6 +10,7 @@ from .._engine.launch import KernelFile, Written
 from .._engine.plans.common import MAX_GROUPS, ceil_div
 from .._meta.dtypes import INT32, same_size_dtype
 from .._meta.layout import broadcast_strides, collapse, dense
+from .._runtime.limits import replanned
 from .offsets import Selection, all_offsets
 from .shapes import broadcast_to, ravel, reshape, transpose
 
@@ -38,10 +39,12 @@ class Scatter(NamedTuple):
     def arrays(self) -> tuple[Any, ...]:
         return Written(self.target), self.offsets, self.values
 
+    @replanned
     def launch_per_element(self, kernels: KernelFile, name: str, *args: Any) -> None:
         group = self.target._storage.backend.group_size
         kernels.launch(name, ceil_div(self.values.size, group), group, *self.arrays(), *args)
 
+    @replanned
     def launch_in_order(self, **update: Any) -> None:
         """`update` has the parameters of `kernels/scatter/update.cl`."""
         backend = self.target._storage.backend
@@ -117,6 +120,7 @@ def assign_selected(target: Array, selection: Selection, values: Array) -> None:
             _assign_last(kernels, scatter._replace(offsets=offsets, values=values))
 
 
+@replanned
 def _assign_last(kernels: KernelFile, scatter: Scatter) -> None:
     backend, count = scatter.target._storage.backend, scatter.offsets.size
     bits, group = (2 * count - 1).bit_length(), backend.group_size

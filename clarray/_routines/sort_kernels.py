@@ -13,6 +13,7 @@ from .._engine.launch import KernelFile, Written
 from .._engine.plans.common import ceil_div
 from .._meta.dtypes import INT64, DType, real_dtype
 from .._meta.layout import dense
+from .._runtime.limits import replanned
 
 if TYPE_CHECKING:
     from .._runtime.backend import Backend
@@ -22,7 +23,8 @@ _UINT32 = numpy.dtype("uint32")
 _LONGEST_NARROW_ROW = 2**32 - 2**16
 _LONGEST_CHUNK = 2**31
 _DIGITS = 256
-_GROUP = 256
+# What the kernels for a GPU need.
+_GROUP, _LOCAL_BYTES = 256, 32 * 1024
 _SLICES = 32
 _GROUPS_PER_UNIT = 6
 _TASKS_PER_CORE = 4
@@ -56,6 +58,7 @@ def _order(dtype: DType, descending: bool = False) -> bytes:
     )
 
 
+@replanned
 def sort_rows(a: Array, descending: bool = False, positions: bool = False) -> Array:
     """A real array, stably sorted along its last axis, or the int64 `positions` that sort it.
 
@@ -74,7 +77,8 @@ def sort_rows(a: Array, descending: bool = False, positions: bool = False) -> Ar
 
 
 def _on_gpu(backend: "Backend") -> bool:
-    return backend.gpu_schedules and backend.group_size >= _GROUP
+    has_room = backend.group_size >= _GROUP and backend.local_bytes >= _LOCAL_BYTES
+    return backend.gpu_schedules and has_room
 
 
 def _items(backend: "Backend", dtype: DType) -> int:
@@ -163,6 +167,7 @@ def can_select(rows: Array, count: int) -> bool:
     return is_long and count <= _RANKS[-1] and rows.dtype.kind != "c" and rows.size > 0
 
 
+@replanned
 def select_in_rows(rows: Array, ranks: Array) -> Array:
     """`result[row, k]` is the value that sorting the row would put at `ranks[row, k]`.
 
@@ -193,6 +198,7 @@ def select_in_rows(rows: Array, ranks: Array) -> Array:
     return prefixes[:, :wanted]
 
 
+@replanned
 def search_rows(rows: Array, queries: Array, after_equals: bool) -> Array:
     """Where `queries` of the same dtype belong in sorted `rows`, whose leading axes they share."""
     backend, part = rows._storage.backend, real_dtype(rows.dtype)

@@ -13,6 +13,7 @@ from .._engine.plans.common import ceil_div
 from .._meta.dtypes import FLOAT32, FLOAT64, INT64, DType
 from .._meta.layout import Shape, dense
 from .._meta.operations import typed
+from .._runtime.limits import replanned
 from . import reductions
 from .offsets import Selection
 from .sorting import searchsorted
@@ -33,6 +34,7 @@ _PADDING = 8
 _MOST_ATOMICS = 2**32 - 1
 
 
+@replanned
 def tally(
     samples: Array, count: int, edges: Array | None = None, weights: Array | None = None
 ) -> Array:

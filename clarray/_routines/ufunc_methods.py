@@ -26,6 +26,7 @@ from .._meta.dtypes import FLOAT16, FLOAT32, DType, same_size_dtype
 from .._meta.layout import broadcast_shapes
 from .._meta.operations import TABLE, Operation, typed
 from .._meta.reducers import neutral_element
+from .._runtime.limits import replanned
 from .advanced_indexing import Key
 from .joining import concatenate
 from .offsets import Selection, as_indices, between, memory_order
@@ -183,6 +184,7 @@ def _checked_starts(function: ufunc, indices: Any, a: Array, axis: int) -> Array
     return contiguous(as_array(indices, backend=a._storage.backend))
 
 
+@replanned
 def _reduce_segments(function: ufunc, values: Array, starts: Array, out: Array) -> None:
     backend, dtype = values._storage.backend, values.dtype
     if function is ufuncs.power and dtype.kind == "i":

@@ -2,6 +2,7 @@
 
 import atexit
 import contextlib
+import math
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +13,7 @@ from .._meta.settings import settings
 from . import forks, profiling
 from .backlog import Backlog, CommandFailed
 from .compiler import Compiler, Kernel
+from .limits import GroupTooLarge
 from .memory import Buffer, Pool
 from .staging import Staging
 
@@ -46,7 +48,7 @@ class Backend:
         self.compute_units = int(handle.max_compute_units)
         self.local_bytes = int(handle.local_mem_size)
         self.parameter_bytes = int(handle.max_parameter_size)
-        self.group_size = min(256, 1 << (int(handle.max_work_group_size).bit_length() - 1))
+        self.limit_groups(min(handle.max_work_group_size, handle.max_work_item_sizes[0]))
 
         self._context = pyopencl.Context([handle])
         self._queue = self._plain_queue = pyopencl.CommandQueue(self._context)
@@ -63,6 +65,11 @@ class Backend:
         forks.register(after_in_child=self._abandon)
         atexit.register(self._finish_at_exit)
 
+    def limit_groups(self, work_items: int) -> None:
+        """No plan may pass `largest_group`, and most take `group_size`. Both are powers of two."""
+        self.largest_group = 1 << (int(work_items).bit_length() - 1)
+        self.group_size = min(256, self.largest_group)
+
     def allocate(self, nbytes: int) -> Buffer:
         if self._refusal:
             raise RuntimeError(self._refusal)
@@ -77,6 +84,8 @@ class Backend:
     ) -> None:
         """Each argument is a Buffer, or the bytes of a value."""
         handle = kernel.handle
+        if kernel.in_memory:
+            arguments = self._with_uploads(arguments, kernel.in_memory)
         for position, argument in enumerate(arguments):
             if type(argument) is bytes:
                 # set_arg would first try, at 10 µs each, every other kind of argument.
@@ -91,10 +100,25 @@ class Backend:
         except pyopencl.MemoryError as error:
             raise MemoryError(f"the device has no memory left to run {kernel.name}") from error
         except pyopencl.Error as error:
+            asked, limit = math.prod(group_size or ()), self._group_limit_of(handle)
+            if asked > limit > 0:
+                raise GroupTooLarge(self, kernel.name, asked, limit) from error
             raise RuntimeError(f"launching the kernel {kernel.name} failed: {error}") from error
         if profiling.active or settings.debug:
             profiling.count_launch(kernel.name, global_size, event)
         self._count_command(kernel.name, event)
+
+    def _group_limit_of(self, kernel: Any) -> int:
+        query = pyopencl.kernel_work_group_info.WORK_GROUP_SIZE
+        return int(kernel.get_work_group_info(query, self.device._handle))
+
+    def _with_uploads(self, arguments: Sequence[Any], positions: Sequence[int]) -> list[Any]:
+        flags = pyopencl.mem_flags.READ_ONLY | pyopencl.mem_flags.COPY_HOST_PTR
+        changed = list(arguments)
+        for k in positions:
+            handle = pyopencl.Buffer(self._context, flags, hostbuf=arguments[k])
+            changed[k] = Buffer(handle, len(arguments[k]))
+        return changed
 
     def upload(self, buffer: Buffer, start: int, data: numpy.ndarray) -> None:
         """Copy the bytes `data` to `buffer`. The caller may change `data` at once."""

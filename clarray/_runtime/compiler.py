@@ -11,6 +11,7 @@ import pyopencl
 
 from .._codegen.body import Source
 from .._codegen.pocl_header import with_own_header
+from .._codegen.struct_parameters import IN_MEMORY, with_structs_in_memory
 from .._codegen.user_code import with_user_lines
 from .._meta.settings import settings
 from . import cache, profiling
@@ -22,6 +23,7 @@ _MAX_PROGRAMS = 2048
 class Kernel(NamedTuple):
     name: str
     handle: Any
+    in_memory: tuple[int, ...] = ()  # the positions of the structs that it takes in buffers
 
 
 class Program(NamedTuple):
@@ -37,6 +39,7 @@ class Compiler:
     def __init__(self, context: Any, handle: Any) -> None:
         self._context = context
         self._handle = handle
+        self._parameter_bytes = int(handle.max_parameter_size)
         self._identity = identity(handle)
         self._programs: OrderedDict[tuple[Any, ...], Program] = OrderedDict()
         self._slow_header = "PoCL 3.0" in handle.platform.version
@@ -62,11 +65,19 @@ class Compiler:
         profiling.count_build(source.name)
         if settings.debug > 1:
             profiling.debug(source.text)
-        kernels = [Kernel(k.function_name, k) for k in self._load_or_build(source).all_kernels()]
+        kernels = self._kernels(source)
         program = self._programs[key] = Program({k.name: k for k in kernels}, source)
         if len(self._programs) > _MAX_PROGRAMS:
             self._programs.popitem(last=False)
         return program
+
+    def _kernels(self, source: Source) -> list[Kernel]:
+        if source.parameter_bytes > self._parameter_bytes:
+            text = with_structs_in_memory(source.text)
+            if text != source.text:
+                program = self._described(source._replace(text=text))
+                return [Kernel(k.function_name, k, _in_memory(k)) for k in program.all_kernels()]
+        return [Kernel(k.function_name, k) for k in self._load_or_build(source).all_kernels()]
 
     # pyopencl's own Program class would add its cache, which is slower and writes to the home
     # folder, and would turn build logs into warnings.
@@ -89,10 +100,13 @@ class Compiler:
         return self._build_or_explain(source)
 
     def described_kernels(self, source: Source) -> dict[str, Kernel]:
-        """Kernels that can tell their parameters. A binary loses those, so nothing is cached."""
         profiling.count_build(source.name)
-        program = _interruptibly(self._build_or_explain, source, " -cl-kernel-arg-info")
-        return {k.function_name: Kernel(k.function_name, k) for k in program.all_kernels()}
+        kernels = self._described(source).all_kernels()
+        return {k.function_name: Kernel(k.function_name, k) for k in kernels}
+
+    def _described(self, source: Source) -> Any:
+        """Its kernels can tell their parameters. A binary loses those, so nothing is cached."""
+        return _interruptibly(self._build_or_explain, source, " -cl-kernel-arg-info")
 
     def _build_or_explain(self, source: Source, more_options: str = "") -> Any:
         program: Any = pyopencl._cl._Program(self._context, source.text)
@@ -106,6 +120,11 @@ class Compiler:
     def _build(self, program: Any, more_options: str = "") -> Any:
         program._build((self._options + more_options).encode(), [self._handle])
         return program
+
+
+def _in_memory(kernel: Any) -> tuple[int, ...]:
+    names = [kernel.get_arg_info(k, pyopencl.kernel_arg_info.NAME) for k in range(kernel.num_args)]
+    return tuple(k for k, name in enumerate(names) if name.endswith(IN_MEMORY))
 
 
 def _interruptibly(build: Callable[..., Any], *args: Any) -> Any:

@@ -30,10 +30,10 @@ class Report(NamedTuple):
     launched: set[tuple[str, str]]  # files of kernels/, with the names of kernels made from them
 
 
-def simulate(table, *keys, way="plainly", **options):
+def simulate(table, *keys, way="Simulation", **options):
     """Run the cases under `keys` of `table`, which is "module:name".
 
-    `way` names a method of `simulation.Simulation`. Each option sets an OCLGRIND_ variable.
+    `way` names a class of `simulation`. Each option sets an OCLGRIND_ variable.
     """
     environment = {
         name: value

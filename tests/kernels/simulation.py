@@ -1,6 +1,7 @@
 """The child process of `oclgrind.simulate`. All that it prints without a mark is a fault."""
 
 import importlib
+import math
 import sys
 import traceback
 
@@ -9,7 +10,7 @@ import pyopencl
 
 from clarray._codegen import templates
 from clarray._meta.settings import settings
-from clarray._runtime import backend, cache
+from clarray._runtime import backend, cache, limits
 from clarray._runtime.devices import Device
 from clarray._runtime.memory import Buffer
 from tests.kernels.cases import THRESHOLDS
@@ -31,7 +32,7 @@ class Simulation:
         self._enqueue, backend._enqueue = backend._enqueue, self._launch
         cache.load = lambda key: None  # a report on a binary quotes no source
 
-    def plainly(self, case):
+    def run(self, case):
         self.backend.gpu_schedules, settings.tier = case.schedules == "gpu", case.tier
         with self.device:
             check(case.body, *case.hosts, ulps=case.ulps)
@@ -65,6 +66,60 @@ class Simulation:
         return event
 
 
+class Overestimating(Simulation):
+    """Each case starts with plans for large groups, which the driver refuses."""
+
+    def run(self, case):
+        self.backend.limit_groups(1024)
+        limits.forget_plans()
+        super().run(case)
+
+
+class Refusing(Overestimating):
+    """Two limits for which Oclgrind has no option: on parameters, and on one kernel's groups.
+
+    A case runs once more for each kernel that it is the first to launch, with that one limited.
+    """
+
+    PARAMETER_BYTES = 256
+    GROUP = 16
+
+    def __init__(self):
+        super().__init__()
+        self.backend.parameter_bytes = self.backend.compiler._parameter_bytes = self.PARAMETER_BYTES
+        self._launch_on, self.backend.launch = self.backend.launch, self._launch_if_it_fits
+        self._limited, self._in_larger_groups = None, set()
+
+    def run(self, case):
+        earlier = set(self._in_larger_groups)
+        super().run(case)
+        for kernel in sorted(self._in_larger_groups - earlier):
+            try:
+                self._limited = kernel
+                super().run(case)
+                assert self.backend.group_size == self.GROUP, "no launch was refused"
+            except Exception as error:
+                error.add_note(f"where groups are limited for {kernel}")
+                raise
+            finally:
+                self._limited = None
+
+    def _launch_if_it_fits(self, kernel, global_size, group_size, arguments):
+        by_value = [x for k, x in enumerate(arguments) if k not in kernel.in_memory]
+        size = sum(len(x) if isinstance(x, bytes) else 8 for x in by_value)
+        assert size + 8 * len(kernel.in_memory) <= self.PARAMETER_BYTES, kernel.name
+        if (asked := math.prod(group_size)) > self.GROUP:
+            files = self._files_of[kernel.handle.int_ptr]
+            # All that are generated from one schedule count as one kernel.
+            schedules = [path for path in files if "void $name(" in templates.read(path)]
+            which = schedules[0] if schedules else f"{kernel.name} of {files[0]}"
+            if which == self._limited:
+                raise limits.GroupTooLarge(self.backend, kernel.name, asked, self.GROUP)
+            if self._limited is None:
+                self._in_larger_groups.add(which)
+        self._launch_on(kernel, global_size, group_size, arguments)
+
+
 def lower_thresholds():
     for path, value in THRESHOLDS.items():
         home, name = f"clarray.{path}".rsplit(".", 1)
@@ -78,12 +133,12 @@ def main(way, table, *keys):
     module, name = table.split(":")
     cases = getattr(importlib.import_module(module), name)
     lower_thresholds()
-    run = getattr(Simulation(), way)
+    simulation = globals()[way]()
     for key in keys:
         for case in cases[key]:
             print(f"{CASE}{case.place}")
             try:
-                run(case)
+                simulation.run(case)
             except Exception:
                 traceback.print_exc(limit=-5)
 

@@ -1,12 +1,12 @@
 """Plans for fused elementwise kernels: the choice of schedule, vector width and geometry."""
 
 import math
-from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from ..._codegen.body import Access, Fusion, Operand, Step
 from ..._codegen.elementwise import cpu_source, gpu_source, tiled_source
 from ..._meta.layout import collapse
+from ..._runtime.limits import plan_cache
 from ..graph import Node
 from ..trace import Trace
 from .common import (
@@ -42,7 +42,7 @@ def run_fused(backend: "Backend", trace: Trace, outputs: dict[int, Node]) -> Non
     plan.run(backend, nodes, trace.scalars)
 
 
-@lru_cache(maxsize=MAX_PLANS)
+@plan_cache(MAX_PLANS)
 def _plan(
     backend: "Backend",
     on_gpu: bool,

@@ -2,13 +2,13 @@
 
 import math
 import struct
-from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy
 
 from ..._meta.dtypes import FLOAT64, DType
 from ..._meta.layout import Layout, broadcast_strides, collapse
+from ..._runtime.limits import plan_cache
 from ..launch import KernelFile
 from .common import ceil_div
 
@@ -81,7 +81,7 @@ _TILINGS = {
 }
 
 
-@lru_cache(maxsize=4096)
+@plan_cache(4096)
 def plan_product(backend: "Backend", gpu: bool, c: Layout, a: Layout, b: Layout) -> Plan | None:
     """None if the stack has more separate axes than the kernels take."""
     strides = [broadcast_strides(x, c.ndim) for x in (a, b, c)]
@@ -178,7 +178,7 @@ class _Planner:
         if self._gpu:
             rows, columns, own_rows, own_columns, depth = tiling = self._tiling(outer, inner)
             group = tiling.group_size
-            if group > backend.group_size:
+            if not self._fits(tiling):
                 return self.direct(outer, inner)
             kernels = self._kernels(
                 "gpu",
@@ -209,13 +209,13 @@ class _Planner:
             enough = tiles * _count(stack) >= backend.compute_units
             # A large tile runs nearly alone on its unit, so nothing hides its start and its end.
             lasting = tiling.rows <= max(64, inner.extent)
-            fits = (
-                tiling.group_size <= backend.group_size
-                and tiling.local_elements * size <= backend.local_bytes
-            )
-            if filled > 0.7 and enough and lasting and fits:
+            if filled > 0.7 and enough and lasting and self._fits(tiling):
                 return tiling
         return _SMALL_TILING
+
+    def _fits(self, tiling: Tiling) -> bool:
+        backend, local_bytes = self._backend, tiling.local_elements * self._dtype.itemsize
+        return tiling.group_size <= backend.group_size and local_bytes <= backend.local_bytes
 
 
 def _terms_are_adjacent(outer: list[Axis], inner: Axis) -> bool:

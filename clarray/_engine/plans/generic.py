@@ -1,13 +1,13 @@
 """Plans for the generic kernels, which run a trace one step at a time."""
 
 import struct
-from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..._codegen.generic import SOURCE_IOTA, SOURCE_SCALAR, GenericKernel, generic_source, kin
 from ..._meta.dtypes import DEVICE_DTYPES
 from ..._meta.layout import Layout, broadcast_strides, collapse
 from ..._meta.operations import COSTLY, Operation, PerLane
+from ..._runtime.limits import GroupTooLarge, plan_cache, replanned
 from ..graph import Node, new_leaf
 from ..trace import Trace
 from .common import MAX_PLANS, ceil_div, pad_rank
@@ -42,7 +42,10 @@ def run_generic(backend: "Backend", trace: Trace, outputs: dict[int, Node]) -> N
             continue
         inputs = [values.get(k, arg) for k, arg in zip(arguments, node.args, strict=True)]
         values[number] = outputs.get(number) or new_leaf(backend, node.layout)
-        _run_step(backend, operation, [values[number], *inputs])
+        try:
+            _run_step(backend, operation, [values[number], *inputs])
+        except GroupTooLarge:
+            replanned(_run_step)(backend, operation, [values[number], *inputs])
         for used in arguments:
             if last_use[used] == number:
                 values.pop(used, None)
@@ -66,7 +69,7 @@ def _run_step(backend: "Backend", operation: Operation, operands: list[Any]) -> 
     backend.launch(plan.kernel, plan.global_size, plan.group_size, arguments)
 
 
-@lru_cache(maxsize=MAX_PLANS)
+@plan_cache(MAX_PLANS)
 def _plan(
     backend: "Backend", on_gpu: bool, operation: Operation, layouts: tuple[Layout | None, ...]
 ) -> _StepPlan:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ..._codegen.handwritten import handwritten_source
 from ..._meta.layout import Layout
+from ..._runtime.limits import replanned
 from .common import MAX_PLANS, ceil_div
 
 if TYPE_CHECKING:
@@ -23,6 +24,7 @@ class Margins(NamedTuple):
     slabs: int
     largest: int
 
+    @replanned
     def copy(self, backend: "Backend", source: "Buffer", target: "Buffer") -> None:
         per_item, group = (1, backend.group_size) if backend.gpu_schedules else (_CPU_CHUNK, 1)
         parameters = (("T", self.whole.dtype), ("PER_ITEM", per_item))

@@ -1,7 +1,6 @@
 """Plans for reductions: the choice of schedule, and how the work is split."""
 
 import math
-from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..._codegen.body import Access, Fusion, Operand, Step
@@ -9,6 +8,7 @@ from ..._codegen.reduction import Reduction, reduction_source
 from ..._meta.dtypes import DType
 from ..._meta.layout import Layout, Shape, collapse, dense
 from ..._meta.reducers import Reducer
+from ..._runtime.limits import plan_cache
 from ..graph import LOAD, Node, new_leaf
 from ..trace import Trace
 from .common import (
@@ -82,7 +82,7 @@ def run_reduction(
     return result
 
 
-@lru_cache(maxsize=MAX_PLANS)
+@plan_cache(MAX_PLANS)
 def _plan(backend: "Backend", on_gpu: bool, problem: _Problem) -> _Passes:
     kept = [axis for axis in range(len(problem.shape)) if axis not in problem.axes]
     order = tuple(kept.index(axis) for axis in problem.order if axis in kept)

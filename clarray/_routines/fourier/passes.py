@@ -3,7 +3,6 @@
 import struct
 from collections.abc import Callable
 from enum import IntFlag
-from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy
@@ -13,6 +12,7 @@ from ..._array.make import allocate
 from ..._engine.launch import KernelFile, Written
 from ..._engine.plans.common import ceil_div
 from ..._meta.dtypes import COMPLEX64, DType, real_dtype
+from ..._runtime.limits import plan_cache, replanned
 from . import tables
 from .factors import generic_radices, line_lengths, specialised_radices
 
@@ -82,6 +82,7 @@ class _Pass(NamedTuple):
     description: bytes
 
 
+@replanned
 def run(
     batch: Batch,
     source: Array,
@@ -114,7 +115,7 @@ def run(
         source = result
 
 
-@lru_cache(maxsize=256)
+@plan_cache(256)
 def _plan(
     backend: "Backend", gpu_schedules: bool, batch: Batch, reading: End, writing: End
 ) -> list[_Pass]:

@@ -7,6 +7,7 @@ from ..._array.convert import NeedsNumPy, as_arrays
 from ..._engine.launch import KernelFile
 from ..._engine.plans.common import ceil_div
 from ..._meta.layout import Shape
+from ..._runtime.limits import replanned
 
 ROWS = 8
 _MAX_EXTENT = 2**30
@@ -29,6 +30,7 @@ def check_extents(shape: Shape) -> None:
         raise ValueError(f"an image's rows and columns must have fewer than {_MAX_EXTENT} values")
 
 
+@replanned
 def launch(kernels: KernelFile, name: str, result: Array, shape: Shape, *args: Any) -> None:
     """Run a kernel with one work-item for each strip of `result`, whose NHWC shape is `shape`."""
     count, rows, columns, channels = shape

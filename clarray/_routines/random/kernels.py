@@ -11,6 +11,7 @@ from ..._array.make import contiguous
 from ..._engine.launch import KernelFile, Written
 from ..._engine.plans.common import ceil_div
 from ..._meta.dtypes import FLOAT32, FLOAT64, INT64, UINT64, DType
+from ..._runtime.limits import plan_cache, replanned
 from ..shapes import broadcast_to
 
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ _PCG64_RUN = 512
 _CPU_RUN = 2**13
 
 
-@lru_cache(maxsize=256)
+@plan_cache(256)
 def _share(
     backend: "Backend", gpu_schedules: bool, count: int, most_each: int
 ) -> tuple[int, int, int]:
@@ -52,6 +53,7 @@ def _pcg64_output(state: int) -> int:
     return (folded >> turn | folded << 64 - turn) % 2**64
 
 
+@replanned
 def fill_from_pcg64(out: Array, bits: Any, shift: float, scale: float, drawn: DType) -> None:
     """`shift + scale * random(dtype=drawn)` as NumPy draws it, and `bits` moves on as there."""
     backend, is_single = out._storage.backend, drawn == FLOAT32
@@ -91,11 +93,18 @@ def _launch_philox(
     path: str, name: str, working: DType, out: Array, bits: Any, count: int, *arguments: Any
 ) -> None:
     """A kernel that computes in `working`. It gets a new key from `bits`, and counts from zero."""
+    key = bits.random_raw(4).astype(numpy.uint32).tobytes()
+    _launch_with_key(path, name, working, out, key, count, *arguments)
+
+
+@replanned
+def _launch_with_key(
+    path: str, name: str, working: DType, out: Array, key: bytes, count: int, *arguments: Any
+) -> None:
     backend = out._storage.backend
     groups, group_size, each = _share(backend, backend.gpu_schedules, count, _PHILOX_RUN)
     kernels = KernelFile(backend, path, T=working, T_BITS=8 * working.itemsize, GROUP=group_size)
     share = struct.pack("2q", count, each * group_size)
-    key = bits.random_raw(4).astype(numpy.uint32).tobytes()
     kernels.launch(name, groups, group_size, Written(out), share, key, *arguments)
 
 

@@ -9,6 +9,7 @@ from ...._engine.launch import Written
 from ...._engine.plans.common import ceil_div, ceil_power_of_two
 from ...._meta.dtypes import real_dtype
 from ...._meta.layout import dense
+from ...._runtime.limits import replanned
 from ...conversion import real
 from ...gemm import gemm_into
 from ...matmul import conjugated
@@ -25,6 +26,10 @@ _pack_step = struct.Struct("14q").pack
 Place = tuple[int, int]
 
 
+def _kernels(like: Array) -> Kernels:
+    return Kernels(like, "householder", group=256)
+
+
 class Reflectors:
     """For each matrix of a stack, Q as the product of `steps` reflectors of `length` elements."""
 
@@ -34,7 +39,7 @@ class Reflectors:
         self.vectors = constant(like._storage.backend, dense(like.dtype, (count, steps, length)), 0)
         self.tau = new(like, count, steps)
         self.beta = new(like, count, steps, dtype=real_dtype(like.dtype))
-        self._kernels = Kernels(like, "householder", group=256)
+        self._kernels = _kernels(like)
         self._block_factors: dict[int, Array] = {}
 
     def reflect(
@@ -75,6 +80,7 @@ class Reflectors:
         for start in reversed(range(0, self.tau.shape[1], _PANEL)):
             self.apply_panel(start, c[:, start:, start if is_identity else 0 :])
 
+    @replanned
     def apply_panel(self, start: int, c: Array, *, adjoint: bool = False) -> None:
         """Multiply `c`, the rows from `start` on, by I - V T V^H or by its adjoint."""
         rows = self.vectors[:, start : start + _PANEL, start:]
@@ -84,7 +90,7 @@ class Reflectors:
             gram, factor = new(c, count, width, width), new(c, count, width, width)
             gemm_into(gram, v_adjoint, v)
             arguments = gram, self.tau[:, start:], self.tau.shape[1], Written(factor), count, width
-            self._kernels.launch("block_factor", count * width, 1, *arguments)
+            _kernels(c).launch("block_factor", count * width, 1, *arguments)
             self._block_factors[start] = factor
         transposed = self._block_factors[start]
         factor = conjugated(transposed) if adjoint else matrix_transpose(transposed)
@@ -98,6 +104,7 @@ def _in_fortran_order(a: Array) -> Array:
     return matrix_transpose(stored(copy_of(matrix_transpose(a), order="C")))
 
 
+@replanned
 def factorise(a: Array, q_columns: int) -> tuple[Array, Array, Array]:
     """The first `q_columns` columns of Q; R with the reflectors below it, as in LAPACK; and tau."""
     count, m, n = a.shape
@@ -126,6 +133,7 @@ def factorise(a: Array, q_columns: int) -> tuple[Array, Array, Array]:
     return q, a, reflectors.tau
 
 
+@replanned
 def tridiagonalise(a: Array) -> tuple[Array, Array, Reflectors]:
     """The diagonal and subdiagonal of the real Q^H A Q, and Q without its first row and column."""
     n = a.shape[1]
@@ -136,6 +144,7 @@ def tridiagonalise(a: Array) -> tuple[Array, Array, Reflectors]:
     return real(diagonal(a, 0, 1, 2)), q.beta, q
 
 
+@replanned
 def bidiagonalise(a: Array) -> tuple[Reflectors, Reflectors]:
     """Q and P of square matrices Q B P^T, where P lacks its first row and column.
 

@@ -3,12 +3,14 @@
 from ...._array.classes import Array
 from ...._engine.launch import Written
 from ...._meta.dtypes import real_dtype
+from ...._runtime.limits import replanned
 from ..factoring import strides_of
 from .support import Kernels, new
 
 LARGEST = 32
 
 
+@replanned
 def jacobi_eigh(a: Array, with_vectors: bool) -> tuple[Array, Array]:
     """As `spectra.diagonalise`."""
     count, n, _ = a.shape
@@ -21,6 +23,7 @@ def jacobi_eigh(a: Array, with_vectors: bool) -> tuple[Array, Array]:
     return values, vectors
 
 
+@replanned
 def jacobi_svd(a: Array, u_columns: int) -> tuple[Array, Array, Array]:
     """As `spectra.decompose`."""
     count, m, n = a.shape

@@ -6,6 +6,7 @@ from ...._array.ufuncs import ufuncs
 from ...._engine.launch import Written
 from ...._engine.plans.common import ceil_div, ceil_power_of_two
 from ...._meta.dtypes import INT32
+from ...._runtime.limits import replanned
 from ...gemm import gemm_into
 from ...shapes import reshape
 from .jacobi import jacobi_eigh
@@ -27,6 +28,7 @@ def _below_one(d: Array, e: Array) -> tuple[Array, Array, Array]:
     return contiguous(d * unit), contiguous(e * unit), unit
 
 
+@replanned
 def largest_eigenvalues(d: Array, e: Array, wanted: int) -> Array:
     """The `wanted` largest in ascending order, by bisection."""
     count, n = d.shape
@@ -36,6 +38,7 @@ def largest_eigenvalues(d: Array, e: Array, wanted: int) -> Array:
     return values / unit
 
 
+@replanned
 def eigensystem(d: Array, e: Array) -> tuple[Array, Array]:
     """Ascending eigenvalues and their vectors, by divide and conquer.
 

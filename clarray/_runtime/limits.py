@@ -1,0 +1,70 @@
+"""Planning again for a kernel that takes smaller work-groups than its device does.
+
+That limit depends on the kernel's registers, so it is known only after the build. And some drivers
+report less than they accept, so only a refused launch counts. It lowers the device's `group_size`
+for good, and whoever chose the size then starts again.
+"""
+
+from collections.abc import Callable
+from functools import lru_cache, wraps
+from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
+
+if TYPE_CHECKING:
+    from .backend import Backend
+
+Parameters = ParamSpec("Parameters")
+Result = TypeVar("Result")
+
+_plan_caches: list[Any] = []
+_lowerings = 0
+
+
+class GroupTooLarge(RuntimeError):
+    """A launch was refused, and so has changed nothing."""
+
+    def __init__(self, backend: "Backend", kernel: str, asked: int, limit: int) -> None:
+        super().__init__(
+            f"the kernel {kernel} takes at most {limit} work-items in a group on "
+            f"{backend.device.name}, not {asked}"
+        )
+        self.backend, self.limit = backend, limit
+
+
+def replanned(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
+    """For a function that chooses a group size and launches: call it again after a refusal.
+
+    Before its last launch, it must change nothing but its own temporaries.
+    """
+
+    @wraps(function)
+    def within_limits(*args: Parameters.args, **kwargs: Parameters.kwargs) -> Result:
+        global _lowerings
+        while True:
+            when_planned = _lowerings
+            try:
+                return function(*args, **kwargs)
+            except GroupTooLarge as refusal:
+                if refusal.limit < refusal.backend.largest_group:
+                    refusal.backend.limit_groups(refusal.limit)
+                    _lowerings += 1
+                if _lowerings == when_planned:  # a new plan would be the same
+                    raise
+                forget_plans()
+
+    return within_limits
+
+
+def plan_cache(size: int) -> Callable[[Callable[..., Result]], Callable[..., Result]]:
+    """`lru_cache`, for results that depend on a device's limits."""
+
+    def decorate(function: Callable[..., Result]) -> Callable[..., Result]:
+        cached = lru_cache(size)(function)
+        _plan_caches.append(cached)
+        return cached
+
+    return decorate
+
+
+def forget_plans() -> None:
+    for cached in _plan_caches:
+        cached.cache_clear()
