@@ -4,27 +4,20 @@ from typing import TYPE_CHECKING
 
 from .._meta.layout import Layout
 from .._meta.operations import copy_as
-from .._meta.settings import settings
+from .._runtime.compiler import StillBuilding
 from .._runtime.limits import GroupTooLarge, replanned
 from .graph import Node, new_leaf, new_node
 from .keeping import mark_stored, values_to_keep
 from .plans.elementwise import run_fused
 from .plans.generic import run_generic
+from .plans.tiers import is_cold
 from .pushdown import pushed, should_push
 from .trace import Trace
 
 if TYPE_CHECKING:
     from .._runtime.backend import Backend
 
-# A structure earns a kernel of its own once the generic kernels have spent this many launches on
-# it. Counting launches rather than time keeps every run of a program alike.
-_HOT = 200
-# A generic kernel gets through this many elements in the time of a launch.
-_CPU_ELEMENTS_PER_LAUNCH, _GPU_ELEMENTS_PER_LAUNCH = 2**12, 2**16
-_MAX_COLD_LAUNCHES = 64
-_MAX_STRUCTURES = 4096
 _MAX_OPERANDS = 32
-_heat: dict[object, int] = {}
 
 
 def store(backend: "Backend", node: Node) -> None:
@@ -46,15 +39,21 @@ def run(
     outputs = kept.copy()
     for position, root in enumerate(trace.roots):
         outputs[root] = targets[position]
-    if is_cold(backend, trace, domain.size):
+    if is_cold(backend, trace.steps, domain.size) or not _try_fused(backend, trace, outputs):
         run_generic(backend, trace, outputs)
-    else:
+    if kept:
+        mark_stored(trace, kept)
+
+
+def _try_fused(backend: "Backend", trace: Trace, outputs: dict[int, Node]) -> bool:
+    try:
         try:
             run_fused(backend, trace, outputs)
         except GroupTooLarge:  # the wrapper stays off the usual path, where microseconds count
             replanned(run_fused)(backend, trace, outputs)
-    if kept:
-        mark_stored(trace, kept)
+    except StillBuilding:
+        return False
+    return True
 
 
 def prepare(backend: "Backend", roots: tuple[Node, ...], domain: Layout) -> Trace:
@@ -67,23 +66,6 @@ def prepare(backend: "Backend", roots: tuple[Node, ...], domain: Layout) -> Trac
             store(backend, part)
         else:
             return trace
-
-
-def is_cold(backend: "Backend", trace: Trace, size: int) -> bool:
-    """Whether the work is too small and too rare to be worth a build."""
-    per_launch = _CPU_ELEMENTS_PER_LAUNCH if backend.is_cpu else _GPU_ELEMENTS_PER_LAUNCH
-    if size > (2**31 - 1 if settings.tier else _MAX_COLD_LAUNCHES * per_launch):
-        return False
-    heat = 0 if settings.tier else _heat.get(trace.steps, 0)
-    # No generic kernel takes four operands, as a wrap or a user's ufunc may.
-    if heat >= _HOT or max(map(len, trace.steps)) > 4:
-        return False
-    if settings.tier:
-        return settings.tier == "generic"
-    if len(_heat) >= _MAX_STRUCTURES:
-        _heat.clear()
-    _heat[trace.steps] = heat + (len(trace.steps) - len(trace.leaves)) * (1 + size // per_launch)
-    return True
 
 
 def copy_node(source: Node | bytes, layout: Layout) -> Node:

@@ -5,11 +5,12 @@ from .._meta.reducers import Reducer
 from .._meta.settings import settings
 from .._runtime.devices import lock
 from .._runtime.limits import GroupTooLarge, replanned
-from .evaluate import copy_node, is_cold, prepare, store
+from .evaluate import copy_node, prepare, store
 from .graph import Node, Storage, View, iota, node_of, storage_of
 from .keeping import mark_stored, values_to_keep
 from .plans.common import SMALL
 from .plans.reduction import run_reduction
+from .plans.tiers import is_cold
 
 
 def reduce(view: View, axes: Shape, reducer: Reducer, order: Shape) -> Storage:
@@ -26,7 +27,7 @@ def reduce(view: View, axes: Shape, reducer: Reducer, order: Shape) -> Storage:
         trace = prepare(backend, roots, layout)
         # Only small reductions add in the same order on both tiers.
         is_small = layout.size <= SMALL or settings.tier is not None
-        cold = is_small and is_cold(backend, trace, layout.size)
+        cold = is_small and is_cold(backend, trace.steps, layout.size)
         if cold and operand.args:
             store(backend, operand)
             trace = prepare(backend, roots, layout)

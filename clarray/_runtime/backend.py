@@ -41,6 +41,9 @@ class Backend:
         # Any device can run either family of schedules; tests switch this.
         # llvmpipe emulates a GPU, and cuts short the long loops of the CPU schedules.
         self.gpu_schedules = not self.is_cpu or handle.name.startswith("llvmpipe")
+        # A CPU has no core to spare, and its vector functions may round differently by width, so
+        # that a result would depend on when a build ends.
+        self.builds_in_background = not self.is_cpu
         self.is_nvidia = "NVIDIA" in handle.platform.name
         # The major compute capability, which says what inline PTX may use.
         self.nvidia_generation = int(handle.compute_capability_major_nv) if self.is_nvidia else 0

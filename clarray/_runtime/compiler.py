@@ -1,8 +1,6 @@
 """A device's compile context: its build options, its programs and their disk cache."""
 
 import contextlib
-import queue
-import threading
 from collections import OrderedDict
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -16,8 +14,16 @@ from .._codegen.user_code import with_user_lines
 from .._meta.settings import settings
 from . import cache, profiling
 from .discovery import identity
+from .jobs import Job
 
 _MAX_PROGRAMS = 2048
+_MAX_JOBS = 8
+# Long enough to load a program from the disk cache.
+_LOADING_SECONDS = 0.01
+
+
+class StillBuilding(Exception):
+    pass
 
 
 class Kernel(NamedTuple):
@@ -42,6 +48,7 @@ class Compiler:
         self._parameter_bytes = int(handle.max_parameter_size)
         self._identity = identity(handle)
         self._programs: OrderedDict[tuple[Any, ...], Program] = OrderedDict()
+        self._jobs: dict[tuple[Any, ...], Job] = {}
         self._slow_header = "PoCL 3.0" in handle.platform.version
         options = ["-w"]
         if handle.single_fp_config & pyopencl.device_fp_config.CORRECTLY_ROUNDED_DIVIDE_SQRT:
@@ -61,15 +68,29 @@ class Compiler:
         if program is not None:
             self._programs.move_to_end(key)
             return program
-        source = generate(*description)
-        profiling.count_build(source.name)
-        if settings.debug > 1:
-            profiling.debug(source.text)
-        kernels = self._kernels(source)
-        program = self._programs[key] = Program({k.name: k for k in kernels}, source)
+        job = self._jobs.pop(key, None)
+        program = job.result() if job else self._program_of(_announced(generate(*description)))
+        self._programs[key] = program
         if len(self._programs) > _MAX_PROGRAMS:
             self._programs.popitem(last=False)
         return program
+
+    def program_if_ready(self, generate: Callable[..., Source], *description: Any) -> Program:
+        """Like `program`, but a build goes on in the background while this raises StillBuilding."""
+        key = (generate, *description)
+        if key not in self._programs and key not in self._jobs:
+            if len(self._jobs) >= _MAX_JOBS:
+                # What nobody came back for is on disk by now.
+                self._jobs = {k: job for k, job in self._jobs.items() if not job.is_done()}
+                raise StillBuilding
+            self._jobs[key] = Job(self._program_of, _announced(generate(*description)))
+            self._jobs[key].is_done(_LOADING_SECONDS)
+        if key in self._jobs and not self._jobs[key].is_done():
+            raise StillBuilding
+        return self.program(generate, *description)
+
+    def _program_of(self, source: Source) -> Program:
+        return Program({kernel.name: kernel for kernel in self._kernels(source)}, source)
 
     def _kernels(self, source: Source) -> list[Kernel]:
         if source.parameter_bytes > self._parameter_bytes:
@@ -86,7 +107,7 @@ class Compiler:
         if binary := cache.load(key):
             with contextlib.suppress(pyopencl.Error):
                 return self._build(pyopencl._cl._Program(self._context, [self._handle], [binary]))
-        return _interruptibly(self._build_and_save, source, key)
+        return Job(self._build_and_save, source, key).result()
 
     def _build_and_save(self, source: Source, key: str) -> Any:
         program = self._build_source(source)
@@ -106,7 +127,7 @@ class Compiler:
 
     def _described(self, source: Source) -> Any:
         """Its kernels can tell their parameters. A binary loses those, so nothing is cached."""
-        return _interruptibly(self._build_or_explain, source, " -cl-kernel-arg-info")
+        return Job(self._build_or_explain, source, " -cl-kernel-arg-info").result()
 
     def _build_or_explain(self, source: Source, more_options: str = "") -> Any:
         program: Any = pyopencl._cl._Program(self._context, source.text)
@@ -122,30 +143,13 @@ class Compiler:
         return program
 
 
+def _announced(source: Source) -> Source:
+    profiling.count_build(source.name)
+    if settings.debug > 1:
+        profiling.debug(source.text)
+    return source
+
+
 def _in_memory(kernel: Any) -> tuple[int, ...]:
     names = [kernel.get_arg_info(k, pyopencl.kernel_arg_info.NAME) for k in range(kernel.num_args)]
     return tuple(k for k, name in enumerate(names) if name.endswith(IN_MEMORY))
-
-
-def _interruptibly(build: Callable[..., Any], *args: Any) -> Any:
-    """A driver's compiler ignores Ctrl-C, so it runs on a thread that can be left to finish."""
-    outcomes: queue.SimpleQueue[Any] = queue.SimpleQueue()
-
-    def work() -> None:
-        try:
-            outcomes.put(build(*args))
-        except BaseException as error:
-            outcomes.put(error)
-
-    try:
-        threading.Thread(target=work, name="clarray build", daemon=False).start()
-    except RuntimeError:  # no thread starts while the interpreter shuts down
-        return build(*args)
-    while True:
-        # The signal may reach another thread, and then only a timeout wakes this one.
-        with contextlib.suppress(queue.Empty):
-            outcome = outcomes.get(timeout=0.1)
-            break
-    if isinstance(outcome, BaseException):
-        raise outcome
-    return outcome

@@ -146,6 +146,29 @@ def test_a_loop_builds_its_kernels_once_and_its_memory_stays_flat():
     assert peak <= first_peak + 1024
 
 
+def test_a_hot_loop_goes_on_while_its_kernel_is_built(monkeypatch):
+    backend, may_finish = backend_of(), threading.Event()
+    build = backend.compiler._program_of
+
+    def slow_build(source):
+        assert not source.name.startswith("fused") or may_finish.wait(60)
+        return build(source)
+
+    monkeypatch.setattr(backend, "builds_in_background", True)
+    monkeypatch.setattr(backend.compiler, "_program_of", slow_build)
+    host = sample(37, "i2")
+    x = clarray.asarray(host)
+    try:
+        assert {launches(lambda: (x ^ 5) * x - x) for _ in range(100)} == {3}
+        assert_same((x ^ 5) * x - x, (host ^ 5) * host - host)
+    finally:
+        may_finish.set()
+    for job in backend.compiler._jobs.values():
+        job.result()
+    assert launches(lambda: (x ^ 5) * x - x) == 1
+    assert_same((x ^ 5) * x - x, (host ^ 5) * host - host)
+
+
 def test_one_off_expressions_on_a_middling_array_share_their_kernels():
     a = clarray.asarray(sample(100_000))
     clarray.synchronize(a + a)

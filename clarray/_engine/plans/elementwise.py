@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from ..._codegen.body import Access, Fusion, Operand, Step
 from ..._codegen.elementwise import cpu_source, gpu_source, tiled_source
 from ..._meta.layout import collapse
+from ..._meta.operations import COSTLY
 from ..._runtime.limits import plan_cache
 from ..graph import Node
 from ..trace import Trace
@@ -23,6 +24,7 @@ from .common import (
     stride_values,
     widest_vector,
 )
+from .tiers import can_go_on_while_building
 
 if TYPE_CHECKING:
     from ..._runtime.backend import Backend
@@ -74,6 +76,8 @@ class _Planner:
         self.extents, self.strides = collapse(domain.shape, strides, domain.axis_order())
         pad_rank(self.extents, self.strides, 1, len(strides))
         self.wide_index = operands.need_wide_index(domain.size)
+        is_optional = can_go_on_while_building(backend, steps, domain.size)
+        self.build = backend.compiler.program_if_ready if is_optional else backend.compiler.program
 
     def move_transposed_axis(self) -> list[int]:
         """If large operands run along another axis than the result, make that axis the rows.
@@ -99,6 +103,8 @@ class _Planner:
 
     def gpu(self) -> Plan:
         widest = widest_vector(self.steps, self.operands, True)
+        if self.size <= SMALL and any(step[0].cost >= COSTLY for step in self.steps):
+            widest = 1  # every lane's copy of such a function adds to the build, and saves nothing
         width = min(widest, ceil_power_of_two(self.extents[-1]))
         operands = classify(self.strides[:-1], self.strides[-1], self._is_aligned, width)
         lane_step, vector_axis = 1, len(self.extents) - 1
@@ -122,7 +128,7 @@ class _Planner:
         values = stride_values([*axes, "column"], self.strides)
         values |= extent_values([*axes, "piece"], [*outer, pieces])
         values |= {"units": units, "columns": columns}
-        program = self.backend.compiler.program(gpu_source, fusion, vector_axis)
+        program = self.build(gpu_source, fusion, vector_axis)
         return Plan(program, values, self.wide_index, [ceil_div(units, group)], [group])
 
     def _unaligned_lanes(self) -> tuple[int, int]:
@@ -153,7 +159,7 @@ class _Planner:
         group = self.backend.group_size
         if group < tile:
             return self.gpu()
-        program = self.backend.compiler.program(tiled_source, fusion, tile, group)
+        program = self.build(tiled_source, fusion, tile, group)
         return Plan(program, values, self.wide_index, [blocks], [group])
 
     def cpu(self, transposed: bool) -> Plan:
@@ -172,7 +178,7 @@ class _Planner:
             width = min(width, _SHORT)
         operands = classify(self.strides[:-1], self.strides[-1], lambda k: False, width)
         fusion, values, blocks = self._blocks(operands, width, True, block_rows, block_columns)
-        program = self.backend.compiler.program(cpu_source, fusion)
+        program = self.build(cpu_source, fusion)
         return Plan(program, values, True, [blocks], [1])
 
     def _is_aligned(self, k: int) -> bool:

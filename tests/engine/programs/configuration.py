@@ -21,7 +21,7 @@ _LOWERED = {
 }
 # These call for kernels of their own, so the generic tier goes without them.
 _LOWERED_WITH_BUILDS = {
-    "_engine.evaluate._HOT": 12,
+    "_engine.plans.tiers._HOT": 12,
     "_engine.plans.elementwise.SMALL": 8,
     "_engine.plans.elementwise._CPU_BLOCK": 64,
     "_engine.plans.reduction.SMALL": 8,
