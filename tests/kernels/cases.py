@@ -169,6 +169,7 @@ CASES = {
         case(lambda np, a: a[1:].sum(), sample(1302, "f4"), ulps=99),
         case(lambda np, a: a.argmax(), sample(1301, "i2")),
         case(lambda np, a: (a * 2).max(1), strided((37, 35))),
+        case(lambda np, a: (a.max(0), a.any(1)), sample((7, 48), "u1")),
         case(lambda np, a: a.sum(0), sample((301, 5), "i4")),
         case(lambda np, a: a.sum(0), sample((3, 301), "c16"), ulps=8),
         case(lambda np, a: a.argmin(1), strided((3, 11, 7), "f4"), tier="generic"),

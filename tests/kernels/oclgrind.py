@@ -1,4 +1,4 @@
-"""Running cases under Oclgrind, in a child process that has no other OpenCL driver."""
+"""Running cases under Oclgrind, in a child process."""
 
 import os
 import subprocess
@@ -45,7 +45,7 @@ def simulate(table, *keys, way="Simulation", **options):
         child = subprocess.run(
             [sys.executable, "-u", "-m", "tests.kernels.simulation", way, table, *keys],
             cwd=ROOT,
-            env=environment | _as_only_driver(Path(folder)) | {"CLARRAY_FALLBACK": "error"},
+            env=environment | _loader_variables(Path(folder)) | {"CLARRAY_FALLBACK": "error"},
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,
@@ -56,7 +56,7 @@ def simulate(table, *keys, way="Simulation", **options):
     return _read(child.stdout.splitlines() + ending)
 
 
-def _as_only_driver(folder):
+def _loader_variables(folder):
     for prefix in _PREFIXES:
         for driver in [*prefix.glob(f"lib*/{_DRIVER}"), *prefix.glob(f"lib*/oclgrind/{_DRIVER}")]:
             (folder / "oclgrind.icd").write_text(f"{driver}\n")

@@ -4,13 +4,14 @@ import importlib
 import math
 import sys
 import traceback
+from types import SimpleNamespace
 
 import numpy
 import pyopencl
 
 from clarray._codegen import templates
 from clarray._meta.settings import settings
-from clarray._runtime import backend, cache, limits
+from clarray._runtime import backend, cache, compiler, limits
 from clarray._runtime.devices import Device
 from clarray._runtime.memory import Buffer
 from tests.kernels.cases import THRESHOLDS
@@ -22,7 +23,8 @@ class Simulation:
     """Oclgrind as a GPU, with a view of each allocation, build and launch."""
 
     def __init__(self):
-        self.device = Device(0, pyopencl.get_platforms()[0].get_devices()[0], "gpu")
+        (platform,) = [x for x in pyopencl.get_platforms() if x.name == "Oclgrind"]
+        self.device = Device(0, platform.get_devices()[0], "gpu")
         self.backend = self.device._open()
         # Oclgrind takes a buffer at a freed address to be as initialised as the old one was.
         self._memory = []
@@ -31,6 +33,8 @@ class Simulation:
         self._program, self.backend.compiler.program = self.backend.compiler.program, self._build
         self._enqueue, backend._enqueue = backend._enqueue, self._launch
         cache.load = lambda key: None  # a report on a binary quotes no source
+        # Oclgrind crashes if a program with constants is built on another thread.
+        compiler.Job = lambda work, *args: SimpleNamespace(result=lambda: work(*args))
 
     def run(self, case):
         self.backend.gpu_schedules, settings.tier = case.schedules == "gpu", case.tier
