@@ -101,7 +101,9 @@ def _resolve_views(backend: "Backend", trace: Trace, domain_size: int) -> None:
 def _part_to_split_off(backend: "Backend", trace: Trace, domain: Layout) -> Node | None:
     """About half of a trace that has more arguments than a kernel can take."""
     operands = len(trace.leaves) + len(trace.held) + len(trace.roots)
-    needed = operands * (16 + 8 * domain.ndim) + 24 * domain.ndim + 128
+    # Plans drop axes of length 1, but may pad what is left to three.
+    rank = domain.ndim if domain.ndim < 4 else max(3, domain.ndim - domain.shape.count(1))
+    needed = operands * (16 + 8 * rank) + 24 * rank + 128
     if trace.scalars:
         needed += len(b"".join(trace.scalars))
     if operands <= _MAX_OPERANDS and needed <= backend.parameter_bytes:

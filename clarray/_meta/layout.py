@@ -26,6 +26,11 @@ class Layout:
     __slots__ = ("c_contiguous", "dtype", "f_contiguous", "ndim", "shape", "size", "strides")
 
     def __init__(self, dtype: DType, shape: Shape, strides: Shape) -> None:
+        if len(shape) > MAX_RANK:
+            raise ValueError(
+                f"maximum supported dimension for an ndarray is currently {MAX_RANK}, "
+                f"found {len(shape)}"
+            )
         self.dtype = dtype
         self.shape = shape
         self.strides = strides
@@ -79,11 +84,6 @@ strided = lru_cache(maxsize=8192)(Layout)
 @lru_cache(maxsize=4096)
 def dense(dtype: DType, shape: Shape, order: Shape | None = None) -> Layout:
     """The layout of a new array. `order` lists the axes from the slowest; the default is C."""
-    if len(shape) > MAX_RANK:
-        raise ValueError(
-            f"maximum supported dimension for an ndarray is currently {MAX_RANK}, "
-            f"found {len(shape)}"
-        )
     strides = [0] * len(shape)
     step = 1
     for axis in reversed(order or range(len(shape))):

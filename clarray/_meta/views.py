@@ -64,10 +64,10 @@ def index_layout(layout: Layout, key: tuple[Any, ...]) -> tuple[Layout, int]:
         else:
             offset += checked_index(item, layout.shape[axis], axis) * layout.strides[axis]
             axis += 1
-    view = strided(layout.dtype, shape + layout.shape[axis:], strides + layout.strides[axis:])
-    if view.ndim > MAX_RANK:
+    shape += layout.shape[axis:]
+    if len(shape) > MAX_RANK:
         raise IndexError(f"number of dimensions must be within [0, {MAX_RANK}]")
-    return view, offset
+    return strided(layout.dtype, shape, strides + layout.strides[axis:]), offset
 
 
 def element_offset(layout: Layout, key: tuple[Any, ...]) -> int | None:

@@ -55,12 +55,12 @@ def as_strided(
     if len(strides) != len(shape):
         raise ValueError("mismatch in length of strides and shape")
 
-    in_bytes = strided(UINT8, (*shape, size), (*strides, 1))
-    low, high = (a._offset * size + edge for edge in in_bytes.reach())
-    if in_bytes.size and (low < 0 or high >= a._storage.node.layout.nbytes):
+    first_bytes = strided(UINT8, shape, tuple(strides))
+    low, high = (a._offset * size + edge for edge in first_bytes.reach())
+    if first_bytes.size and (low < 0 or high + size > a._storage.node.layout.nbytes):
         raise ValueError("the view reaches outside the array's memory")
     if any(stride % size for n, stride in zip(shape, strides, strict=True) if n > 1):
-        raw = view_of(a, in_bytes)
+        raw = view_of(a, strided(UINT8, (*shape, size), (*strides, 1)))
         raw._offset *= size
         return view(raw, a.dtype)[..., 0]
     return view_of(a, strided(a.dtype, shape, tuple(s // size for s in strides)), 0, writeable)

@@ -61,9 +61,9 @@ def _of_matrices(x: Array, axes: Shape, order: Any) -> Array:
 
 def _measured(x: Array, axes: Shape, measure: Any, order: Any, keepdims: bool) -> Any:
     shape = [1 if k in axes else n for k, n in enumerate(x.shape) if keepdims or k not in axes]
-    # The extra axis keeps every step an array, where a scalar might go to the host.
-    x = cast(x, x.dtype if x.dtype.kind in "fc" else FLOAT64)[None]
-    return deliver(reshape(measure(x, tuple(k + 1 for k in axes), order), shape))
+    x = cast(x, x.dtype if x.dtype.kind in "fc" else FLOAT64)
+    # An axis keeps every step an array, where a scalar might go to the host.
+    return deliver(reshape(measure(x if x.ndim else x[None], axes, order), shape))
 
 
 @implements("linalg.norm")
