@@ -11,6 +11,7 @@ import numpy
 import pytest
 
 import clarray as np
+from clarray import image
 from clarray._array.make import allocate
 from clarray._meta.settings import settings
 from clarray._runtime.devices import backend_of
@@ -376,7 +377,7 @@ def test_upload_and_download(n):
 
 
 def test_products(shape, n, ramp):
-    need_room(n, 1, 1)
+    need_room(n, 4, 4)  # bytes are multiplied as words
     rows, columns = shape
     m, starts = ramp.x.reshape(shape), numpy.arange(rows + 1) * columns
     assert_holds(
@@ -396,3 +397,56 @@ def test_correlate(n, ramp):
     need_room(n, 1)
     sums = np.correlate(ramp.x, numpy.array([1, 2], "u1"))
     assert_holds(sums, n - 1, lambda i: ramp(i) + 2 * ramp(i + 1))
+
+
+def test_fourier_transforms_of_many_rows(n, ramp):
+    need_room(n, 4, 5)
+    rows = ramp.x[: n - n % 64].reshape(-1, 64).astype("f4")
+    if rows.size >= 2**32:
+        with pytest.raises(NotImplementedError, match=r"fft\.rfft"):
+            np.fft.rfft(rows)
+        return
+    spectra = np.fft.rfft(rows)
+    for i in windows(len(rows)):
+        expected = numpy.fft.rfft(ramp(64 * i[:, None] + numpy.arange(64)))
+        numpy.testing.assert_allclose(np.asnumpy(spectra[i[0] : i[-1] + 1]), expected, atol=0.01)
+
+
+def test_image_pyramid(shape, n, ramp):
+    need_room(n, 1)
+    (rows, columns), weights = shape, [1, 4, 6, 4, 1]
+    half = image.gaussian_pyramid(ramp.x.reshape(shape), 1)[1]
+
+    def blurred(i):
+        row, column = divmod(i, half.shape[1])
+        total = 128
+        for down, across in numpy.ndindex(5, 5):
+            y, x = (
+                (2 * row + down - 2).clip(0, rows - 1),
+                (2 * column + across - 2).clip(0, columns - 1),
+            )
+            total += weights[down] * weights[across] * ramp(y * columns + x)
+        return total // 256
+
+    assert_holds(half, (rows + 1) // 2 * ((columns + 1) // 2), blurred)
+
+
+def test_a_stack_of_small_matrices(n, ramp):
+    need_room(n, 4, 4)
+    count = n // 4
+    found = np.linalg.det(ramp.x[: 4 * count].reshape(count, 2, 2).astype("f4"))
+    for i in windows(count):
+        expected = ramp(4 * i) * ramp(4 * i + 3) - ramp(4 * i + 1) * ramp(4 * i + 2)
+        numpy.testing.assert_allclose(np.asnumpy(found[i[0] : i[-1] + 1]), expected, atol=0.1)
+
+
+@pytest.mark.parametrize("shape", [(300, 300), (46400, 46400)], ids=["small", "past_2_31"])
+def test_factors_of_one_matrix(shape, n):
+    need_room(n, 4, 4, 4)
+    order = shape[0]
+    steps = np.arange(1, order + 1, dtype="f4")
+    # Both of its triangular factors are all ones, so nothing is rounded.
+    a = stored(np.minimum(steps, steps[:, None]))
+    assert_holds(np.linalg.solve(a, steps), order, lambda i: i == order - 1)
+    factor = np.ascontiguousarray(np.linalg.cholesky(a))
+    assert_holds(factor, n, lambda i: i % order <= i // order)
