@@ -1,5 +1,6 @@
 """Turning pending values into kernel launches. Callers hold the lock."""
 
+import time
 from typing import TYPE_CHECKING
 
 from .._meta.layout import Layout
@@ -40,7 +41,11 @@ def run(
     for position, root in enumerate(trace.roots):
         outputs[root] = targets[position]
     if is_cold(backend, trace.steps, domain.size) or not _try_fused(backend, trace, outputs):
-        run_generic(backend, trace, outputs)
+        try:
+            run_generic(backend, trace, outputs)
+        except MemoryError:  # a fused kernel needs no temporaries
+            while not _try_fused(backend, trace, outputs):
+                time.sleep(0.01)
     if kept:
         mark_stored(trace, kept)
 

@@ -119,7 +119,7 @@ def test_updates_stay_in_place_where_a_second_buffer_would_not_fit(room):
     assert first.tolist() == [3] * 3 and numpy.unique(x.to_numpy()).tolist() == [4, 6]
 
 
-def test_pending_updates_take_turns_with_one_spare_buffer(room):
+def test_pending_updates_take_turns_with_one_spare_buffer(room, tier):
     room(13)
     a, b, c = stored(3), stored(3), stored(3)
     a += 1
