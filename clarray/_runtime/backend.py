@@ -164,20 +164,22 @@ class Backend:
     def _copy(self, direction: str, buffer: Buffer, start: int, data: numpy.ndarray) -> None:
         """Copy and wait. A GPU's driver blocks on pageable memory, so other work goes first."""
         queue = self._current_queue() if self.is_cpu else self._idle_queue()
-        is_upload = direction is _UPLOAD
+        enqueue: Any = _write if direction is _UPLOAD else _read
         try:
-            if self.is_cpu or data.nbytes < _STAGED_BYTES or not (staging := self._take_staging()):
-                enqueue: Any = _write if is_upload else _read
-                event = enqueue(queue, buffer.handle, data, start, None, not self.is_cpu)
+            if self.is_cpu:
+                event = enqueue(queue, buffer.handle, data, start, None, False)
+                self._count_command(direction, event)
+                self._wait()
+                return
+            self._backlog.completed += 1
+            if data.nbytes >= _STAGED_BYTES and (staging := self._take_staging()):
+                copy = staging.upload if direction is _UPLOAD else staging.download
+                copy(queue, buffer.handle, start, data)
+                self._staging = staging
             else:
-                (staging.upload if is_upload else staging.download)(
-                    queue, buffer.handle, start, data
-                )
-                self._staging, event = staging, _mark(queue)
+                enqueue(queue, buffer.handle, data, start)
         except pyopencl.Error as error:
             raise RuntimeError(f"{direction} failed on {self.device.name}: {error}") from error
-        self._backlog.commands.append((direction, event))
-        self._wait()
 
     def _take_staging(self) -> Staging | None:
         """Only a transfer that ends well gives it back."""

@@ -34,6 +34,8 @@ class Device:
         self.name: str = handle.name.strip()
         self.kind = kind
         self._handle = handle
+        # Asked now, since a forked child must be able to find a device without its driver.
+        self._names = f"{self.name} {handle.platform.name}".lower()
         self._process = os.getpid()
         self._backend: Backend | None = None
 
@@ -90,8 +92,7 @@ def find_device(wanted: Any) -> Device:
         if text.isdigit():
             matches = int(text) == device.index
         else:
-            names = f"{device.name} {device._handle.platform.name}".lower()
-            matches = text == device.kind if text in ("cpu", "gpu") else text in names
+            matches = text == device.kind if text in ("cpu", "gpu") else text in device._names
         if matches:
             return device
     raise ValueError(f"no OpenCL device matches {wanted!r}; there are {list(devices())}")

@@ -17,7 +17,7 @@ import pyopencl
 
 CHUNK = 4 * 2**20
 _LANES = min(max(os.cpu_count() or 1, 4), 16)
-_SMALLEST_PIECE = 2**20
+_SMALLEST_PIECE = 2 * 2**20
 
 
 class _Lane:

@@ -1,7 +1,6 @@
 """The kernel cache and the scratch folder, on machines that are unkind to them."""
 
 import os
-import resource
 import signal
 import stat
 from concurrent.futures import ThreadPoolExecutor
@@ -81,12 +80,9 @@ def test_the_cache_is_private_and_trusts_no_other_user(folder, monkeypatch):
 
 def test_a_write_that_fails_midway_leaves_the_old_entry_and_nothing_else(folder):
     cache.save("key", b"old")
-    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (100, limits[1]))
-    try:
-        cache.save("key", bytes(1000))
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    limit = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))"
+    save = f"from clarray._runtime import cache; {limit}; cache.save('key', bytes(1000))"
+    output_of(python("-c", save))
     assert cache.load("key") == b"old" and len(list((folder / "kernels").iterdir())) == 1
 
 

@@ -25,10 +25,11 @@ if __name__ == "__main__":
 FORK = """
 import os, signal, sys, threading, time
 import numpy, pyopencl, clarray as np
+from clarray._runtime import forks
 from clarray._runtime.devices import backend_of, lock
 {before}
 if not os.fork():
-    signal.alarm(60)
+    signal.alarm(20)
     for attempt in {attempts!r}:
         try:
             exec(attempt)
@@ -44,6 +45,8 @@ stored = np.asarray(numpy.ones(3, int))
 pending = stored + 1
 gate = pyopencl.UserEvent(backend_of()._context)
 pyopencl.enqueue_barrier(backend_of()._queue, wait_for=[gate])
+forks.register(after_in_child=lambda: forks.abandon(gate))  # ours to keep from the driver
+threading.Timer(1, gate.set_status, [0]).start()
 uploading = np.asarray(numpy.ones(3, int))
 
 def hold_the_lock():
@@ -54,6 +57,12 @@ def hold_the_lock():
 holding = threading.Event()
 threading.Thread(target=hold_the_lock).start()
 holding.wait()
+"""
+
+NO_DRIVER_IN_A_CHILD = """
+def in_this_process(device, process=os.getpid(), platform=pyopencl.Device.platform):
+    assert os.getpid() == process
+    return platform.__get__(device)
 """
 
 needs_fork = pytest.mark.skipif(not hasattr(os, "fork"), reason="this system cannot fork")
@@ -68,7 +77,8 @@ def test_fresh_processes_have_a_device_of_their_own(method, tmp_path):
 def check_refusals(before, attempts, after):
     process = python("-c", FORK.format(before=before, attempts=attempts, after=after))
     *errors, status, result = output_of(process).splitlines()
-    assert len(errors) == len(attempts) and all("'spawn' or 'forkserver'" in x for x in errors)
+    assert len(errors) == len(attempts), process.stderr
+    assert all("'spawn' or 'forkserver'" in error for error in errors)
     assert (status, result) == ("7", "3") and "Traceback" not in process.stderr
 
 
@@ -76,9 +86,11 @@ def check_refusals(before, attempts, after):
 def test_a_forked_child_gets_errors_and_can_exit():
     attempts = ["print(stored)", "print(pending)", "stored.sum()", "stored[0] = 2"]
     attempts += ["np.array([1])", "np.synchronize()", "np.opencl.queue()"]
-    check_refusals(IN_FLIGHT, attempts, "gate.set_status(0); print(uploading.sum())")
+    check_refusals(IN_FLIGHT, attempts, "print(uploading.sum())")
 
 
 @needs_fork
 def test_listing_the_devices_counts_as_use():
-    check_refusals("np.devices()", ["np.array([1])"], "print(np.array([3])[0])")
+    before = "kind = np.devices()[0].kind; pyopencl.Device.platform = property(in_this_process)"
+    attempts = ["np.array([1])", "np.array([1], device=kind)"]
+    check_refusals(NO_DRIVER_IN_A_CHILD + before, attempts, "print(np.array([3])[0])")

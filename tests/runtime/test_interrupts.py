@@ -15,6 +15,7 @@ from clarray._engine.transfer import mapped
 from clarray._meta.settings import settings
 from clarray._runtime.compiler import Compiler
 from clarray._runtime.devices import backend_of
+from tests.processes import output_of, python
 from tests.runtime.faults import STEPS, check_failure_of_step
 
 
@@ -120,6 +121,32 @@ def test_ctrl_c_ends_a_wait_and_leaves_arrays_usable(wait):
     with stalled_device(), interrupted_soon():
         wait(array)
     assert (array + pending).tolist() == [8] * 5
+
+
+ENDLESS = """
+import os, signal, threading, clarray as np
+signal.signal(signal.SIGINT, signal.default_int_handler)
+source = "kernel void spin(volatile global int *x) { while (*x); }"
+spin, x = np.opencl.Kernel(source, "spin"), np.zeros(1, "i4")
+spin(1, None, x)
+x += 1
+np.synchronize()
+spin(1, None, x)
+signal.alarm(60)
+threading.Timer(0.1, os.kill, [os.getpid(), signal.SIGINT]).start()
+try:
+    print(x)
+except KeyboardInterrupt:
+    print("interrupted", flush=True)
+os._exit(0)
+"""
+
+
+@pytest.mark.needs("long loops")
+def test_ctrl_c_ends_the_wait_for_an_endless_kernel_on_a_tiny_array(tmp_path):
+    if not backend_of().is_cpu:
+        pytest.skip("an endless kernel would hang a GPU")
+    assert output_of(python("-c", ENDLESS, TMPDIR=str(tmp_path))) == "interrupted\n"
 
 
 def test_ctrl_c_ends_the_wait_for_a_build(monkeypatch):
