@@ -56,7 +56,9 @@ class Pool:
         self._claiming_queue = None if on_host else pyopencl.CommandQueue(context)
         total = int(handle.global_mem_size)
         self.capacity = min(total, settings.memory_limit or total)
-        self._idle_limit = total // (16 if on_host else 4)
+        # The host needs its memory too, so there the pool keeps much only for work on large arrays.
+        self._idle_range = total // (16 if on_host else 4), total // 4
+        self._idle_limit = self._idle_range[0]
         self._idle: OrderedDict[int, list[Any]] = OrderedDict()  # in order of last use
         self._returned: deque[tuple[int, Any]] = deque()
         self._is_reclaiming = False
@@ -119,8 +121,10 @@ class Pool:
     def _stock(self, size: int, asked: int) -> list[Any]:
         """The idle buffers of this size, once there is one."""
         if size <= self.capacity:
+            in_use, (least, most) = self.bytes_in_use(), self._idle_range
+            self._idle_limit = min(max(least, in_use + size), most)
             # Sizes that keep changing must not fill the pool with buffers that nobody will ask for.
-            self._shrink(min(self._idle_limit, max(8 * size, 2 * self.bytes_in_use(), 2**26)))
+            self._shrink(min(self._idle_limit, max(8 * size, 2 * in_use, 2**26)))
             if self._create(size) or self._create_in_an_empty_pool(size) or self._reclaim(size):
                 return self._idle[size]
         raise MemoryError(

@@ -4,6 +4,7 @@ import contextlib
 import gc
 import itertools
 import os
+from types import SimpleNamespace
 
 import numpy
 import pyopencl
@@ -38,6 +39,17 @@ def room(pool, monkeypatch):
 
 def stored(mebibytes, value=1):
     return clarray.asarray(numpy.full(mebibytes * MIB // 8, value))
+
+
+def test_the_hosts_pool_keeps_large_buffers_only_while_they_are_wanted():
+    backend = backend_of()
+    pool = Pool(backend._context, SimpleNamespace(global_mem_size=64 * MIB), True, backend.finish)
+    handle = pool.allocate(10 * MIB).handle
+    assert pool.allocate(10 * MIB).handle is handle
+    pool.allocate(100)
+    assert pool.held_bytes <= 4 * MIB
+    pool.allocate(20 * MIB)
+    assert pool.bytes_in_use() == 0 and pool.held_bytes <= 16 * MIB
 
 
 def test_the_pool_reuses_buffers_and_stays_bounded():
