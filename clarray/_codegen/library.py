@@ -80,6 +80,9 @@ def type_names(scalar: str, lanes: str) -> dict[str, str]:
         "LANES_OF_ARRAY": ", ".join(f"lanes[{k}]" for k in range(width)),
         "LANES_OF_VALUE": ", ".join(f"value.s{k:x}" for k in range(width)),
         "LOG_MAX": "88" if single else "709",
+        # What rounding took from $PI and $LN2.
+        "PI_REST": "-8.742278e-8f" if single else "1.2246467991473532e-16",
+        "LN2_REST": "-1.9046542e-9f" if single else "2.3190468138462996e-17",
         **{name: f"{'FLT' if single else 'DBL'}_{name}" for name in ("MAX", "MIN", "EPSILON")},
         **{name: macro + "_F" * single for name, macro in constants.items()},
     }

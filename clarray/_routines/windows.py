@@ -9,7 +9,7 @@ import numpy
 from .._array.classes import Array
 from .._array.convert import as_array, device_dtype
 from .._array.dispatch import implements
-from .._array.elementwise import choose, compute
+from .._array.elementwise import compute
 from .._array.make import array_or_scalar
 from .._array.ufuncs import ufuncs
 from .._meta.dtypes import FLOAT64
@@ -22,8 +22,9 @@ from .ranges import arange
 @implements
 def sinc(x: Any) -> Any:
     leave_host_scalars_to_numpy(x)
-    radians = math.pi * as_value(x)
-    return array_or_scalar(choose(radians == 0, 1, ufuncs.sin(radians) / radians))
+    x = as_value(x)
+    dtype = numpy.result_type(x.dtype, math.pi)
+    return array_or_scalar(compute(x._storage.backend, typed("_sinc", (dtype,), dtype), [x]))
 
 
 @implements

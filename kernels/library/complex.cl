@@ -4,10 +4,15 @@ $T multiply_$T($T a, $T b) {
     return ($T)(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);
 }
 
+// A power of two that moves `a` away from both ends of the range. It is 1 for nearly all numbers.
+$S safe_scale_$T($T a) {
+    const $S size = fabs(a.x) + fabs(a.y);
+    return size > $MAX / 16 ? 0x1p-5f : size < $MIN / $EPSILON ? 0x1p60f : 1;
+}
+
 // Smith's algorithm, which avoids the overflow of |b|^2.
-$T divide_$T($T a, $T b) {
+$T smith_quotient_$T($T a, $T b) {
     if (fabs(b.x) >= fabs(b.y)) {
-        if (b.x == 0) return a / fabs(b.x);
         const $S ratio = b.y / b.x, scale = 1 / (b.x + b.y * ratio);
         return ($T)(a.x + a.y * ratio, a.y - a.x * ratio) * scale;
     }
@@ -15,22 +20,35 @@ $T divide_$T($T a, $T b) {
     return ($T)(a.x * ratio + a.y, a.y * ratio - a.x) * scale;
 }
 
+SELDOM $T extreme_quotient_$T($T a, $T b) {
+    if (b.x == 0 && b.y == 0) return a / fabs(b.x);
+    const $S of_a = safe_scale_$T(a), of_b = safe_scale_$T(b);
+    return smith_quotient_$T(a * of_a, b * of_b) * (of_b / of_a);
+}
+
+$T divide_$T($T a, $T b) {
+    const $S above = fabs(a.x) + fabs(a.y), below = fabs(b.x) + fabs(b.y);
+    const bool is_ordinary = min(above, below) >= $MIN / $EPSILON && above + below <= $MAX / 16;
+    return is_ordinary ? smith_quotient_$T(a, b) : extreme_quotient_$T(a, b);
+}
+
 $T reciprocal_$T($T a) {
+    const $S scale = safe_scale_$T(a);
+    a *= scale;
     if (fabs(a.x) >= fabs(a.y)) {
         const $S ratio = a.y / a.x;
-        return ($T)(1, -ratio) / (a.x + a.y * ratio);
+        return ($T)(1, -ratio) / (a.x + a.y * ratio) * scale;
     }
     const $S ratio = a.x / a.y;
-    return ($T)(ratio, -1) / (a.x * ratio + a.y);
+    return ($T)(ratio, -1) / (a.x * ratio + a.y) * scale;
 }
 
 $T sign_$T($T a) {
-    const $S size = hypot(a.x, a.y);
-    if (isnan(size) || (isinf(a.x) && isinf(a.y))) return ($T)(NAN, NAN);
+    if (isinf(a.x) && isinf(a.y)) return ($T)(NAN, NAN);
     if (isinf(a.x)) return ($T)(copysign(($S)1, a.x), 0);
     if (isinf(a.y)) return ($T)(0, copysign(($S)1, a.y));
-    if (isinf(size)) return a / 2 / hypot(a.x / 2, a.y / 2);
-    return size == 0 ? ($T)(0, 0) : a / size;
+    a *= safe_scale_$T(a);
+    return a.x == 0 && a.y == 0 ? ($T)(0, 0) : a / hypot(a.x, a.y);
 }
 
 bool has_nan_$T($T a) {

@@ -1,5 +1,5 @@
-// Complex elementary functions. Branch cuts and special values are those of C99's Annex G; the
-// inverse functions use the formulas of Kahan's "Branch Cuts for Complex Elementary Functions".
+// Complex elementary functions. Branch cuts and special values are those of C99's Annex G; arctanh
+// uses the formulas of Kahan's "Branch Cuts for Complex Elementary Functions".
 
 $T times_i_$T($T a) {
     return ($T)(-a.y, a.x);
@@ -14,11 +14,18 @@ bool is_large_$T($T a) {
     return fabs(a.x) > 1 / $EPSILON || fabs(a.y) > 1 / $EPSILON;
 }
 
-// exp(x) * factor, where exp(x) alone may overflow.
-$T scale_by_exp_$T($T factor, $S x) {
-    if (x < $LOG_MAX) return factor * exp(x);
-    const $S root = exp(x / 4);
-    return factor * root * root * root * root;
+bool has_infinity_$T($T a) {
+    return isinf(a.x) || isinf(a.y);
+}
+
+$T on_unit_circle_$T($S angle) {
+    return ($T)(cos(angle), sin(angle));
+}
+
+// Both parts times exp(x + rest) * 2^doublings, which alone may overflow.
+$T scale_by_exp_$T($T factor, $S x, $S rest, int doublings) {
+    return ($T)(times_exp_$S(factor.x, x, rest, doublings),
+                times_exp_$S(factor.y, x, rest, doublings));
 }
 
 $T sqrt_$T($T a) {
@@ -38,31 +45,37 @@ $T sqrt_$T($T a) {
 }
 
 $T exp_$T($T a) {
-    if (a.y == 0) return ($T)(exp(a.x), a.y);
+    if (a.y == 0) return ($T)(exp_$S(a.x), a.y);
     if (isinf(a.x) && !isfinite(a.y)) return a.x < 0 ? ($T)(0, 0) : ($T)(a.x, NAN);
-    return scale_by_exp_$T(($T)(cos(a.y), sin(a.y)), a.x);
+    return scale_by_exp_$T(on_unit_circle_$T(a.y), a.x, 0, 0);
 }
 
 $T exp2_$T($T a) {
-    return exp_$T(a * $LN2);
+    if (a.y == 0) return ($T)(exp2(a.x), a.y);
+    if (!isfinite(a.y)) return exp_$T(a);
+    const $S angle = a.y * $LN2, rest = fma(a.y, $LN2, -angle) + a.y * $LN2_REST;
+    const $T most = on_unit_circle_$T(angle);
+    const $T turned = fma(most, ($T)cos(rest), times_i_$T(most) * sin(rest));
+    return ($T)(times_exp2_$S(turned.x, a.x, 0), times_exp2_$S(turned.y, a.x, 0));
 }
 
 $T expm1_$T($T a) {
     if (a.y == 0) return ($T)(a.x == 0 ? 0 : expm1(a.x), a.y);
     const $T whole = exp_$T(a);
-    if (!(fabs(a.x) < 1)) return ($T)(whole.x - 1, whole.y);
-    const $S half_sine = sin(a.y / 2);
-    return ($T)(expm1(a.x) * cos(a.y) - 2 * half_sine * half_sine, whole.y);
+    const $S sine = sin(a.y), cosine = cos(a.y);
+    if (!(a.x < 20 && cosine > 0.5f)) return ($T)(whole.x - 1, whole.y);
+    const $S growth = expm1(a.x), versine = sine * sine / (1 + cosine);
+    return ($T)(growth - fma(growth, versine, versine), whole.y);
 }
 
 $S log_abs_$T($T a) {
-    if (has_nan_$T(a)) return isinf(a.x) || isinf(a.y) ? INFINITY : NAN;
+    if (has_nan_$T(a)) return has_infinity_$T(a) ? INFINITY : NAN;
     const $S large = fmax(fabs(a.x), fabs(a.y)), small = fmin(fabs(a.x), fabs(a.y));
     if (large > $MAX / 4) return log(hypot(large / 2, small / 2)) + $LN2;
     if (large < $MIN) return log(hypot(large * 0x1p60f, small * 0x1p60f)) - 60 * $LN2;
-    const $S size = hypot(large, small);
-    if (size < 0.71f || size > 1.73f) return log(size);
-    return log1p((large - 1) * (large + 1) + small * small) / 2;
+    if (large > 0x1p50f || large < 0x1p-50f) return log(hypot(large, small));
+    const $S square = fma(large, large, small * small);
+    return (square < 0.25f || square > 4 ? log(square) : log1p(plus_squares_$S(-1, a.x, a.y))) / 2;
 }
 
 $T log_$T($T a) {
@@ -78,50 +91,96 @@ $T log10_$T($T a) {
 }
 
 $T log1p_$T($T a) {
-    if (fabs(a.x) < 0.5f && fabs(a.y) < 0.5f)
-        return ($T)(log1p(a.x * (2 + a.x) + a.y * a.y) / 2, atan2(a.y, 1 + a.x));
-    return log_$T(($T)(1 + a.x, a.y));
+    const $S excess = plus_squares_$S(2 * a.x, a.x, a.y);  // of |1 + a|^2 over 1
+    const $S real = excess > -0.75f && excess < $MAX ? log1p(excess) / 2
+                                                     : log_abs_$T(($T)(1 + a.x, a.y));
+    return ($T)(real, atan2(a.y, 1 + a.x));
+}
+
+// By multiplication, which keeps small whole powers exact where they can be.
+$T whole_power_$T($T a, int exponent) {
+    $T result = ($T)(1, 0);
+    for (; exponent != 0; exponent >>= 1) {
+        if (exponent & 1) result = multiply_$T(result, a);
+        a = multiply_$T(a, a);
+    }
+    return result;
+}
+
+// The parts that are infinite as 1, if there are any; otherwise those that are numbers.
+$T direction_$T($T a) {
+    if (has_infinity_$T(a)) return copysign(($T)(isinf(a.x) ? 1 : 0, isinf(a.y) ? 1 : 0), a);
+    return ($T)(isnan(a.x) ? 0 : a.x, isnan(a.y) ? 0 : a.y);
 }
 
 $T power_$T($T a, $T b) {
     if (b.x == 0 && b.y == 0) return ($T)(1, 0);
     if (a.x == 0 && a.y == 0) return b.x > 0 ? ($T)(0, 0) : ($T)(NAN, NAN);
-    if (b.y != 0 || !(fabs(b.x) < 100) || b.x != trunc(b.x))
-        return exp_$T(multiply_$T(b, log_$T(a)));
-    // Small whole powers by multiplication, which keeps them exact where they can be.
-    if (b.x == 1) return a;
-    if (b.x == 2) return multiply_$T(a, a);
-    if (b.x == 3) return multiply_$T(a, multiply_$T(a, a));
-    $T result = ($T)(1, 0);
-    for (int exponent = fabs(b.x); exponent != 0; exponent >>= 1) {
-        if (exponent & 1) result = multiply_$T(result, a);
-        a = multiply_$T(a, a);
+    if (b.y == 0 && fabs(b.x) < 100 && b.x == trunc(b.x)) {
+        if (b.x == 1) return a;
+        if (b.x == 2) return multiply_$T(a, a);
+        if (b.x == 3) return multiply_$T(a, multiply_$T(a, a));
+        const $T whole = whole_power_$T(a, fabs(b.x));
+        if (b.x > 0) return whole;
+        const bool overflowed = !isfinite(whole.x - whole.y) && !has_infinity_$T(a);
+        if (!overflowed) return divide_$T(($T)(1, 0), whole);
     }
-    return b.x < 0 ? divide_$T(($T)(1, 0), result) : result;
+    const $T logarithm = log_$T(a);
+    $T product = multiply_$T(b, logarithm);
+    // In C, a product with an infinity is infinite even where both of its parts come out as NaN.
+    if (isnan(product.x) && isnan(product.y) && (has_infinity_$T(b) || has_infinity_$T(logarithm)))
+        product = multiply_$T(direction_$T(b), direction_$T(logarithm)) * INFINITY;
+    return exp_$T(product);
+}
+
+// (factor.x * cosh(x), factor.y * sinh(x)) for |x| up to 1.
+$T near_hyperbola_$T($T factor, $S x) {
+    const $T first = ($T)(factor.x, factor.y * x);
+    return fma(first, ($T)(taylor_excess_$S(x * x, 0), taylor_excess_$S(x * x, 1)), first);
+}
+
+// The same for other x, without the common factor exp(|x|) / 2.
+$T far_hyperbola_$T($T factor, $S x) {
+    const $T first = ($T)(factor.x, x < 0 ? -factor.y : factor.y);
+    return fma(first, ($T)(1, -1) * exp(-2 * fabs(x)), first);
+}
+
+$T hyperbola_$T($T factor, $S x) {
+    if (fabs(x) <= 1) return near_hyperbola_$T(factor, x);
+    // Scaling up first keeps the bits of a subnormal factor.
+    return scale_by_exp_$T(far_hyperbola_$T(factor * 0x1p60f, x), fabs(x), 0, -61);
 }
 
 $T sinh_$T($T a) {
-    if (a.y == 0) return ($T)(sinh(a.x), a.y);
+    if (a.y == 0) return ($T)(sinh_$S(a.x), a.y);
     if (!isfinite(a.y)) return ($T)(a.x == 0 || isinf(a.x) ? a.x : NAN, NAN);
-    if (!(fabs(a.x) > 22)) return ($T)(sinh(a.x) * cos(a.y), cosh(a.x) * sin(a.y));
-    return scale_by_exp_$T(($T)(copysign(($S)0.5f, a.x) * cos(a.y), sin(a.y) / 2), fabs(a.x));
+    return hyperbola_$T(on_unit_circle_$T(a.y).yx, a.x).yx;
 }
 
 $T cosh_$T($T a) {
-    if (a.y == 0) return ($T)(cosh(a.x), isnan(a.x) ? a.y : copysign(($S)0, a.x) * a.y);
+    if (a.y == 0) return ($T)(cosh_$S(a.x), isnan(a.x) ? a.y : copysign(($S)0, a.x) * a.y);
     if (!isfinite(a.y)) return ($T)(isinf(a.x) ? INFINITY : NAN, a.x == 0 ? 0 : NAN);
-    if (!(fabs(a.x) > 22)) return ($T)(cosh(a.x) * cos(a.y), sinh(a.x) * sin(a.y));
-    return scale_by_exp_$T(($T)(cos(a.y) / 2, copysign(($S)0.5f, a.x) * sin(a.y)), fabs(a.x));
+    return hyperbola_$T(on_unit_circle_$T(a.y), a.x);
 }
 
+// (sinh x cosh x + i sin y cos y) / (sinh^2 x + cos^2 y)
 $T tanh_$T($T a) {
     if (a.y == 0) return ($T)(tanh(a.x), a.y);
     if (isinf(a.x)) return ($T)(copysign(($S)1, a.x), copysign(($S)0, a.y));
     if (!isfinite(a.y)) return ($T)(a.x == 0 ? a.x : NAN, NAN);
-    if (fabs(a.x) > 22)
-        return ($T)(copysign(($S)1, a.x), 4 * sin(a.y) * cos(a.y) * exp(-2 * fabs(a.x)));
-    const $S tangent = tan(a.y), sine = sinh(a.x), secant2 = 1 + tangent * tangent;
-    return ($T)(secant2 * sqrt(1 + sine * sine) * sine, tangent) / (1 + secant2 * sine * sine);
+    const $S sine = sin(a.y), cosine = cos(a.y), x = fabs(a.x);
+    if (x <= 0.75f) {
+        const $S sinh_x = fma(a.x, taylor_excess_$S(x * x, 1), a.x);
+        // Near 1, the cosine's square is known better from the sine.
+        const $S below = fabs(sine) < 0.6f ? 1 + (sinh_x - sine) * (sinh_x + sine)
+                                           : fma(cosine, cosine, sinh_x * sinh_x);
+        return ($T)(fma(sinh_x, taylor_excess_$S(x * x, 0), sinh_x), sine * cosine) / below;
+    }
+    // The same in terms of t = exp(-2x), with both sides of the fraction multiplied by 4t.
+    const $S t = exp(-2 * x), cos_2y = (cosine - sine) * (cosine + sine);
+    const $S below = fma(t, 2 * cos_2y + t, ($S)1);
+    return ($T)(copysign(1 - 2 * t * (cos_2y + t) / below, a.x),
+                times_exp_$S(sine * cosine / below, -2 * x, 0, 2));
 }
 
 $T sin_$T($T a) {
@@ -136,19 +195,46 @@ $T tan_$T($T a) {
     return over_i_$T(tanh_$T(times_i_$T(a)));
 }
 
+// A step of iterative refinement takes out the division's own error.
+$T refined_quotient_$T($T a, $T b) {
+    const $T first = divide_$T(a, b);
+    const $T residue = fma(($T)-first.x, b, a) - first.y * times_i_$T(b);
+    return first + divide_$T(residue, b);
+}
+
+$T sinc_$T($T a) {
+    if (a.y == 0) return ($T)(sinc_$S(a.x), isfinite(a.x) ? 0 : NAN);
+    if (!isfinite(a.x) || !isfinite(a.y)) return ($T)(NAN, NAN);
+    if (fabs(a.x) + fabs(a.y) < $EPSILON) return ($T)(1, -($PI * $PI / 3) * a.x * a.y);
+    const $T circle = ($T)(sin_pi_$S(a.x, 0), sin_pi_$S(a.x, 1));
+    // Scaled, so that the product with pi cannot overflow.
+    const $T below = ($T)(times_pi_$S(a.x / 256), times_pi_$S(a.y / 256));
+    const $S y = times_pi_$S(a.y);
+    if (fabs(y) <= 1) return refined_quotient_$T(near_hyperbola_$T(circle, y), below) / 256;
+    const $S rest = fma(fabs(a.y), $PI, -fabs(y)) + fabs(a.y) * $PI_REST;
+    const $T factor = refined_quotient_$T(far_hyperbola_$T(circle, y), below);
+    return scale_by_exp_$T(factor, fabs(y), rest, -9);
+}
+
+// (cos u cosh v, |v|), where a = sin(u + iv), so that a.x = sin u cosh v. The square root of
+// |a|^2 - 1 + 2i |a.y| is |sinh v| + i cos u.
+$T arcsin_parts_$T($T a) {
+    const $T root = sqrt_$T(($T)(plus_squares_$S(-1, a.x, a.y), 2 * fabs(a.y)));
+    return ($T)(root.y * sqrt(fma(root.x, root.x, ($S)1)), asinh(root.x));
+}
+
 $T arcsin_$T($T a) {
     if (is_large_$T(a)) return ($T)(atan2(a.x, fabs(a.y)), copysign(log_abs_$T(a) + $LN2, a.y));
     if (a.x == 0) return ($T)(a.x, asinh(a.y));
-    const $T minus = sqrt_$T(($T)(1 - a.x, -a.y)), plus = sqrt_$T(($T)(1 + a.x, a.y));
-    return ($T)(atan2(a.x, minus.x * plus.x - minus.y * plus.y),
-                asinh(minus.x * plus.y - minus.y * plus.x));
+    const $T parts = arcsin_parts_$T(a);
+    return ($T)(atan2(a.x, parts.x), copysign(parts.y, a.y));
 }
 
 $T arccos_$T($T a) {
     if (is_large_$T(a)) return ($T)(atan2(fabs(a.y), a.x), -copysign(log_abs_$T(a) + $LN2, a.y));
     if (a.x == 0) return ($T)($PI / 2, -asinh(a.y));
-    const $T minus = sqrt_$T(($T)(1 - a.x, -a.y)), plus = sqrt_$T(($T)(1 + a.x, a.y));
-    return ($T)(2 * atan2(minus.x, plus.x), asinh(plus.x * minus.y - plus.y * minus.x));
+    const $T parts = arcsin_parts_$T(a);
+    return ($T)(atan2(parts.x, a.x), -copysign(parts.y, a.y));
 }
 
 $T arcsinh_$T($T a) {
@@ -162,7 +248,7 @@ $T arccosh_$T($T a) {
 
 $T arctanh_$T($T a) {
     const $S quarter_turn = isnan(a.y) ? a.y : copysign($PI / 2, a.y);
-    if (isinf(a.x) || isinf(a.y)) return ($T)(copysign(($S)0, a.x), quarter_turn);
+    if (has_infinity_$T(a)) return ($T)(copysign(($S)0, a.x), quarter_turn);
     if (a.x == 0) return ($T)(a.x, atan(a.y));
     if (has_nan_$T(a)) return ($T)(NAN, NAN);
     if (is_large_$T(a)) return ($T)(reciprocal_$T(a / 4).x / 4, quarter_turn);

@@ -42,14 +42,47 @@ $T floor_divide_$T($T a, $T b) {
     return quotient - whole > 0.5f ? whole + 1 : whole;
 }
 
+// exp would magnify the rounding of the gap between a and b by the gap's size.
 $T logaddexp_$T($T a, $T b) {
-    const $T sum = (a > b ? a : b) + log1p(exp(-fabs(a - b)));
-    return a == b ? a + $LN2 : sum;
+    const $T high = a > b ? a : b, low = a > b ? b : a, gap = low - high;
+    const $T ratio = times_exp_$T(($T)1, gap, lost_in_sum_$T(low, -high, gap), 0);
+    return a == b ? a + $LN2 : high + log1p(ratio);
 }
 
 $T logaddexp2_$T($T a, $T b) {
-    const $T sum = (a > b ? a : b) + log1p(exp2(-fabs(a - b))) * $LOG2E;
-    return a == b ? a + 1 : sum;
+    const $T high = a > b ? a : b, low = a > b ? b : a, gap = low - high;
+    const $T ratio = times_exp2_$T(($T)1, gap, lost_in_sum_$T(low, -high, gap));
+    return a == b ? a + 1 : fma(log1p(ratio), ($T)$LOG2E, high);
+}
+
+// PoCL's double exp, sinh and cosh give infinity or NaN for their last finite values. So from 709
+// on they are taken one lower, and multiplied by e.
+$T lowered_$T($T x) {
+#if defined(CLARRAY_POCL) && $BITS == 64
+    return x > 709 ? (x > 711 ? ($T)INFINITY : x - 1) : x;
+#else
+    return x;
+#endif
+}
+
+$T raised_$T($T value, $T x) {
+#if defined(CLARRAY_POCL) && $BITS == 64
+    return x > 709 ? value * M_E : value;
+#else
+    return value;
+#endif
+}
+
+$T exp_$T($T a) {
+    return raised_$T(exp(lowered_$T(a)), a);
+}
+
+$T sinh_$T($T a) {
+    return copysign(raised_$T(sinh(lowered_$T(fabs(a))), fabs(a)), a);
+}
+
+$T cosh_$T($T a) {
+    return raised_$T(cosh(lowered_$T(fabs(a))), fabs(a));
 }
 
 // PoCL's vector sin, cos and tan are wrong in the small lanes when another lane is huge. So the
@@ -79,6 +112,11 @@ $T cos_$T($T a) {
 $T tan_$T($T a) {
     if (has_huge_lane_$T(a)) return is_huge_$T(a) ? tan(a) : tan(is_huge_$T(a) ? ($T)0 : a);
     return tan(a);
+}
+
+$T sinc_$T($T a) {
+    const $T x = fabs(a), sine = sin_pi_$T(x, 0);
+    return x < $EPSILON ? ($T)1 : sine == 0 ? ($T)0 : sine / times_pi_$T(x);
 }
 
 $T fraction_$T($T a) {

@@ -42,13 +42,21 @@ $T log_ndtr_$T($T x) {
     return x > 0 ? log1p(-tail) : x < far_out ? log_normal_density_$T(x) + logarithm : logarithm;
 }
 
-// erfinv up to 1/2: the start of its Taylor series, then Halley's steps, which triple the digits.
-$T erfinv_central_$T($T y) {
+// erfinv(y + rest) up to erf(1): the start of its Taylor series with a geometric tail, then
+// Halley's steps, which triple the digits. They magnify the error of erf, so that is summed here,
+// with its first term apart.
+$T erfinv_central_$T($T y, $T rest) {
     const $S slope = 0.88622692545275801365;
+    const $S slope_rest = $BITS == 32 ? -2.6623200e-08f : -3.8332932e-17f;
     const $T w = y * y;
-    $T x = slope * y * (1 + w * (0.2617994f + w * (0.1439317f + w * 0.0976636f)));
+    $T x = slope * y * (1 + w * (0.2617994f + w * (0.1439317f + w * 0.0976636f / (1 - 0.79f * w))));
     for (int turn = 0; turn < $BITS / 32; turn++) {
-        const $T step = (erf(x) - y) * slope * exp(x * x);
+        $T series = 0;
+        #pragma unroll
+        for (int n = $BITS == 32 ? 11 : 18; n > 0; n--)
+            series = fma(series, -x * x * (($S)1 / (n + 1)), ($T)(($S)1 / (2 * n + 1)));
+        const $T first = fma(y, ($T)-slope, x) - (y * slope_rest + rest * slope);
+        const $T step = fma(-x * x * x, series, first) * exp(x * x);
         x -= step / (1 + x * step);
     }
     return x;
@@ -72,23 +80,29 @@ $T upper_quantile_$T($T p) {
 $T erfinv_$T($T y) {
     const $S root_half = 0.70710678118654752440;
     const $T size = fabs(y);
-    return copysign(size < 0.5f ? erfinv_central_$T(size)
-                                : upper_quantile_$T((1 - size) / 2) * root_half, y);
+    return copysign(size < 0.84f ? erfinv_central_$T(size, ($T)0)
+                                 : upper_quantile_$T((1 - size) / 2) * root_half, y);
 }
 
 $T ndtri_$T($T p) {
     const $T y = 2 * p - 1;
-    return fabs(y) < 0.5f ? erfinv_central_$T(y) * ($S)1.41421356237309504880
-                          : copysign(upper_quantile_$T(y < 0 ? p : 1 - p), y);
+    const $T central = erfinv_central_$T(y, 2 * p - (y + 1)) * ($S)1.41421356237309504880;
+    return fabs(y) < 0.84f ? central : copysign(upper_quantile_$T(y < 0 ? p : 1 - p), y);
 }
 
 SELDOM $T gamma_$T($T x) {
     if (x == 0) return 1 / x;
-    return x < 0 && x == floor(x) ? NAN : tgamma(x);
+    if (x < 0 && x == floor(x)) return NAN;
+    if (x < ($BITS == 32 ? -43 : -185)) return copysign(($T)0, sinpi(x));
+    // Runtimes lose digits where the value nears underflow, so the recurrence leads away from it.
+    $T product = 1;
+    for (; x < ($BITS == 32 ? -33 : -168); x += 1) product *= x;
+    return tgamma(x) / product;
 }
 
 SELDOM $T gammaln_$T($T x) {
     if (!isfinite(x)) return x;
+    if (fabs(x) < $EPSILON) return -log(fabs(x));  // Rusticl's lgamma overflows for tiny negative x
     return x <= 0 && x == floor(x) ? INFINITY : lgamma(x);
 }
 
@@ -101,7 +115,7 @@ $T digamma_positive_$T($T x) {
     const int steps = $BITS == 32 ? 5 : 10;
     $T sum = 0;
     #pragma unroll
-    for (int k = steps - 1; k >= 0; k--) sum += distance / (x + ($S)k) * (1 / (root + k));
+    for (int k = steps - 1; k > 0; k--) sum += distance / (x + ($S)k) * (1 / (root + k));
 
     // The series is log(1/u) - u/2 - u^2 P(u^2). Horner's rule gives the slope between two points.
     const $S numerators[] = {1, -691, 1, -1, 1, -1, 1};
@@ -115,14 +129,22 @@ $T digamma_positive_$T($T x) {
         at_root = at_root * v * v + numerators[k] / denominators[k];
         slope = slope * u * u + at_root;
     }
-    return sum + distance * u * v * (0.5f + (u + v) * slope) + log1p(distance * v);
+    sum += distance * u * v * (0.5f + (u + v) * slope);
+    const $T others = sum + log1p(distance * v);
+    const $S inverse_root = 0.68416667178706953771;
+    return x < 0.5f ? (others + inverse_root) - 1 / x : fma(distance / x, ($T)inverse_root, others);
+}
+
+// 1 - z cot(z) for |z| up to pi / 2, from Lambert's continued fraction.
+$T cotangent_deficit_$T($T z) {
+    $T fraction = 0;
+    #pragma unroll
+    for (int k = $BITS == 32 ? 13 : 23; k > 1; k -= 2) fraction = z * z / (($S)k - fraction);
+    return fraction;
 }
 
 $T digamma_$T($T x) {
-    const $T turn = x - rint(x);
-    const $T reflection = turn == 0 ? ($T)NAN : $PI * cospi(turn) / sinpi(turn);
-    const $T value = digamma_positive_$T(x < 0 ? 1 - x : x);
-    // Next to the pole at 0, sinpi would lose digits to underflow.
-    return fabs(x) < $EPSILON * $EPSILON ? -1 / x
-         : x < 0 ? value - reflection : x == INFINITY ? x : value;
+    const $T value = digamma_positive_$T(x < 0 ? 1 - x : x), turn = x - rint(x);
+    const $T reflected = value - (1 - cotangent_deficit_$T(times_pi_$T(turn))) / turn;
+    return x == 0 ? -1 / x : x < 0 ? (turn == 0 ? ($T)NAN : reflected) : x == INFINITY ? x : value;
 }
