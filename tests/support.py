@@ -95,6 +95,12 @@ def check_raises(body, *hosts):
         body(clarray, *map(to_device, hosts))
 
 
+def store_in_one_kernel(results):
+    """Values that the user holds become extra outputs of a kernel that depends on them."""
+    results = [x for x in results if x.shape == results[0].shape]
+    clarray.synchronize(sum((x.astype(bool) for x in results[1:]), results[0].astype(bool)))
+
+
 def _private(host):
     """A copy with the same strides, so that a body that writes leaves the test's input alone.
 

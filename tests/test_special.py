@@ -1,9 +1,7 @@
-"""clarray.special against SciPy."""
+"""clarray.special against SciPy. tests/test_accuracy.py has the values of its ufuncs."""
 
-import math
 import pickle
 import sys
-from decimal import Decimal
 
 import numpy
 import pytest
@@ -11,87 +9,10 @@ import pytest
 import clarray
 from clarray._array.special import SPECIAL
 from clarray._meta.settings import settings
-from clarray._runtime.devices import backend_of
 from tests.support import DTYPES, assert_same, sample, to_device
 
 scipy = pytest.importorskip("scipy")
 scipy_special = pytest.importorskip("scipy.special")
-
-
-def points(dtype):
-    """Every magnitude of both signs, the neighbourhoods of roots and poles, and special values."""
-    limits = numpy.finfo(dtype)
-    small = numpy.geomspace(float(limits.smallest_subnormal), 1, 300)
-    near = numpy.geomspace(float(limits.eps), 0.5, 60)
-    sizes = [small, numpy.geomspace(1, float(limits.max) / 2, 200), numpy.linspace(0, 1, 401)]
-    sizes += [numpy.linspace(0, 40, 1603), numpy.linspace(40, 200, 321) + 0.01, numpy.arange(9)]
-    sizes += [x + side * near for x in (0.5, 1, 1.4616321449683623, 2) for side in (-1, 1)]
-    sizes = numpy.concatenate([*sizes, [709, numpy.inf]])
-    return numpy.concatenate([sizes, -sizes, [numpy.nan]]).astype(dtype)
-
-
-def tolerance(name, x, expected):
-    """Relative to the value, but for SciPy's own errors and for differences that cancel."""
-    limits = numpy.finfo(x.dtype)
-    size, x = abs(expected), x.astype(float)
-    if name in ("erfc", "ndtr", "log_ndtr") and limits.bits == 64:
-        size = size * (1 + numpy.minimum(x * x, 1500) / 8)  # see test_normal_tail
-    if name == "gammaln":
-        size = size + numpy.where(x < 0, 4, (limits.bits == 64) * (x < 3))
-    if name == "digamma":
-        size = size + numpy.where(x < 0, numpy.log(2 - x), 0)
-    return 12 * float(limits.eps) * size + float(limits.tiny)
-
-
-def reference(name, inputs):
-    """SciPy's float64 value, but for its digamma next to a pole and its gammaln of a denormal."""
-    x, *others = [host.astype(float) for host in inputs]
-    expected = getattr(scipy_special, name)(x, *others)
-    if name == "digamma":
-        turn = x - numpy.rint(x)
-        reflected = scipy_special.digamma(1 - x) - numpy.pi / numpy.tan(numpy.pi * turn)
-        return numpy.where((x < 0) & (turn != 0), reflected, expected)
-    if name == "gammaln":
-        return numpy.where(abs(x) < 1e-300, -numpy.log(abs(x)), expected)
-    return expected
-
-
-@pytest.mark.parametrize("dtype", ["f4", "f8"])
-@pytest.mark.parametrize("gpu_schedules", [False, True])
-def test_values(dtype, gpu_schedules, monkeypatch):
-    monkeypatch.setattr(settings, "tier", "fused")
-    monkeypatch.setattr(backend_of(), "gpu_schedules", gpu_schedules)
-    x = points(dtype)
-    edges = numpy.array([0, 1, -1, numpy.inf, numpy.nan], dtype)
-    x, y = numpy.append(x, edges.repeat(5)), numpy.append(numpy.roll(x, 99), numpy.tile(edges, 5))
-    arrays = clarray.asarray(x), clarray.asarray(y)
-    results = {name: function(*arrays[: function.nin]) for name, function in SPECIAL.items()}
-    clarray.synchronize(sum(results.values()))  # one kernel stores them all
-    failures = {}
-    with numpy.errstate(all="ignore"):
-        for name, result in results.items():
-            got, expected = numpy.asarray(result), reference(name, (x, y)[: SPECIAL[name].nin])
-            assert got.dtype == dtype
-            rounded = expected.astype(dtype)
-            right = (got == rounded) | (numpy.isnan(got) & numpy.isnan(expected))
-            right |= numpy.isfinite(rounded) & (abs(got - expected) <= tolerance(name, x, expected))
-            if not right.all():
-                failures[name] = [values[~right][:4].tolist() for values in (x, got, expected)]
-    assert not failures
-
-
-def test_normal_tail():
-    """SciPy's error there grows as x**2, so this is against Laplace's continued fraction."""
-
-    def tail(x):
-        fraction = x
-        for k in range(400, 0, -1):
-            fraction = x + k / fraction
-        return float((-x * x / 2).exp() / Decimal(math.tau).sqrt() / fraction)
-
-    x = numpy.linspace(3, 37, 50)
-    expected = [tail(Decimal(value)) for value in x]
-    numpy.testing.assert_allclose(clarray.special.ndtr(-x).to_numpy(), expected, rtol=2e-15)
 
 
 @pytest.mark.parametrize("name", SPECIAL)

@@ -1,4 +1,7 @@
-"""Every row of the operation table against NumPy, on ordinary and special values."""
+"""Every row of the operation table against NumPy, on ordinary and special values.
+
+The inexact functions of floats are in tests/test_accuracy.py.
+"""
 
 import itertools
 
@@ -9,16 +12,11 @@ import clarray
 from clarray._meta.operations import PAIRS, TABLE
 from clarray._meta.settings import settings
 from clarray._runtime.devices import backend_of
-from tests.support import DTYPES, check, sample
+from conformance.accuracy.functions import EXACT, EXACT_IF_REAL
+from tests.support import DTYPES, check, sample, store_in_one_kernel
 
 UFUNCS = [name for name in (*TABLE, *PAIRS) if type(vars(numpy).get(name)) is numpy.ufunc]
-# The others are within a few units in the last place of NumPy's value.
-EXACT = {
-    *["add", "subtract", "multiply", "divide", "sqrt", "square", "reciprocal", "negative"],
-    *["positive", "absolute", "fabs", "sign", "conjugate", "floor", "ceil", "trunc", "rint"],
-    *["floor_divide", "remainder", "fmod", "divmod", "modf", "frexp", "ldexp", "nextafter"],
-    *["spacing", "copysign", "heaviside", "maximum", "minimum", "fmax", "fmin"],
-}
+INEXACT = {x for x in UFUNCS if x in TABLE and TABLE[x].forms.keys() & "fc"} - EXACT - EXACT_IF_REAL
 # NumPy's sign of a zero depends on the processor for these.
 ANY_ZERO = {"maximum", "minimum", "fmax", "fmin"}
 
@@ -68,6 +66,8 @@ def calls(dtype):
         elif name == "reciprocal" and dtype.kind in "iu":
             inputs = [a[a != 0]]  # NumPy casts an infinity, which is undefined
         codes = "".join(x.dtype.char for x in inputs)
+        if dtype.kind in "fc" and name in INEXACT:
+            continue
         if any(loop.startswith(codes + "->") for loop in ufunc.types):
             yield name, inputs
 
@@ -79,11 +79,8 @@ def compare(name, got, expected, inputs):
         wrong = got != expected
     else:
         limits = numpy.finfo(got.dtype)
-        exact = name in EXACT and inputs[0].dtype.kind != "c"
-        ulps = 0 if exact else 32 if "power" in name else 1 if got.dtype == "f2" else 6
-        # logaddexp adds a term of up to 1, which may cancel, in NumPy too.
-        size = abs(expected).astype(float) + ("logaddexp" in name)
-        tolerance = ulps * (limits.eps * size + limits.smallest_subnormal)
+        ulps = 4 if inputs[0].dtype.kind == "c" else 0
+        tolerance = ulps * (limits.eps * abs(expected).astype(float) + limits.smallest_subnormal)
         same = (got == expected) | (numpy.isnan(got) & numpy.isnan(expected))
         wrong = ~same & ~(numpy.isfinite(expected) & (abs(got - expected) <= tolerance))
         # Before 2.5, NumPy's float16 nextafter(0.0, -0.0) is 0.0, unlike its other floats'.
@@ -94,12 +91,6 @@ def compare(name, got, expected, inputs):
         ):
             wrong |= (expected == 0) & (got == 0) & (numpy.signbit(got) != numpy.signbit(expected))
     assert not wrong.any(), (name, [x[wrong][:4] for x in (*inputs, got, expected)])
-
-
-def store_in_one_kernel(results):
-    """Values that the user holds become extra outputs of a kernel that depends on them."""
-    results = [x for x in results if x.shape == results[0].shape]
-    clarray.synchronize(sum((x.astype(bool) for x in results[1:]), results[0].astype(bool)))
 
 
 @pytest.mark.parametrize("dtype", DTYPES)
@@ -169,14 +160,6 @@ def test_every_float16_and_every_tie_between_two(schedules, fused):
     ties = (halves[:0x7BFF].astype("f4") + halves[1:0x7C00].astype("f4")) / 2
     near = numpy.concatenate([ties, -numpy.nextafter(ties, 0), numpy.nextafter(ties, 1e9), [65520]])
     check(lambda np, a: a.astype("f2").view("u2"), near.astype("f4"))
-
-
-@pytest.mark.parametrize("name", ["sin", "cos", "tan"])
-def test_trigonometry_beside_huge_lanes(name, tier):
-    host = numpy.tile(numpy.array([0.01, 1e30, 2.0, numpy.inf, -0.3, 2**23], "f4"), 11)
-    with numpy.errstate(all="ignore"):
-        got = getattr(clarray, name)(clarray.asarray(host))
-        compare(name, got, getattr(numpy, name)(host), [host])
 
 
 def test_tiers_agree_to_the_last_bit(monkeypatch):
