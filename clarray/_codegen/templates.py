@@ -6,6 +6,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import numpy
+
 _PACKAGE = Path(__file__).resolve().parent.parent
 # A wheel carries the folder inside the package; a checkout has it beside the package.
 _FOLDER = _PACKAGE / "_kernels" if (_PACKAGE / "_kernels").is_dir() else _PACKAGE.parent / "kernels"
@@ -42,4 +44,6 @@ def definitions(**constants: object) -> str:
 
 def _spelled(value: Any) -> str:
     """A user's number may be of a class that prints as it likes, so only its value is taken."""
-    return value if type(value) is str else str(int(value))
+    if type(value) is str:
+        return value
+    return repr(float(value) if isinstance(value, (float, numpy.floating)) else int(value))

@@ -70,5 +70,6 @@ def test_sources_hold_no_value_size_or_name(fused):
 
 def test_a_constant_is_spelled_by_its_value():
     assert definitions(A=LoudInt(3), B=True) == "#define A 3\n#define B 1\n"
+    assert definitions(A=LoudFloat(0.5)) == "#define A 0.5\n"
     with pytest.raises(ValueError, match="invalid literal"):
         definitions(A=LoudText("left"))
