@@ -32,6 +32,8 @@ def _special_values(dtype: numpy.dtype, arity: int) -> list:
     sizes = [0, 1, 2, math.inf]
     if dtype.kind == "f" or arity == 1:
         sizes += [limits.smallest_subnormal, limits.tiny, limits.eps, 0.5, 3, limits.max]
+    if dtype.kind == "f":  # where x * log(x) overflows and gammaln does not
+        sizes.append(float(limits.max) / (math.log(limits.max / math.log(limits.max)) - 0.5))
     reals = [sign * float(size) for size in sizes for sign in (1, -1)] + [math.nan]
     return reals if dtype.kind == "f" else [complex(x, y) for x in reals for y in reals]
 

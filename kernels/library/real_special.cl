@@ -102,7 +102,9 @@ SELDOM $T gamma_$T($T x) {
 
 SELDOM $T gammaln_$T($T x) {
     if (!isfinite(x)) return x;
-    if (fabs(x) < $EPSILON) return -log(fabs(x));  // Rusticl's lgamma overflows for tiny negative x
+    // At these ends the lgamma of Rusticl and of PoCL overflows too soon.
+    if (fabs(x) < $EPSILON) return -log(fabs(x));
+    if (x > 0x1p60f) return fma(x, log(x), -x);
     return x <= 0 && x == floor(x) ? INFINITY : lgamma(x);
 }
 
