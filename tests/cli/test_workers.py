@@ -89,6 +89,7 @@ if __name__ == "__main__":
 """
 
 
+@pytest.mark.needs("float64")
 @pytest.mark.parametrize(
     ("prelude", "program"),
     [("", FORKING), (AS_ON_A_GPU, FORKING), ("", SPAWNING)],

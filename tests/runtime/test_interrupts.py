@@ -107,8 +107,8 @@ WAITS = {
     "read": lambda x: x.tolist(),
     "element": lambda x: int(x[2]),
     "synchronize": lambda x: clarray.synchronize(),
-    "upload": lambda x: clarray.asarray(numpy.zeros(2**14)),
-    "large upload": lambda x: clarray.asarray(numpy.zeros(2**21)),
+    "upload": lambda x: clarray.asarray(numpy.zeros(2**14, int)),
+    "large upload": lambda x: clarray.asarray(numpy.zeros(2**21, int)),
     "mapping": lambda x: mapped(x).__enter__(),
     "full queue": lambda x: [x[1:].fill(2) or x.sum() for _ in range(2000)],
 }
