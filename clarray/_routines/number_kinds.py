@@ -97,6 +97,8 @@ def nan_to_num(
     x = as_array(x)
     if x.dtype.kind not in "fc":
         return array_or_scalar(copy_of(x)) if copy or not x.ndim else x
+    if copy and not x._layout.is_dense():
+        x = copy_of(x)  # a copy orders broadcast axes in another way than a ufunc
     parts = parts_of(x) if x.dtype.kind == "c" else (x,)
     finite = [_finite(as_value(part), nan, posinf, neginf) for part in parts]
     result = complex_of(finite[0], finite[1], x.dtype) if x.dtype.kind == "c" else finite[0]

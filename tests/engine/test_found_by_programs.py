@@ -16,3 +16,7 @@ from tests.support import check, sample
 )
 def test_order_of_a_concatenation_with_broadcast_pieces(pieces):
     check(lambda np, a: np.concatenate(pieces(np, a), 1).strides, sample((4, 5, 6)))
+
+
+def test_order_of_nan_to_num_of_a_broadcast_array():
+    check(lambda np, a: np.nan_to_num(np.broadcast_to(a, (3, 5))).strides, sample(5))
