@@ -81,7 +81,7 @@ class Campaign:
         self._counts(seed).update({"programs": 1, "lines": len(program.lines), **verdict.counts})
         self.by_configuration[program.configuration] += 1
         if verdict.difference:
-            print(f"seed {seed} failed: {verdict.difference.what}", flush=True)
+            print(f"{self._save(seed, program)}: {verdict.difference.what}", flush=True)
             self.failures.append((seed, program, verdict.difference))
         if not worker.waiting:
             del self.busy[worker]
@@ -89,11 +89,18 @@ class Campaign:
     def _report(self, seed, program, difference):
         deadline = time.monotonic() + _SHRINKING_SECONDS
         program, difference = shrunk(program, difference, self.workers[0].difference_of, deadline)
+        print(
+            f"\n{self._save(seed, program)}, shrunk: {difference.what}",
+            difference.details,
+            sep="\n",
+        )
+        print(program.configuration, *program.lines, sep="\n", flush=True)
+
+    def _save(self, seed, program):
         path = self.options.folder / f"seed_{seed}.py"
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(program.script())
-        print(f"\n{path}: {difference.what}\n{difference.details}\n{program.configuration}")
-        print(*program.lines, sep="\n", flush=True)
+        return path
 
     def summary(self):
         columns = ["programs", "structures", "lines", "kernels loaded", "CPU seconds"]

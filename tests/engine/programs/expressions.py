@@ -202,6 +202,7 @@ class Expressions(Forms):
 
     def exactly(self, text, shape, *operands):
         """`applied`, with the guards that the form needs for these dtypes."""
+        require(shape or "**" not in text)  # NumPy squares a scalar with pow()
         result = applied(text, shape, *operands)
         if any(x.dtype in ("c8", "c16") for x in operands):
             require(text not in _INEXACT_ON_COMPLEX)

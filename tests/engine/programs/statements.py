@@ -407,7 +407,7 @@ class Statements(Forms):
     def _complex_quotient(self):
         shape = self.shape()
         parts = [self.float_value(shape) for _ in range(2)]
-        number = applied("({} + 1j * {})", shape, *parts)
+        number = applied("({} + {} * 1j)", shape, *parts)
         text = self.random.choice(["{0} * {0}", "{0} / ({0} + 5)", "abs({0})", "np.exp({0})"])
         return [self.hold(text.format(number), "ulps=8, scale=1")]
 
@@ -444,7 +444,7 @@ class Statements(Forms):
         variable = self.variable()
         require(not variable.is_small and variable.kind != "b" and not self.terms.in_loop)
         other = cast(self.terms.operand(variable.shape, 0), variable.dtype)
-        if self.chance(0.5):
+        if self.is_large or self.chance(0.5):
             return [f"for k in range(60): {variable} = {other} - {variable} + k"]
         return [self.hold(f"[{variable} + k for k in range(70)][::23]")]
 

@@ -93,7 +93,7 @@ def small(term):
         return term
     if term.kind == "c":
         parts = (small(applied(form, term.shape, term)) for form in ("{}.real", "{}.imag"))
-        text = "({} + 1j * {})".format(*parts)
+        text = "({} + {} * 1j)".format(*parts)
     elif term.kind == "f":
         text = f"np.rint({clamped(term, -SMALL_LIMIT, SMALL_LIMIT)})"
     else:
@@ -115,11 +115,16 @@ def castable(term, dtype):
     if term.kind not in "fc" or dtype.kind not in "iu":
         return term
     term = real_part(term)
-    # Powers of two are exact in every float dtype that reaches them.
-    high = min(
-        2 ** (8 * dtype.itemsize - 1 - (dtype.kind == "i")), 2**15 if term.dtype == "f2" else 2**63
-    )
-    return clamped(term, float(-high) if dtype.kind == "i" else 0, float(high))
+    return clamped(term, *_range_for(term.dtype, dtype))
+
+
+@functools.cache
+def _range_for(source, target):
+    """The least and the greatest float of `source` whose whole part `target` holds."""
+    limits, largest = numpy.iinfo(target), float(numpy.finfo(source).max)
+    end = source.type(min(limits.max + 1, largest))
+    high = float(numpy.nextafter(end, source.type(0)))
+    return max(float(limits.min), -largest) or -0.5, high
 
 
 def cast(term, dtype):
