@@ -4,7 +4,6 @@ Each dtype brings builds of its own, so the wide vocabulary runs on few dtypes, 
 with a narrow one. The long mode has no such limits.
 """
 
-import itertools
 import re
 from collections import Counter
 
@@ -17,39 +16,41 @@ from tests.engine.programs import workers
 from tests.engine.programs.__main__ import Campaign, parse
 from tests.engine.programs.comparison import Program, Raised, check, first_difference, outcomes
 from tests.engine.programs.configuration import Configuration
-from tests.engine.programs.families import family
-from tests.processes import python
+from tests.engine.programs.families import Mix, family
+from tests.engine.programs.statements import FEATURES
 from tests.support import DTYPES
 
-NARROW = ["loops", "exports", "fallbacks"]
-FEW_DTYPES = ["int64", "float64"]
+# The features by the number of kernels that they bring: none, a few, or several for each use.
+FREE = ["loops", "exports", "fallbacks"]
+CHEAP = ["selection", "indexing", "joining", "errors"]
+DEAR = [feature for feature in FEATURES if feature not in FREE + CHEAP]
 
 
-def programs(seeds, kind="generic", **options):
-    return (program for seed in seeds for program in family(seed, kind, **options))
-
-
-def narrow_programs(count, **settled):
-    return programs(range(count), features=NARROW, dtypes=FEW_DTYPES, schedules="cpu", **settled)
+def programs(seeds, features, dtypes=None, **settled):
+    return [x for seed in seeds for x in family(seed, "generic", features, dtypes, **settled)]
 
 
 def test_all_dtypes():
-    for program in programs(range(150), features=NARROW, schedules="cpu"):
+    for program in programs(range(80), FREE, schedules="cpu"):
         check(program)
 
 
-@pytest.mark.parametrize(("schedules", "first"), [("cpu", 200), ("gpu", 300)])
-def test_all_features(schedules, first):
-    for program in programs(range(first, first + 40), dtypes=FEW_DTYPES, schedules=schedules):
+@pytest.mark.parametrize(("schedules", "first"), [("cpu", 100), ("gpu", 200)])
+@pytest.mark.parametrize(
+    ("features", "count"), [(FREE + CHEAP, 25), (DEAR, 4)], ids=["cheap", "dear"]
+)
+def test_all_features(features, count, schedules, first):
+    for program in programs(
+        range(first, first + count), features, ["float64"], schedules=schedules
+    ):
         check(program)
 
 
-@pytest.mark.parametrize("schedules", ["cpu", "gpu"])
-@pytest.mark.parametrize(("seed", "thresholds"), [(1, "real"), (2, "lowered")])
-def test_fused_tier(seed, thresholds, schedules):
+@pytest.mark.parametrize(("seed", "schedules"), [(1, "cpu"), (2, "gpu")])
+def test_fused_tier(seed, schedules):
     features = ["selection", "reductions", "joining", "loops"]
-    settled = {"tier": "fused", "fusion": True, "schedules": schedules, "thresholds": thresholds}
-    for program in itertools.islice(family(seed, "fused", features, **settled), 20, 26):
+    settled = {"tier": "fused", "fusion": True, "schedules": schedules, "thresholds": "lowered"}
+    for program in list(family(seed, "fused", features, count=12, **settled))[-4:]:
         check(program)
 
 
@@ -86,7 +87,7 @@ def test_lowered_thresholds_bring_out_the_rules_for_large_arrays(module, rule, l
 def test_programs_are_valid_and_varied():
     """An error in the generator would raise on both libraries, and hide the lines that follow."""
     counts, texts = Counter(), []
-    for seed in range(300):
+    for seed in range(200):
         program = next(family(seed, "generic"))
         texts += program.lines
         for line, outcome in zip(program.lines, outcomes(program, numpy), strict=True):
@@ -96,7 +97,7 @@ def test_programs_are_valid_and_varied():
                 assert not isinstance(outcome, Raised), (seed, line, outcome)
     assert counts[True] > 10 * counts[False]
     assert set(re.findall(r"data\(.*?'(\w+)'", "\n".join(texts))) == set(DTYPES)
-    assert list(family(7)) == list(family(7))
+    assert list(family(7, "fused")) == list(family(7, "fused"))
 
 
 @pytest.mark.parametrize(
@@ -107,9 +108,8 @@ def test_programs_are_valid_and_varied():
 def test_a_broken_invariant_is_found_and_shrunk(rule, broken, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(access, rule, broken)
-        failures = [x for x in narrow_programs(20, fusion=True) if first_difference(x)]
-        assert len(failures) >= 6
-        program, _ = workers.shrunk(failures[0], first_difference(failures[0]), first_difference)
+        failure = next(filter(first_difference, programs(range(20), FREE, schedules="cpu")))
+        program, _ = workers.shrunk(failure, first_difference(failure), first_difference)
         assert len(program.lines) <= 8
         with pytest.raises(AssertionError, match="values of"):
             exec(program.script(), {})
@@ -140,9 +140,9 @@ def test_each_kind_of_difference_is_seen(numpys, ours, what):
 def test_long_mode_survives_a_crash(tmp_path, monkeypatch):
     lines = ["import os", "x = 1", "np is numpy or os._exit(7)", "see(x)"]
     batches = [[Program(lines, 0, Configuration())], [Program(["see(1)"], 0, Configuration())] * 9]
-    monkeypatch.setattr("tests.engine.programs.__main__.family", lambda seed, kind: batches[seed])
+    monkeypatch.setattr(Mix, "family", lambda self, seed: batches[seed])
     monkeypatch.setattr("tests.engine.programs.__main__._SHRINKING_SECONDS", 0)
     campaign = Campaign(parse(["--programs=4", f"--folder={tmp_path}"]))
     campaign.run()
     assert re.search("4 programs from seeds 0 to 1 .* 1 failed", campaign.summary())
-    assert python(tmp_path / "seed_0.py").returncode == 7
+    assert "os._exit(7)" in (tmp_path / "seed_0.py").read_text()

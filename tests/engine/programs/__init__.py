@@ -8,7 +8,10 @@ These programs read at the end, or now and then. `python -m tests.engine.program
 | `extents`       | numbers that differ between the sizes at which one text runs          |
 | `terms`         | an expression's text and type, and the guards that keep it exact      |
 | `expressions`   | random expressions of a given shape                                   |
-| `statements`    | random statements                                                     |
+| `scope`         | the variables of a program that is being written                      |
+| `writes`        | random statements that change an array in place                       |
+| `hand_offs`     | random reads, exports, fallbacks and errors                           |
+| `statements`    | the other statements, and a whole text                                |
 | `configuration` | the engine's settings and thresholds for a run                        |
 | `families`      | from a seed to programs that share a structure, and so their kernels  |
 | `vocabulary`    | the names that a program can use: its data, exports and the gateway   |

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from clarray._runtime.devices import backend_of
 
-from .families import KINDS, family, kind_of
+from .families import KINDS, Mix
 from .workers import Worker, shrunk
 
 _SHRINKING_SECONDS = 60
@@ -24,6 +24,9 @@ def parse(arguments):
     add("--seed", type=int, default=0, help="the first seed; each gives a family of programs")
     add("--processes", type=int, default=1)
     add("--seconds", type=float, default=math.inf, help="start no new family after this long")
+    add(
+        "--fused-every", type=int, default=150, metavar="N", help="one seed in N gets fused kernels"
+    )
     add("--kind", choices=KINDS, help="make every family of this kind, rather than the usual mix")
     add("--failures", type=int, default=5, help="stop after this many (default: 5)")
     add("--folder", type=Path, default=Path("failures"), help="for the scripts of failures")
@@ -31,9 +34,10 @@ def parse(arguments):
 
 
 class Campaign:
-    def __init__(self, options, new_worker=Worker):
+    def __init__(self, options):
         self.options = options
-        self.workers = [new_worker() for _ in range(options.processes)]
+        self.mix = Mix(options.fused_every, options.kind)
+        self.workers = [Worker() for _ in range(options.processes)]
         self.seeds = itertools.count(options.seed)
         self.busy = {}  # each worker's seed
         self.by_kind = defaultdict(Counter)
@@ -63,7 +67,7 @@ class Campaign:
             if worker not in self.busy and (wanted := self._programs_wanted()):
                 seed = self.busy[worker] = next(self.seeds)
                 self._counts(seed)["structures"] += 1
-                worker.submit(itertools.islice(family(seed, self.options.kind), wanted))
+                worker.submit(itertools.islice(self.mix.family(seed), wanted))
         return bool(self.busy)
 
     def _programs_wanted(self):
@@ -74,7 +78,7 @@ class Campaign:
         return self.options.programs - self.by_configuration.total() - waiting
 
     def _counts(self, seed):
-        return self.by_kind[self.options.kind or kind_of(seed)]
+        return self.by_kind[self.mix.kind_of(seed)]
 
     def _collect(self, worker):
         seed, (program, verdict) = self.busy[worker], worker.receive()

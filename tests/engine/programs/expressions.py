@@ -66,7 +66,8 @@ class Forms:
 
     def __init__(self, random, features):
         self.random = random
-        marked = [x for x in vars(type(self)).values() if getattr(x, "feature", None) in features]
+        members = [x for kind in type(self).__mro__ for x in vars(kind).values()]
+        marked = [x for x in members if getattr(x, "feature", None) in features]
         self._forms = [method for method in marked for _ in range(method.weight)]
 
     def chance(self, probability):
@@ -289,6 +290,17 @@ class Expressions(Forms):
     def _reshaped(self, shape, depth):
         require(len(shape) > 1)
         return self.of(shape[::-1], depth).viewed(f"{{}}.reshape({shape})", shape)
+
+    @form("core", 1)
+    def _restrided(self, shape, depth):
+        """Views whose strides no slice gives."""
+        require(len(shape) in (1, 2) and all(map(min, shape)))
+        if len(shape) == 1:
+            view = self.of((shape[0], shape[0] + 1), depth).viewed("{}.diagonal(1)", shape)
+        else:
+            windows = f"np.lib.stride_tricks.sliding_window_view({{}}, {shape[1]})"
+            view = self.of((shape[0] + shape[1] - 1,), depth).viewed(windows, shape)
+        return view._replace(writeable=False)
 
     @form("core", 1)
     def _part_of_complex(self, shape, depth):

@@ -5,6 +5,7 @@ each time in another configuration, and the few that get kernels of their own ru
 """
 
 from random import Random
+from typing import NamedTuple
 
 from tests.support import DTYPES
 
@@ -13,18 +14,33 @@ from .configuration import Configuration
 from .extents import SIZES, Extent, at_size
 from .statements import FEATURES, Statements
 
-# How many programs a family has, and how many statements are drawn for them.
-KINDS = {"generic": (3, 12), "fused": (60, 7), "large": (6, 6)}
+# How many statements are drawn for each kind of family.
+KINDS = {"generic": 12, "fused": 7, "large": 6}
+_LARGE_EVERY = 1499
 
 
-def kind_of(seed):
-    return "large" if seed % 1500 == 750 else "fused" if seed % 100 == 0 else "generic"
+class Mix(NamedTuple):
+    """One seed in `fused_every` gets fused kernels, and enough programs to make a sixth of all."""
+
+    fused_every: int
+    only: str | None = None
+
+    def kind_of(self, seed):
+        if self.only:
+            return self.only
+        if seed % _LARGE_EVERY == _LARGE_EVERY // 2:
+            return "large"
+        return "generic" if seed % self.fused_every else "fused"
+
+    def family(self, seed):
+        kind = self.kind_of(seed)
+        count = max(SIZES, SIZES * self.fused_every // 5) if kind == "fused" else SIZES
+        return family(seed, kind, count=count)
 
 
-def family(seed, kind=None, features=None, dtypes=None, **settled):
+def family(seed, kind, features=None, dtypes=None, count=SIZES, **settled):
     """The programs of a seed. What is not given is drawn; `settled` is for their Configuration."""
-    random, kind = Random(seed), kind or kind_of(seed)
-    count, length = KINDS[kind]
+    random = Random(seed)
     # A program with a few features, each used often, finds more than one with all of them.
     if features is None:
         features = [feature for feature in FEATURES if random.random() < 0.4]
@@ -32,7 +48,7 @@ def family(seed, kind=None, features=None, dtypes=None, **settled):
     dtypes = random.sample(dtypes, min(len(dtypes), random.choice([1, 2, 2, 3, 4])))
     is_large = kind == "large"
     statements = Statements(random, features, dtypes, _extents(random, kind), is_large)
-    text = "\n".join(statements.program(length))
+    text = "\n".join(statements.program(KINDS[kind]))
     settled.setdefault("fallback", "ignore" if "fallbacks" in features else "error")
     configuration = _configuration(random, kind)
     for number in range(count):

@@ -38,14 +38,13 @@ def _serve(connection):
 class Worker:
     """Runs batches of programs, each up to its first failure. It starts again after a crash."""
 
-    def __init__(self, serve=_serve):
-        self._serve = serve
+    def __init__(self):
         self._start()
 
     def _start(self):
         context = multiprocessing.get_context("spawn")
         self.connection, theirs = context.Pipe()
-        self._process = context.Process(target=self._serve, args=(theirs,), daemon=True)
+        self._process = context.Process(target=_serve, args=(theirs,), daemon=True)
         self._process.start()
         theirs.close()
 
