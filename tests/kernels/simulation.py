@@ -82,45 +82,40 @@ class Overestimating(Simulation):
 class Refusing(Overestimating):
     """Two limits for which Oclgrind has no option: on parameters, and on one kernel's groups.
 
-    A case runs once more for each kernel that it is the first to launch, with that one limited.
+    A case is repeated until each kernel that it is the first to launch has had a group refused.
     """
 
     PARAMETER_BYTES = 256
-    GROUP = 16
 
     def __init__(self):
         super().__init__()
         self.backend.parameter_bytes = self.backend.compiler._parameter_bytes = self.PARAMETER_BYTES
         self._launch_on, self.backend.launch = self.backend.launch, self._launch_if_it_fits
-        self._limited, self._in_larger_groups = None, set()
+        self._seen, self._to_refuse = set(), set()
 
     def run(self, case):
-        earlier = set(self._in_larger_groups)
+        earlier, self._to_refuse = set(self._seen), set()
         super().run(case)
-        for kernel in sorted(self._in_larger_groups - earlier):
-            try:
-                self._limited = kernel
-                super().run(case)
-                assert self.backend.group_size == self.GROUP, "no launch was refused"
-            except Exception as error:
-                error.add_note(f"where groups are limited for {kernel}")
-                raise
-            finally:
-                self._limited = None
+        self._to_refuse = self._seen - earlier
+        usual = set(self._seen)
+        while left := len(self._to_refuse):
+            super().run(case)
+            assert len(self._to_refuse) < left, f"not launched again: {self._to_refuse}"
+        self._seen = usual
 
     def _launch_if_it_fits(self, kernel, global_size, group_size, arguments):
         by_value = [x for k, x in enumerate(arguments) if k not in kernel.in_memory]
         size = sum(len(x) if isinstance(x, bytes) else 8 for x in by_value)
         assert size + 8 * len(kernel.in_memory) <= self.PARAMETER_BYTES, kernel.name
-        if (asked := math.prod(group_size)) > self.GROUP:
+        if (asked := math.prod(group_size)) > 1:
             files = self._files_of[kernel.handle.int_ptr]
             # All that are generated from one schedule count as one kernel.
             schedules = [path for path in files if "void $name(" in templates.read(path)]
             which = schedules[0] if schedules else f"{kernel.name} of {files[0]}"
-            if which == self._limited:
-                raise limits.GroupTooLarge(self.backend, kernel.name, asked, self.GROUP)
-            if self._limited is None:
-                self._in_larger_groups.add(which)
+            self._seen.add(which)
+            if which in self._to_refuse:
+                self._to_refuse.remove(which)
+                raise limits.GroupTooLarge(self.backend, kernel.name, asked, asked // 2)
         self._launch_on(kernel, global_size, group_size, arguments)
 
 
