@@ -47,7 +47,8 @@ def _from_mpmath(name: str, x: numpy.ndarray) -> numpy.ndarray:
     """SciPy's conventions at poles and outside the domain, and mpmath's digits elsewhere."""
     values = getattr(scipy.special, name)(x).astype(numpy.longdouble)
     # SciPy overflows and underflows a little early.
-    regular = ~numpy.isnan(values) & ((numpy.isfinite(values) & (values != 0)) | (abs(x) < 1000))
+    may_be_early = (abs(x) < 1000) | (name == "gammaln")
+    regular = ~numpy.isnan(values) & ((numpy.isfinite(values) & (values != 0)) | may_be_early)
     with mpmath.workprec(130):
         for k in numpy.flatnonzero(regular & numpy.isfinite(x) & (x != 0)):
             with contextlib.suppress(ValueError):  # a pole
