@@ -1,21 +1,28 @@
-// A work-group computes a tile of c from slabs of a and b, DEPTH terms deep, in local memory. It
-// fetches the next slabs into registers while it multiplies the present ones.
+// A work-group computes a tile of c from slabs of a and b, which take turns in STAGES places in
+// local memory. While a work-item multiplies, its next factors are on their way from there, and
+// the next slabs from global memory.
 //
 // Each 32 work-items form a grid of 8 x 4 over a block of the tile. A work-item owns OWN_ROWS x
 // OWN_COLUMNS sums: rows in runs of 16 bytes, and columns in runs of four. For float64 that is how
-// the tensor cores lay out their results, so MMA changes nothing but `multiply_slabs`.
+// the tensor cores lay out their results, so MMA changes only `factors_at` and `multiply`.
 
 #include "gemm/product.cl"
+#include "gemm/slabs.cl"
 
 #define RUN (16 / (int)sizeof(T))
 #define BLOCK_ROWS (8 * OWN_ROWS)
 #define BLOCK_COLUMNS (4 * OWN_COLUMNS)
 #define BLOCKS_ACROSS (TILE_COLUMNS / BLOCK_COLUMNS)
-// The padding spreads the terms of one line over the banks.
-#define A_PITCH (TILE_ROWS + 4)
-#define B_PITCH (TILE_COLUMNS + 4)
-// The group fetches this many rows of a, or columns of b, at a time.
-#define LINES (GROUP / DEPTH)
+// Tiles go down this many rows of tiles first, so that those in progress share more of a and b.
+#define BAND 8
+// The terms that one multiplication takes.
+#define STEP (MMA ? 4 : 1)
+
+#ifdef CLARRAY_POCL  // which would take seconds to compile the loops unrolled
+#define UNROLL
+#else
+#define UNROLL _Pragma("unroll")
+#endif
 
 // What one access to memory moves.
 typedef union {
@@ -23,156 +30,167 @@ typedef union {
     T at[RUN];
 } Run;
 
-static inline Run run_at(local const T *place) {
-    Run run;
-    run.bits = *(local const uint4 *)place;
-    return run;
+typedef struct {
+    T a[DEPTH * PITCH(TILE_ROWS)], b[DEPTH * PITCH(TILE_COLUMNS)];
+} Slabs;
+
+typedef struct {
+    Run left[OWN_ROWS / RUN], right[OWN_COLUMNS / RUN / (MMA ? 2 : 1)];
+} Factors;
+
+// The corner of a work-item's block, and its place in the block's grid.
+typedef struct {
+    int top, left, down, across;
+} Seat;
+
+static inline uint4 bits_at(local const T *place) {
+    return *(local const uint4 *)place;
 }
 
-// A work-item's share in fetching a slab: one term of every LINES-th line.
-typedef struct {
-    global const T *next;
-    int term, line, lines_left;
-} Fetcher;
-
-// Neighbours walk along whichever axis is closer in memory.
-static inline Fetcher fetcher(global const T *corner, long line_stride, long term_stride,
-                              int lines) {
-    const int id = get_local_id(0);
-    const bool along_terms = abs(term_stride) < abs(line_stride);
-    Fetcher f;
-    f.term = along_terms ? id % DEPTH : id / LINES;
-    f.line = along_terms ? id / DEPTH : id % LINES;
-    f.lines_left = lines - f.line;
-    f.next = corner + f.line * line_stride + f.term * term_stride;
+static inline Factors factors_at(local const Slabs *slabs, int term, Seat seat) {
+    Factors f;
+    if (MMA) term += seat.across;
+    local const T *a = slabs->a + seat.top + place_of(term, RUN * seat.down, TILE_ROWS);
+    local const T *b =
+        slabs->b + seat.left + place_of(term, MMA ? 2 * seat.down : 4 * seat.across, TILE_COLUMNS);
+    #pragma unroll
+    for (int i = 0; i < OWN_ROWS; i += RUN) f.left[i / RUN].bits = bits_at(a + 8 * i);
+    #pragma unroll
+    for (int j = 0; j < OWN_COLUMNS; j += MMA ? 4 : RUN)
+        f.right[j / (MMA ? 4 : RUN)].bits = bits_at(b + j / 4 * 16 + j % 4);
     return f;
 }
 
-static inline void fetch(T *values, int count, Fetcher *f, long line_stride, long term_stride,
-                         int terms_left) {
-    const int lines_left = f->term < terms_left ? f->lines_left : 0;
-    #pragma unroll
-    for (int i = 0; i < count; i++)
-        values[i] = i * LINES < lines_left ? f->next[i * LINES * line_stride] : (T)0;
-    f->next += DEPTH * term_stride;
-}
-
-static inline void put(local T *place, const T *values, int count) {
-    #pragma unroll
-    for (int i = 0; i < count; i++) place[i * LINES] = values[i];
-}
-
-// `a` and `b` point at the block's corner; `down` and `across` are the place in its grid.
-static inline void multiply_slabs(T sums[OWN_ROWS][OWN_COLUMNS], local const T *a,
-                                  local const T *b, int down, int across) {
-#if MMA && defined(CLARRAY_NVIDIA)
+static inline void multiply(T sums[OWN_ROWS][OWN_COLUMNS], const Factors *f) {
+#if MMA
     // One instruction multiplies 16 x 4 by 4 x 8. It takes a run of a as its rows `down` and
     // `down + 8`; the halves of a run of b go to two instructions, whose columns interleave.
     #pragma unroll
-    for (int k = 0; k < DEPTH; k += 4) {
-        Run right[OWN_COLUMNS / 4];
+    for (int i = 0; i < OWN_ROWS; i += 2)
         #pragma unroll
-        for (int j = 0; j < OWN_COLUMNS; j += 4)
-            right[j / 4] = run_at(b + (k + across) * B_PITCH + 4 * j + 2 * down);
-        #pragma unroll
-        for (int i = 0; i < OWN_ROWS; i += 2) {
-            const Run left = run_at(a + (k + across) * A_PITCH + 8 * i + 2 * down);
-            #pragma unroll
-            for (int n = 0; n < OWN_COLUMNS / 2; n++) {
-                const int j = n / 2 * 4 + n % 2;
-                __asm__ __volatile__(
-                    "mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 "
-                    "{%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, %2, %3};"
-                    : "+d"(sums[i][j]), "+d"(sums[i][j + 2]), "+d"(sums[i + 1][j]),
-                      "+d"(sums[i + 1][j + 2])
-                    : "d"(left.at[0]), "d"(left.at[1]), "d"(right[n / 2].at[n % 2]));
-            }
+        for (int n = 0; n < OWN_COLUMNS / 2; n++) {
+            const int j = n / 2 * 4 + n % 2;
+            __asm__ __volatile__(
+                "mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 "
+                "{%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, %2, %3};"
+                : "+d"(sums[i][j]), "+d"(sums[i][j + 2]), "+d"(sums[i + 1][j]),
+                  "+d"(sums[i + 1][j + 2])
+                : "d"(f->left[i / 2].at[0]), "d"(f->left[i / 2].at[1]),
+                  "d"(f->right[n / 2].at[n % 2]));
         }
-    }
 #else
-#ifndef CLARRAY_POCL
-    #pragma unroll
-#endif
-    for (int k = 0; k < DEPTH; k++) {
-        Run left[OWN_ROWS / RUN], right[OWN_COLUMNS / RUN];
+    // Back and forth, so that each product shares a register with the one before it.
+    UNROLL
+    for (int i = 0; i < OWN_ROWS; i++)
         #pragma unroll
-        for (int i = 0; i < OWN_ROWS; i += RUN)
-            left[i / RUN] = run_at(a + k * A_PITCH + 8 * i + RUN * down);
-        #pragma unroll
-        for (int j = 0; j < OWN_COLUMNS; j += RUN)
-            right[j / RUN] = run_at(b + k * B_PITCH + j / 4 * 16 + j % 4 + 4 * across);
-        #pragma unroll
-        for (int i = 0; i < OWN_ROWS; i++)
-            #pragma unroll
-            for (int j = 0; j < OWN_COLUMNS; j++)
-                sums[i][j] = multiply_add(left[i / RUN].at[i % RUN], right[j / RUN].at[j % RUN],
-                                          sums[i][j]);
-    }
+        for (int n = 0; n < OWN_COLUMNS; n++) {
+            const int j = i % 2 ? OWN_COLUMNS - 1 - n : n;
+            sums[i][j] = multiply_add(f->left[i / RUN].at[i % RUN], f->right[j / RUN].at[j % RUN],
+                                      sums[i][j]);
+        }
 #endif
 }
 
-// Updates four neighbours in a row of c, of which the first `live` exist.
-static inline void update_four(global T *c, long stride, int live, T alpha, const T *sums, T beta) {
+// Writes four neighbours in a row of c, of which the first `live` exist.
+static inline void store_four(global T *c, long stride, int live, const T *values) {
     if (live >= 4 && stride == 1 && (size_t)c % 16 == 0) {
         #pragma unroll
         for (int j = 0; j < 4; j += RUN) {
             Run run;
-            run.bits = is_zero(beta) ? (uint4)0 : *(global uint4 *)(c + j);
             #pragma unroll
-            for (int k = 0; k < RUN; k++) run.at[k] = blend(alpha, sums[j + k], beta, run.at[k]);
+            for (int k = 0; k < RUN; k++) run.at[k] = values[j + k];
             *(global uint4 *)(c + j) = run.bits;
         }
         return;
     }
     #pragma unroll
     for (int j = 0; j < 4; j++)
-        if (j < live) update(c + j * stride, alpha, sums[j], beta);
+        if (j < live) c[j * stride] = values[j];
+}
+
+// Updates a row of sums that starts at c, where `live` columns remain. All its reads come first,
+// since none could pass a write.
+static inline void update_row(global T *c, long stride, int live, T alpha, const T *sums, T beta) {
+    const int read = is_zero(beta) ? 0 : live;
+    T values[OWN_COLUMNS];
+    #pragma unroll
+    for (int j = 0; j < OWN_COLUMNS; j++) {
+        const int column = j / 4 * 16 + j % 4;
+        values[j] = blend(alpha, sums[j], beta, column < read ? c[column * stride] : (T)0);
+    }
+    #pragma unroll
+    for (int j = 0; j < OWN_COLUMNS; j += 4)
+        store_four(c + 4 * j * stride, stride, live - 4 * j, values + j);
 }
 
 __attribute__((reqd_work_group_size(GROUP, 1, 1)))
 kernel void gemm_tiles(global T *c, long c_offset, global const T *a, long a_offset,
                        global const T *b, long b_offset, const Product p, T alpha, T beta,
                        long tiles_down, long tiles_across) {
-    local T a_slabs[2][DEPTH * A_PITCH] __attribute__((aligned(16)));
-    local T b_slabs[2][DEPTH * B_PITCH] __attribute__((aligned(16)));
-    const uint tile = get_group_id(0), tile_row = tile / (uint)tiles_across;
-    const long left = (long)(tile % (uint)tiles_across) * TILE_COLUMNS;
-    const long top = (long)(tile_row % (uint)tiles_down) * TILE_ROWS;
+    local Slabs slabs[STAGES] __attribute__((aligned(16)));
+    const uint tiles = tiles_down * tiles_across, tile = (uint)get_group_id(0) % tiles;
+    const uint band = tile / (BAND * (uint)tiles_across) * BAND;
+    const uint in_band = tile - band * (uint)tiles_across;
+    const uint band_height = min((uint)BAND, (uint)tiles_down - band);
+    const long top = (long)(band + in_band % band_height) * TILE_ROWS;
+    const long left = (long)(in_band / band_height) * TILE_COLUMNS;
     const int rows = min((long)TILE_ROWS, p.ROWS.extent - top);
     const int columns = min((long)TILE_COLUMNS, p.COLUMNS.extent - left);
-    const Part at = locate(p, FIRST_STACK_AXIS, tile_row / (uint)tiles_down);
-    Fetcher from_a = fetcher(a + a_offset + at.a + top * p.ROWS.a, p.ROWS.a, p.inner.a, rows);
-    Fetcher from_b =
-        fetcher(b + b_offset + at.b + left * p.COLUMNS.b, p.COLUMNS.b, p.inner.b, columns);
+    const Part at = locate(p, FIRST_STACK_AXIS, (uint)get_group_id(0) / tiles);
+    Fetcher from_a, from_b;
+    aim(&from_a, a + a_offset + at.a + top * p.ROWS.a, p.ROWS.a, p.inner.a, TILE_ROWS, rows);
+    aim(&from_b, b + b_offset + at.b + left * p.COLUMNS.b, p.COLUMNS.b, p.inner.b, TILE_COLUMNS,
+        columns);
 
-    const int id = get_local_id(0), down = id % 32 / 4, across = id % 4;
-    const int block_top = id / 32 / BLOCKS_ACROSS * BLOCK_ROWS;
-    const int block_left = id / 32 % BLOCKS_ACROSS * BLOCK_COLUMNS;
-    T sums[OWN_ROWS][OWN_COLUMNS] = {0}, next_a[TILE_ROWS / LINES], next_b[TILE_COLUMNS / LINES];
-    fetch(next_a, TILE_ROWS / LINES, &from_a, p.ROWS.a, p.inner.a, at.terms);
-    fetch(next_b, TILE_COLUMNS / LINES, &from_b, p.COLUMNS.b, p.inner.b, at.terms);
-    // One barrier a turn is enough: a slab is written again two turns after it was read.
-    for (int terms_left = at.terms, turn = 0; terms_left > 0; turn ^= 1) {
-        put(a_slabs[turn] + from_a.term * A_PITCH + from_a.line, next_a, TILE_ROWS / LINES);
-        put(b_slabs[turn] + from_b.term * B_PITCH + from_b.line, next_b, TILE_COLUMNS / LINES);
-        barrier(CLK_LOCAL_MEM_FENCE);
-        terms_left -= DEPTH;
-        fetch(next_a, TILE_ROWS / LINES, &from_a, p.ROWS.a, p.inner.a, terms_left);
-        fetch(next_b, TILE_COLUMNS / LINES, &from_b, p.COLUMNS.b, p.inner.b, terms_left);
-        multiply_slabs(sums, a_slabs[turn] + block_top, b_slabs[turn] + block_left, down, across);
-    }
-
-    c += c_offset + at.c + top * p.ROWS.c + left * p.COLUMNS.c;
-#ifndef CLARRAY_POCL  // which would take seconds to compile it
+    int terms_left = at.terms;
     #pragma unroll
-#endif
-    for (int i = 0; i < OWN_ROWS; i++) {
-        const int row = block_top + (i / RUN * 8 + down) * RUN + i % RUN;
-        #pragma unroll
-        for (int j = 0; j < OWN_COLUMNS; j += 4) {
-            const int column = block_left + 4 * (j + across);
-            update_four(c + row * p.ROWS.c + column * p.COLUMNS.c, p.COLUMNS.c,
-                        row < rows ? columns - column : 0, alpha, sums[i] + j, beta);
+    for (int stage = 0; stage < STAGES; stage++) {
+        if (stage == 1) {
+            finish_fetch(&from_a, slabs[0].a, TILE_ROWS);
+            finish_fetch(&from_b, slabs[0].b, TILE_COLUMNS);
         }
+        start_fetch(&from_a, slabs[stage].a, TILE_ROWS, terms_left - stage * DEPTH);
+        start_fetch(&from_b, slabs[stage].b, TILE_COLUMNS, terms_left - stage * DEPTH);
+        mark_batch();
+    }
+    await_all_but(STAGES - 1);
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    const uint id = get_local_id(0), block = id / 32;
+    const Seat seat = {block / BLOCKS_ACROSS * BLOCK_ROWS, block % BLOCKS_ACROSS * BLOCK_COLUMNS,
+                       id % 32 / 4, id % 4};
+    T sums[OWN_ROWS][OWN_COLUMNS] = {0};
+    Factors next = factors_at(slabs, 0, seat);
+    int stage = 0;
+    do {
+        UNROLL
+        for (int term = STEP; term < DEPTH; term += STEP) {
+            const Factors present = next;
+            next = factors_at(slabs + stage, term, seat);
+            multiply(sums, &present);
+        }
+        // With its last factors in registers, a stage is free once the next one is complete.
+        const Factors last = next;
+        local Slabs *spent = slabs + stage;
+        stage = stage == STAGES - 1 ? 0 : stage + 1;
+        finish_fetch(&from_a, slabs[stage].a, TILE_ROWS);
+        finish_fetch(&from_b, slabs[stage].b, TILE_COLUMNS);
+        await_all_but(STAGES - 2);
+        barrier(CLK_LOCAL_MEM_FENCE);
+        next = factors_at(slabs + stage, 0, seat);
+        start_fetch(&from_a, spent->a, TILE_ROWS, terms_left - STAGES * DEPTH);
+        start_fetch(&from_b, spent->b, TILE_COLUMNS, terms_left - STAGES * DEPTH);
+        mark_batch();
+        multiply(sums, &last);
+    } while ((terms_left -= DEPTH) > 0);
+    await_all_but(0);
+
+    const int column = seat.left + 4 * seat.across;
+    c += c_offset + at.c + top * p.ROWS.c + (left + column) * p.COLUMNS.c;
+    UNROLL
+    for (int i = 0; i < OWN_ROWS; i++) {
+        const int row = seat.top + (i / RUN * 8 + seat.down) * RUN + i % RUN;
+        update_row(c + row * p.ROWS.c, p.COLUMNS.c, row < rows ? columns - column : 0, alpha,
+                   sums[i], beta);
     }
 }

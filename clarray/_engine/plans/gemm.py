@@ -62,6 +62,9 @@ class Tiling(NamedTuple):
     own_rows: int
     own_columns: int
     depth: int
+    stages: int = 2  # more only where slabs are copied in the background
+    # In place of padding. Only for the tensor cores, and groups of at least 16 times `depth`.
+    swizzled: bool = False
 
     @property
     def group_size(self) -> int:
@@ -69,7 +72,7 @@ class Tiling(NamedTuple):
 
     @property
     def local_elements(self) -> int:
-        return 2 * self.depth * (self.rows + self.columns + 8)
+        return self.stages * self.depth * (self.rows + self.columns + 8 * (not self.swizzled))
 
 
 # By the size of an element, largest first.
@@ -79,6 +82,18 @@ _TILINGS = {
     8: [Tiling(128, 128, 8, 8, 8), Tiling(64, 64, 4, 8, 8), _SMALL_TILING],
     16: [_SMALL_TILING],
 }
+# For NVIDIA's GPUs from compute capability 8.0, and for float64 on them from 9.0.
+_SMALL_ASYNC_TILING = Tiling(32, 32, 4, 4, 8, 4)
+_ASYNC_TILINGS = {
+    4: [Tiling(128, 128, 8, 8, 16), Tiling(64, 64, 4, 8, 8, 4), _SMALL_ASYNC_TILING],
+    8: [Tiling(128, 128, 8, 8, 8), Tiling(64, 64, 4, 8, 8, 4), _SMALL_ASYNC_TILING],
+    16: [_SMALL_ASYNC_TILING],
+}
+_TENSOR_TILINGS = [
+    Tiling(128, 128, 8, 8, 8, 3, swizzled=True),
+    Tiling(64, 64, 4, 8, 8, 4, swizzled=True),
+    _SMALL_ASYNC_TILING,
+]
 
 
 @plan_cache(4096)
@@ -146,6 +161,8 @@ class _Planner:
         self._backend, self._gpu = backend, gpu
         # The overflow of unsigned integers is defined, and gives the same bits.
         self._dtype = numpy.dtype(f"u{dtype.itemsize}") if dtype.kind == "i" else dtype
+        self._is_async = backend.nvidia_generation >= 8
+        self._has_mma = dtype == FLOAT64 and backend.nvidia_generation >= 9
 
     def _kernels(self, name: str, **parameters: Any) -> KernelFile:
         return KernelFile(self._backend, f"gemm/{name}.cl", T=self._dtype, **parameters)
@@ -176,19 +193,22 @@ class _Planner:
     def tiled(self, outer: list[Axis], inner: Axis) -> Step:
         backend = self._backend
         if self._gpu:
-            rows, columns, own_rows, own_columns, depth = tiling = self._tiling(outer, inner)
-            group = tiling.group_size
+            tiling = self._tiling(outer, inner)
+            rows, columns, group = tiling.rows, tiling.columns, tiling.group_size
             if not self._fits(tiling):
                 return self.direct(outer, inner)
             kernels = self._kernels(
                 "gpu",
                 TILE_ROWS=rows,
                 TILE_COLUMNS=columns,
-                OWN_ROWS=own_rows,
-                OWN_COLUMNS=own_columns,
-                DEPTH=depth,
+                OWN_ROWS=tiling.own_rows,
+                OWN_COLUMNS=tiling.own_columns,
+                DEPTH=tiling.depth,
+                STAGES=tiling.stages,
+                SWIZZLED=tiling.swizzled,
                 GROUP=group,
-                MMA=self._dtype == FLOAT64 and backend.nvidia_generation >= 9,
+                ASYNC=self._is_async,
+                MMA=self._has_mma,
             )
         else:
             rows, columns, group = 64, 64 // self._dtype.itemsize, 1
@@ -203,7 +223,8 @@ class _Planner:
     def _tiling(self, outer: list[Axis], inner: Axis) -> Tiling:
         """The largest tiling that the matrix fills well, with a tile for every compute unit."""
         backend, size, (columns, rows, *stack) = self._backend, self._dtype.itemsize, outer
-        for tiling in _TILINGS[size]:
+        tilings = (_ASYNC_TILINGS if self._is_async else _TILINGS)[size]
+        for tiling in _TENSOR_TILINGS if self._has_mma else tilings:
             tiles = ceil_div(rows.extent, tiling.rows) * ceil_div(columns.extent, tiling.columns)
             filled = rows.extent * columns.extent / (tiles * tiling.rows * tiling.columns)
             enough = tiles * _count(stack) >= backend.compute_units
@@ -211,7 +232,7 @@ class _Planner:
             lasting = tiling.rows <= max(64, inner.extent)
             if filled > 0.7 and enough and lasting and self._fits(tiling):
                 return tiling
-        return _SMALL_TILING
+        return tilings[-1]
 
     def _fits(self, tiling: Tiling) -> bool:
         backend, local_bytes = self._backend, tiling.local_elements * self._dtype.itemsize
