@@ -15,6 +15,7 @@ from .plans.common import MAX_GROUPS, too_many_groups
 
 if TYPE_CHECKING:
     from .._runtime.backend import Backend
+    from .._runtime.compiler import Kernel
 
 _long = struct.Struct("q").pack
 
@@ -51,13 +52,8 @@ class KernelFile:
         Pending values that read a written array are stored first. Overlap between the arguments
         is the caller's concern.
         """
-        counts = (groups,) if isinstance(groups, int) else groups
-        sizes = (group_size,) if isinstance(group_size, int) else tuple(group_size)
-        global_size = [count * size for count, size in zip(counts, sizes, strict=True)]
-        if not 0 < math.prod(counts) <= MAX_GROUPS:
-            if 0 in counts:
-                return
-            raise too_many_groups(name, counts)
+        if not (sizes := launch_sizes(name, groups, group_size)):
+            return
         backend = self._backend
         with lock:
             arguments: list[Any] = []
@@ -74,6 +70,28 @@ class KernelFile:
                         _long(array._offset),
                     )
                 else:
-                    arguments.append(arg.tobytes() if isinstance(arg, numpy.generic) else arg)
-            program = backend.compiler.program(handwritten_source, *self._description)
-            backend.launch(program.kernels[name], global_size, sizes, arguments)
+                    arguments.append(as_argument(arg))
+            backend.launch(self.kernel(name), sizes[0], sizes[1], arguments)
+
+    def kernel(self, name: str) -> "Kernel":
+        """The caller holds the lock."""
+        return self._backend.compiler.program(handwritten_source, *self._description).kernels[name]
+
+
+def launch_sizes(
+    name: str, groups: int | Sequence[int], group_size: int | Sequence[int]
+) -> tuple[Sequence[int], Sequence[int]] | None:
+    """The global and the local size, unless there is no group."""
+    counts = (groups,) if isinstance(groups, int) else groups
+    sizes = (group_size,) if isinstance(group_size, int) else tuple(group_size)
+    if not 0 < math.prod(counts) <= MAX_GROUPS:
+        if 0 in counts:
+            return None
+        raise too_many_groups(name, counts)
+    return [count * size for count, size in zip(counts, sizes, strict=True)], sizes
+
+
+def as_argument(value: Any) -> Any:
+    if isinstance(value, int):
+        return _long(value)
+    return value.tobytes() if isinstance(value, numpy.generic) else value

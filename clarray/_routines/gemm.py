@@ -12,6 +12,7 @@ from .._array.make import allocate, cast, contiguous, stored, view_of
 from .._array.precision import held
 from .._engine.launch import Written
 from .._engine.plans.gemm import Step, plan_product
+from .._engine.script import Place, Script
 from .._meta.dtypes import FLOAT32, INT32, DType
 from .._meta.layout import Layout, Shape, broadcast_shapes, dense, result_layout, strided
 from .._meta.views import index_layout
@@ -103,10 +104,35 @@ def gemm_into(c: Array, a: Array, b: Array, alpha: Any = 1, beta: Any = 0) -> No
         _run(plan.add_parts, c, parts, parts, alpha, beta)
 
 
-def _run(step: Step, c: Array, a: Array, b: Array, alpha: Any, beta: Any) -> None:
-    factors = _as_bytes(alpha, c.dtype), _as_bytes(beta, c.dtype)
-    arguments = Written(c), a, b, step.product, *factors, *step.rest
-    step.kernels.launch(step.name, step.groups, step.group_size, *arguments)
+def script_product(
+    script: Script, c: Place, a: Place, b: Place, alpha: Any = 1, beta: Any = 0
+) -> None:
+    """`gemm_into` within a script, for stacks along one axis."""
+    if not c.layout.size:
+        return
+    backend = script.backend
+    plan = plan_product(backend, backend.gpu_schedules, c.layout, a.layout, b.layout)
+    assert plan is not None
+    if plan.exchanged:
+        a, b = b, a
+    launches = [(plan.multiply, c, a, b, alpha, beta)]
+    if plan.add_parts is not None:
+        parts = script.scratch("parts", c.dtype, (plan.parts, c.layout.size))
+        launches = [
+            (plan.multiply, parts, a, b, 1, 0),
+            (plan.add_parts, c, parts, parts, alpha, beta),
+        ]
+    for step, *operands in launches:
+        script.launch(step.kernels, *_arguments(step, c.dtype, *operands))
+
+
+def _run(step: Step, c: Array, *operands: Any) -> None:
+    step.kernels.launch(*_arguments(step, c.dtype, Written(c), *operands))
+
+
+def _arguments(step: Step, dtype: DType, c: Any, a: Any, b: Any, alpha: Any, beta: Any) -> Any:
+    factors = _as_bytes(alpha, dtype), _as_bytes(beta, dtype)
+    return step.name, step.groups, step.group_size, c, a, b, step.product, *factors, *step.rest
 
 
 @lru_cache(maxsize=64)
