@@ -21,6 +21,12 @@ typedef struct {
     long matrix, row, column;
 } Strides;
 
+// What pivoting does at one of a panel's first rows: the row `source` arrives there, and the row
+// that was there goes to `place` if that is below the first rows.
+typedef struct {
+    int source, place;
+} Move;
+
 // The largest is the pivot, as in LAPACK. A NaN wins, so that it reaches the result.
 static inline REAL pivot_size(T value) {
     const REAL size = taxicab_size(value);

@@ -77,11 +77,10 @@ kernel void solve_small(global T *x, long x_offset, global int *singular, long s
     }
 }
 
-// Reads the lower triangle of a, and writes all of the factor, which may be a itself.
-kernel void cholesky_small(global T *factor, long factor_offset, const Strides in_factor,
-                           global int *indefinite, long indefinite_offset, global const T *a,
-                           long a_offset, const Strides in_a, long count, long order,
-                           long team_size, long slot) {
+// Reads the lower triangle of a, and writes all of the packed factor.
+kernel void cholesky_small(global T *factor, long factor_offset, global int *indefinite,
+                           long indefinite_offset, global const T *a, long a_offset,
+                           const Strides in_a, long count, long order, long team_size, long slot) {
     local T pool[POOL];
     const Team team = my_team(team_size, count);
     // The factor's diagonal goes into an extra column, since every lane reads that of a.
@@ -103,10 +102,9 @@ kernel void cholesky_small(global T *factor, long factor_offset, const Strides i
             m[i * pitch + (i == j ? n : j)] = i == j ? from_real(root) : entry / root;
         }
     }
-    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-    factor += factor_offset + team.matrix * in_factor.matrix;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    factor += factor_offset + team.matrix * n * n;
     for (int j = team.lane; j < n && team.writes; j += team.size)
         for (int i = 0; i < n; i++)
-            factor[i * in_factor.row + j * in_factor.column] =
-                i < j ? (T)0 : m[i * pitch + (i == j ? n : j)];
+            factor[i * n + j] = i < j ? (T)0 : m[i * pitch + (i == j ? n : j)];
 }

@@ -1,92 +1,145 @@
 // The steps of Householder reductions of large matrices: QR, tridiagonal and bidiagonal.
 #include "spectral/reflector.cl"
 
+#define ROUND (GROUP == 1 ? 1 : 4)
+
+// Long columns are cut into parts, and then a step takes two launches.
+enum { WHOLE, SUM_PARTS, UPDATE_PARTS };
+
 // One step, for every matrix of a stack. Places count elements from the start of a matrix.
 typedef struct {
     long matrix_size;
     long x_at, x_stride;      // the vector that the reflector is made of, which is not changed
     long at, down, across;    // the block that it is applied to: its corner and its two strides
     long rows, columns;
-    long team, groups;        // work-items for a column, and groups for a matrix
+    long team, groups;        // work-items for a column, and groups for a part of a matrix
+    long parts, phase;
     long index, steps, length;  // the reflector is kept as row `index` of `steps` by `length`
     long conjugated;          // use the conjugate of x, and keep nothing
 } Step;
+
+// The sums over a part, with x scaled by the part's own unit; and the column's first element.
+enum { LARGEST, SQUARES, PRODUCT, HEAD, PARTIAL_ELEMENTS };
 
 static inline T element_of(global const T *x, long i, Step step) {
     const T value = x[i * step.x_stride];
     return step.conjugated ? conjugate(value) : value;
 }
 
+static inline void keep(global T *v, global T *conjugates, long i, T value) {
+    v[i] = value;
+    if (T_IS_COMPLEX) conjugates[i] = conjugate(value);
+}
+
 // block = H^H block. Every team derives H for itself, in the same order and so with the same bits,
 // which saves a launch for each step.
 kernel void reflect(global T *a, long a_offset, global T *vectors, long vectors_offset,
-                    global T *tau, long tau_offset, global R *beta, long beta_offset, Step step) {
+                    global T *conjugates, long conjugates_offset, global T *tau, long tau_offset,
+                    global R *beta, long beta_offset, global T *partials, long partials_offset,
+                    Step step) {
     local R all_slots[GROUP];
     const int item = get_local_id(0), team = step.team, teams = GROUP / team;
     // Neighbouring work-items take neighbouring elements.
     const int lane = step.down == 1 ? item % team : item / teams;
     const int place = step.down == 1 ? item / team : item % teams;
     local R *slots = all_slots + place * team;
-    const long matrix = get_group_id(0) / step.groups;
-    const long j = get_group_id(0) % step.groups * teams + place;
-    const bool live = j < step.columns;
+    const uint group = get_group_id(0), groups = step.groups, parts = step.parts;
+    const uint part = group / groups % parts;
+    const long matrix = group / groups / parts, j = (long)(group % groups) * teams + place;
+    const bool live = j < step.columns, is_first = lane == 0 && part == 0;
     global const T *x = a + a_offset + matrix * step.matrix_size + step.x_at;
     global T *column = a + a_offset + matrix * step.matrix_size + step.at + j * step.across;
+    const long first = 1 + lane + part * team, stride = parts * team;
+    // The rows, or else the parts, that this launch sums over.
+    const long rows = step.phase == UPDATE_PARTS ? 0 : step.rows;
+    const int summed_parts = step.phase == UPDATE_PARTS ? parts : 0;
+    partials += partials_offset + (matrix * groups * teams + j) * parts * PARTIAL_ELEMENTS;
 
-    const T x_head = element_of(x, 0, step), head = live ? column[0] : from_real(0);
+    const T x_head = element_of(x, 0, step);
+    const T head = summed_parts ? partials[HEAD] : live ? column[0] : from_real(0);
     R largest = 0;
-    for (long i = 1 + lane; i < step.rows; i += team)
+    #pragma unroll 4
+    for (long i = first; i < rows; i += stride)
         largest = fmax(largest, larger_part(x[i * step.x_stride]));
+    for (int k = lane; k < summed_parts; k += team)
+        largest = fmax(largest, real_part(partials[k * PARTIAL_ELEMENTS + LARGEST]));
     largest = team_max(largest, slots, lane, team);
     const R unit = unit_for(x_head, largest);
 
     R squares = 0;
     T product = 0;
-    for (long i = 1 + lane; i < step.rows; i += team) {
+    // A team without a column takes x for it, so that no load waits for a branch.
+    global const T *source = live ? column : x;
+    const long source_stride = live ? step.down : step.x_stride;
+    #pragma unroll 4
+    for (long i = first; i < rows; i += stride) {
         const T scaled = element_of(x, i, step) * unit;
         squares += squared(scaled);
-        if (live) product += times(conjugate(scaled), column[i * step.down]);
+        product += times(conjugate(scaled), source[i * source_stride]);
+    }
+    for (int k = lane; k < summed_parts; k += team) {
+        global const T *partial = partials + k * PARTIAL_ELEMENTS;
+        const R ratio = unit / unit_for(x_head, real_part(partial[LARGEST]));
+        squares += real_part(partial[SQUARES]) * ratio * ratio;
+        product += partial[PRODUCT] * ratio;
     }
     squares = team_sum(squares, slots, lane, team);
     real_part(product) = team_sum(real_part(product), slots, lane, team);
 #if T_IS_COMPLEX
     imag_part(product) = team_sum(imag_part(product), slots, lane, team);
 #endif
+    if (step.phase == SUM_PARTS) {
+        global T *partial = partials + part * PARTIAL_ELEMENTS;
+        if (lane == 0) {
+            partial[LARGEST] = from_real(largest), partial[SQUARES] = from_real(squares);
+            partial[PRODUCT] = product, partial[HEAD] = head;
+        }
+        return;
+    }
     const Reflector h = reflector_for(x_head, largest, unit, squares);
 
     if (live && !h.is_identity) {
         const T multiple = multiple_of_v(h, head, product), factor = times(multiple, h.inverse);
-        if (lane == 0) column[0] = head - multiple;
-        for (long i = 1 + lane; i < step.rows; i += team)
-            column[i * step.down] -= times(element_of(x, i, step) * unit, factor);
+        if (is_first) column[0] = head - multiple;
+        // All loads of a round come first, since none could pass a store.
+        for (long start = first; start < step.rows; start += ROUND * stride) {
+            T updated[ROUND];
+            #pragma unroll
+            for (int k = 0; k < ROUND; k++) {
+                const long i = start + k * stride < step.rows ? start + k * stride : start;
+                updated[k] = column[i * step.down] - times(element_of(x, i, step) * unit, factor);
+            }
+            #pragma unroll
+            for (int k = 0; k < ROUND; k++)
+                if (start + k * stride < step.rows)
+                    column[(start + k * stride) * step.down] = updated[k];
+        }
     }
     if (j == 0 && !step.conjugated) {
         const long row = matrix * step.steps + step.index;
-        global T *v = vectors + vectors_offset + (row + 1) * step.length - step.rows;
-        for (long i = 1 + lane; i < step.rows; i += team)
-            v[i] = times(x[i * step.x_stride] * unit, h.inverse);
-        if (lane == 0) {
-            v[0] = from_real(1);
+        const long start = (row + 1) * step.length - step.rows;
+        vectors += vectors_offset + start, conjugates += conjugates_offset + start;
+        for (long i = first; i < step.rows; i += stride)
+            keep(vectors, conjugates, i, times(x[i * step.x_stride] * unit, h.inverse));
+        if (is_first) {
+            keep(vectors, conjugates, 0, from_real(1));
             tau[tau_offset + row] = h.tau;
             beta[beta_offset + row] = h.beta;
         }
     }
 }
 
-// The upper triangular T for which the product of n reflectors is I - V T V^H, from V^H V.
-// A work-item makes one row. T is in Fortran order, so that neighbours write side by side.
-kernel void block_factor(global const T *gram, long gram_offset, global const T *tau,
-                         long tau_offset, long tau_stride, global T *factor, long factor_offset,
-                         long count, long n) {
-    const long matrix = get_global_id(0) / n;
-    const int i = get_global_id(0) % n;
+// The product of n reflectors from `start` on is I - V T V^H, where (I + D S) T = D for the
+// diagonal D of tau and the part S of V^H V above the diagonal. This makes those two sides of
+// `gram` and `factor`. For T^H, it is the conjugate of tau and the part below the diagonal.
+kernel void block_system(global T *gram, long gram_offset, global T *factor, long factor_offset,
+                         global const T *tau, long tau_offset, long start, long steps, long count,
+                         long n, long adjoint) {
+    const long element = get_global_id(0), matrix = element / (n * n);
     if (matrix >= count) return;
-    gram += gram_offset + matrix * n * n;
-    tau += tau_offset + matrix * tau_stride;
-    global T *row = factor + factor_offset + matrix * n * n + i;
-    for (int j = 0; j < n; j++) {
-        T sum = from_real(-(R)(j == i));
-        for (int k = 0; k < j; k++) sum += times(row[k * n], gram[k * n + j]);
-        row[j * n] = -times(tau[j], sum);
-    }
+    const int i = element / n % n, j = element % n;
+    const T given = tau[tau_offset + matrix * steps + start + i];
+    const T d = adjoint ? conjugate(given) : given;
+    gram[gram_offset + element] = i == j ? from_real(1) : times(d, gram[gram_offset + element]);
+    factor[factor_offset + element] = i == j ? d : from_real(0);
 }

@@ -7,7 +7,7 @@ from tests.kernels.oclgrind import simulate
 
 TABLE = "tests.kernels.cases:CASES"
 # Each process takes half a second to start, so it gets several families.
-SHARES = [[name for name in CASES if name != "linalg"][k::3] for k in range(3)]
+SHARES = [list(CASES)[k::3] for k in range(3)]
 
 
 def assert_clean(report):

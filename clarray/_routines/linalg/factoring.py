@@ -9,11 +9,13 @@ from numpy.linalg import LinAlgError
 
 from ..._array.classes import Array
 from ..._array.host_choice import host_is_allowed, host_is_free
-from ..._array.make import cast, from_host, view_of
+from ..._array.make import cast, from_host
 from ..._array.precision import held
 from ..._engine.launch import KernelFile
+from ..._engine.script import Place
 from ..._meta.dtypes import FLOAT16, FLOAT64, INT32, DType, real_dtype
-from ..._meta.layout import Shape, strided
+from ..._meta.layout import Layout, Shape, strided
+from ..._runtime.limits import replanned
 from ..shapes import broadcast_to, reshape
 
 if TYPE_CHECKING:
@@ -66,22 +68,33 @@ def flat_stack(a: Array, stack: Shape, dtype: DType) -> Array:
     return reshape(a, (math.prod(stack), *matrix))
 
 
-def block(stack: Array, top: int, bottom: int, left: int, right: int) -> Array:
-    """`stack[:, top:bottom, left:right]` for bounds in range. The host's time to make its views is
-    a good part of a blocked factorization's."""
-    layout = stack._layout
-    shape, (_, down, across) = (layout.shape[0], bottom - top, right - left), layout.strides
-    return view_of(stack, strided(layout.dtype, shape, layout.strides), top * down + left * across)
+def block(stack: Place, top: int, bottom: int, left: int, right: int) -> Place:
+    """`stack[:, top:bottom, left:right]` for bounds in range."""
+    shape, strides = (stack.shape[0], bottom - top, right - left), stack.layout.strides
+    offset = stack.offset + top * strides[1] + left * strides[2]
+    return Place(stack.buffer, strided(stack.dtype, shape, strides), offset)
 
 
-def strides_of(stack: Array) -> bytes:
+def transposed(stack: Place) -> Place:
+    (count, rows, columns), (apart, down, across) = stack.shape, stack.layout.strides
+    return stack._replace(
+        layout=strided(stack.dtype, (count, columns, rows), (apart, across, down))
+    )
+
+
+def strides_of(stack: Layout) -> bytes:
     """The struct Strides of `kernels/linalg/factoring.cl`."""
-    return struct.pack("3q", *stack._layout.strides)
+    return struct.pack("3q", *stack.strides)
 
 
-def kernels_for(a: Array, name: str, **parameters: object) -> KernelFile:
-    types = {"T": a.dtype, "REAL": real_dtype(a.dtype)}
-    return KernelFile(a._storage.backend, f"linalg/{name}.cl", **types, **parameters)
+def kernels_for(backend: "Backend", dtype: DType, name: str, **parameters: object) -> KernelFile:
+    return KernelFile(backend, f"linalg/{name}.cl", T=dtype, REAL=real_dtype(dtype), **parameters)
+
+
+def block_width(backend: "Backend", dtype: DType) -> int:
+    """BLOCK, unless a work-group has too few work-items for a column, or no room for two blocks."""
+    has_room = 2 * BLOCK**2 * dtype.itemsize <= backend.local_bytes
+    return min(BLOCK if has_room else BLOCK // 2, backend.group_size)
 
 
 def new_flag(backend: "Backend") -> Array:
@@ -89,16 +102,21 @@ def new_flag(backend: "Backend") -> Array:
     return from_host(backend, numpy.zeros((), INT32))
 
 
+def _pool_for(a: Array) -> int:
+    return min(_POOL_BYTES, a._storage.backend.local_bytes) // a.itemsize
+
+
 def fits_a_team(a: Array, slot: int) -> bool:
     """Whether the kernels for small matrices can take `a`, with `slot` elements for each."""
-    return a.shape[-1] <= BLOCK and slot * a.itemsize <= _POOL_BYTES
+    return a.shape[-1] <= BLOCK and slot <= _pool_for(a)
 
 
+@replanned
 def launch_teams(name: str, a: Array, slot: int, *args: object) -> None:
     """Run a kernel of `kernels/linalg/small.cl` on the flat stack `a`."""
-    backend, pool = a._storage.backend, _POOL_BYTES // a.itemsize
+    backend, pool = a._storage.backend, _pool_for(a)
     group = min(_SMALL_GROUP, backend.group_size) if backend.gpu_schedules else 1
     most = max(1, min(group // a.shape[-1], pool // slot))
     teams = 1 << (most.bit_length() - 1)
-    kernels = kernels_for(a, "small", POOL=pool)
+    kernels = kernels_for(backend, a.dtype, "small", POOL=pool)
     kernels.launch(name, -(-a.shape[0] // teams), group, *args, group // teams, slot)

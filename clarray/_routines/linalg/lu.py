@@ -14,19 +14,18 @@ from ..._array.host_choice import on_host
 from ..._array.make import allocate, cast, contiguous, copy_of, stored
 from ..._array.ufuncs import ufuncs
 from ..._engine.launch import Written
-from ..._meta.dtypes import INT32, DType, real_dtype
+from ..._meta.dtypes import DType, real_dtype
 from ..._meta.layout import broadcast_shapes
+from ..._runtime.limits import replanned
 from .. import reductions
-from ..gemm import gemm_into
 from ..ranges import eye
 from ..shapes import moveaxis, ravel, reshape
+from .blocked_lu import eliminate
 from .factoring import (
     BLOCK,
-    block,
     check_square,
     fits_a_team,
     flat_stack,
-    kernels_for,
     lapack_is_faster,
     launch_teams,
     new_flag,
@@ -34,13 +33,12 @@ from .factoring import (
     strides_of,
     working_dtype,
 )
-from .triangular import solve_triangular_into, substitute
+from .triangular import solve_triangular_into
 
 SlogdetResult: Any = numpy.linalg._linalg.SlogdetResult  # type: ignore[attr-defined]
-# A panel has one compute unit to itself, and NVIDIA's need this many work-items to be busy.
-_WIDE_GROUP = 1024
 
 
+@replanned
 def _eliminate_blocked(a: Array, b: Array) -> tuple[Array, Array]:
     """Gaussian elimination on `[a b]`, for flat stacks.
 
@@ -51,24 +49,8 @@ def _eliminate_blocked(a: Array, b: Array) -> tuple[Array, Array]:
     work = allocate(backend, a.dtype, (count, order, order + sides), (0, 2, 1))
     copy_into(work[:, :, :order], a)
     copy_into(work[:, :, order:], b)
-    pivots = allocate(backend, INT32, (count, BLOCK))
     diagonal = allocate(backend, a.dtype, (count, order))
-    group = backend.group_size if backend.gpu_schedules else 1
-    if backend.is_nvidia and backend.gpu_schedules and order > 2 * group:
-        group = _WIDE_GROUP
-    kernels = kernels_for(
-        a, "lu_panel", BLOCK=BLOCK, GROUP=group, REAL_BYTES=real_dtype(a.dtype).itemsize
-    )
-    width = order + sides
-    for start in range(0, order, BLOCK):
-        end = min(start + BLOCK, order)
-        panel = block(work, start, order, start, end)
-        written = Written(panel), Written(pivots), Written(diagonal)
-        sizes = order * width, order, order - start, end - start
-        kernels.launch("factor_panel", count, group, *written, *sizes)
-        substitute(panel, block(work, start, order, end, width), pivots)
-        below, beside = block(work, end, order, start, end), block(work, start, end, end, width)
-        gemm_into(block(work, end, order, end, width), below, beside, -1, 1)
+    eliminate(work, diagonal)
     return work, diagonal
 
 
@@ -80,11 +62,12 @@ def _eliminate_small(a: Array, b: Array) -> tuple[Array, Array] | None:
     if not fits_a_team(a, slot):
         return None
     x, singular = allocate(backend, a.dtype, b.shape if sides else a.shape[:2]), new_flag(backend)
-    operands = Written(x), Written(singular), a, strides_of(a), b, strides_of(b)
+    operands = Written(x), Written(singular), a, strides_of(a._layout), b, strides_of(b._layout)
     launch_teams("solve_small", a, slot, *operands, count, order, sides)
     return x, singular
 
 
+@replanned
 def _solution(a: Array, b: Array, dtype: DType, checked: bool = True) -> Array:
     """`b` is a stack of matrices too."""
     stack, (order, sides) = broadcast_shapes([a.shape[:-2], b.shape[:-2]]), b.shape[-2:]

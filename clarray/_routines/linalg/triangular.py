@@ -1,44 +1,66 @@
 """Triangular systems, for the routines that are built on them."""
 
-from ..._array.classes import Array
-from ..._engine.launch import Written
 from ..._engine.plans.common import ceil_div
-from ..gemm import gemm_into
-from .factoring import BLOCK, block, kernels_for, strides_of
+from ..._engine.script import Place, Script, scripted
+from ..._meta.layout import strided
+from ..gemm import script_product
+from .factoring import BLOCK, block, block_width, kernels_for, strides_of
 
 # Up to this order, one launch is quicker than the several that would hand the work to the GEMM.
 _ONE_LAUNCH = 8 * BLOCK
+# What a work-item holds of a row of right-hand sides.
+_OWN_BYTES = 32
+_TEAMS = 8
 
 
-def solve_triangular_into(a: Array, b: Array, lower: bool) -> None:
+def solve_triangle(script: Script, a: Place, b: Place, *, lower: bool) -> None:
     """Replace `b` by the solution of `a @ x = b`, reading only one triangle of `a`.
 
     Both have three axes, the same stack and one dtype, and they share no element.
     """
+    if not lower:
+        a, b = _reversed(_reversed(a, 1), 2), _reversed(b, 1)
+    _solve_lower(script, a, b)
+
+
+solve_triangular_into = scripted(solve_triangle)
+
+
+def _reversed(stack: Place, axis: int) -> Place:
+    strides = list(stack.layout.strides)
+    last = stack.offset + (stack.shape[axis] - 1) * strides[axis]
+    strides[axis] *= -1
+    return Place(stack.buffer, strided(stack.dtype, stack.shape, tuple(strides)), last)
+
+
+def _solve_lower(script: Script, a: Place, b: Place) -> None:
     _, order, sides = b.shape
     if order <= _ONE_LAUNCH:
-        substitute(*((a, b) if lower else (a[:, ::-1, ::-1], b[:, ::-1])))
+        substitute(script, a, b)
         return
     half = ceil_div(order, 2 * BLOCK) * BLOCK
-    first, second = ((0, half), (half, order))[:: 1 if lower else -1]
-    known, rest = block(b, *first, 0, sides), block(b, *second, 0, sides)
-    solve_triangular_into(block(a, *first, *first), known, lower)
-    gemm_into(rest, block(a, *second, *first), known, -1, 1)
-    solve_triangular_into(block(a, *second, *second), rest, lower)
+    known, rest = block(b, 0, half, 0, sides), block(b, half, order, 0, sides)
+    _solve_lower(script, block(a, 0, half, 0, half), known)
+    script_product(script, rest, block(a, half, order, 0, half), known, -1, 1)
+    _solve_lower(script, block(a, half, order, half, order), rest)
 
 
-def substitute(a: Array, b: Array, pivots: Array | None = None) -> None:
+def substitute(
+    script: Script, a: Place, b: Place, moves: Place | None = None, done: int = 0
+) -> None:
     """Forward substitution in the top rows of `b`, as many as `a` has columns.
 
-    With `pivots`, `a` is a factored panel: the rows of `b` are first exchanged as its rows were,
-    and its diagonal stands for ones.
+    With `moves`, `a` is a factored panel: the rows of `b` are first moved as its rows were, and
+    its diagonal stands for ones. The triangle's first `done` rows, above both, are solved already.
     """
-    each = max(1, a._storage.backend.group_size // BLOCK)
-    count, _, sides = b.shape
-    kernels_for(a, "triangular", BLOCK=BLOCK, SIDES=each).launch(
+    backend, (count, _, sides) = script.backend, b.shape
+    rows, own = block_width(backend, a.dtype), min(4, _OWN_BYTES // a.dtype.itemsize)
+    teams = min(_TEAMS, backend.group_size // rows)
+    script.launch(
+        kernels_for(backend, a.dtype, "triangular", BLOCK=rows, TEAMS=teams, OWN=own),
         "solve_lower",
-        count * ceil_div(sides, each),
-        BLOCK * each,
-        *(Written(b), strides_of(b), a, strides_of(a), a if pivots is None else pivots),
-        *(a.shape[-1], sides, pivots is not None),
+        count * ceil_div(sides, teams * own),
+        rows * teams,
+        *(b, strides_of(b.layout), a, strides_of(a.layout), moves or a),
+        *(a.shape[-1], sides, moves is not None, done),
     )

@@ -13,7 +13,9 @@ def positive_definite(shape, dtype="f8", condition=1e3):
 
 
 @pytest.mark.parametrize("dtype", ["f8", "c16"])
-@pytest.mark.parametrize("shape", [(1, 1), (301, 5, 5), (32, 32), (3, 33, 33), (201, 201)])
+@pytest.mark.parametrize(
+    "shape", [(1, 1), (301, 5, 5), (32, 32), (3, 33, 33), (2, 65, 65), (331, 331)]
+)
 def test_scaled_residual(schedules, shape, dtype):
     a = positive_definite(shape, dtype, 1e13)
     factor = numpy.asarray(clarray.linalg.cholesky(to_device(a)))

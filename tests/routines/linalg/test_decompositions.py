@@ -6,8 +6,9 @@ from numpy.linalg import LinAlgError
 
 import clarray
 from clarray._meta.settings import settings
-from clarray._routines.linalg.orthogonal.support import Kernels
+from clarray._routines.linalg.orthogonal import reflections, support
 from clarray._runtime.devices import backend_of
+from clarray._runtime.limits import forget_plans
 from tests.support import assert_same, check, check_raises, sample, to_device
 
 # LAPACK's own tests allow 30 to 50.
@@ -27,14 +28,18 @@ def few_builds(monkeypatch):
 @pytest.fixture(params=["cpu", "gpu"])
 def schedules(request, monkeypatch):
     """Switches the factorizations' own kernels only. The GEMM and reductions have their tests."""
-    create = Kernels.__init__
+    create = support.spectral_kernels
 
     def with_schedule(*args, **kwargs):
         with monkeypatch.context() as patch:
             patch.setattr(backend_of(), "gpu_schedules", request.param == "gpu")
-            create(*args, **kwargs)
+            return create(*args, **kwargs)
 
-    monkeypatch.setattr(Kernels, "__init__", with_schedule)
+    for module in (support, reflections):
+        monkeypatch.setattr(module, "spectral_kernels", with_schedule)
+    forget_plans()
+    yield
+    forget_plans()
 
 
 def adjoint(a):
@@ -152,6 +157,16 @@ def test_svd_of_hard_matrices(schedules, dtype):
         verify_svd(hard_matrices(*shape, dtype))
     for shape in [(7, 3), (3, 7), (4, 50), (41, 35)]:
         verify_svd(hard_matrices(*shape, dtype), full_matrices=False)
+
+
+@pytest.mark.parametrize("dtype", KINDS)
+def test_long_columns_in_parts(schedules, monkeypatch, dtype):
+    monkeypatch.setattr(reflections, "_PART_ROWS", 100)
+    a = hard_matrices(523, 19, dtype)
+    # Only the parts' own scales keep the squares of these rows in range.
+    a[0, 257:] *= numpy.finfo(dtype).max ** 0.7
+    verify_qr(a)
+    check(lambda np, a: np.linalg.qr(a), sample((331, 67), dtype), ulps=2000)
 
 
 def test_several_panels_and_levels(schedules):

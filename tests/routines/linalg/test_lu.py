@@ -38,6 +38,22 @@ def test_a_panel_taller_than_its_work_group(schedules, dtype):
     assert_solves(a, clarray.linalg.solve(to_device(a), to_device(b)), b)
 
 
+def test_rows_that_move_again_and_again(schedules):
+    """Each matrix takes its pivots in another order, within panels and across them."""
+    rng = numpy.random.default_rng(0)
+    orders = [numpy.roll(range(163), shift) for shift in (1, -1, 33)] + [rng.permutation(163)]
+    a = (sample((163, 163)) + 99 * numpy.eye(163))[orders]
+    check(lambda np, a: (np.linalg.solve(a, a[0, :, :37]), np.linalg.slogdet(a)), a, ulps=200)
+
+
+@pytest.mark.parametrize("scale", [2.0**-1030, 2.0**1023])
+def test_pivots_whose_reciprocals_are_out_of_range(schedules, scale):
+    a = numpy.eye(40)
+    a[:2, :2] = [[scale, 1], [scale / 2, 1]]
+    sign, logarithm = clarray.linalg.slogdet(to_device(a))
+    assert sign == 1 and float(logarithm) == pytest.approx(numpy.log(scale / 2), rel=1e-14)
+
+
 @pytest.mark.parametrize(
     ("first", "second"),
     [
@@ -155,5 +171,5 @@ def test_triangular_solve_reads_one_triangle(lower):
     a, b = sample((2, 301, 301)) + 300 * numpy.eye(301), sample((2, 301, 11), seed=1)
     kept = numpy.tri(301, dtype=bool) if lower else numpy.tri(301, dtype=bool).T
     x = to_device(b)
-    solve_triangular_into(to_device(numpy.where(kept, a, numpy.nan)), x, lower)
+    solve_triangular_into(to_device(numpy.where(kept, a, numpy.nan)), x, lower=lower)
     assert_solves(a * kept, x, b)

@@ -18,7 +18,7 @@ def jacobi_eigh(a: Array, with_vectors: bool) -> tuple[Array, Array]:
     team = min((n + 1) // 2, kernels.group)
     values = new(a, count, n, dtype=real_dtype(a.dtype))
     scratch, vectors = (new(a, count * with_vectors, n, n) for _ in range(2))
-    arrays = a, strides_of(a), *map(Written, (new(a, *a.shape), scratch, values, vectors))
+    arrays = a, strides_of(a._layout), *map(Written, (new(a, *a.shape), scratch, values, vectors))
     kernels.launch("jacobi_eigh", count, team, *arrays, with_vectors, count, n, team)
     return values, vectors
 
@@ -32,6 +32,10 @@ def jacobi_svd(a: Array, u_columns: int) -> tuple[Array, Array, Array]:
     norms, values = (new(a, count, n, dtype=real_dtype(a.dtype)) for _ in range(2))
     scratch, vh = (new(a, count * bool(u_columns), n, n) for _ in range(2))
     u = new(a, count, m, u_columns)
-    arrays = a, strides_of(a), *map(Written, (new(a, *a.shape), scratch, norms, u, values, vh))
+    arrays = (
+        a,
+        strides_of(a._layout),
+        *map(Written, (new(a, *a.shape), scratch, norms, u, values, vh)),
+    )
     kernels.launch("jacobi_svd", count, team, *arrays, u_columns, count, m, n, team)
     return u, values, vh

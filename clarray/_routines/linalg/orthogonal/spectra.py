@@ -7,6 +7,7 @@ from ...._array.elementwise import choose
 from ...._array.make import constant, copy_of, stored
 from ...._array.ufuncs import ufuncs
 from ...._meta.layout import dense
+from ...._runtime.limits import replanned
 from ...conversion import real
 from ...gemm import gemm_into
 from ...joining import concatenate
@@ -19,6 +20,7 @@ from .support import depth_below_diagonal, new, normalised
 from .tridiagonal import eigensystem, largest_eigenvalues
 
 
+@replanned
 def diagonalise(a: Array, with_vectors: bool) -> tuple[Array, Array]:
     """Ascending eigenvalues, and vectors: an empty stack unless they are wanted.
 
@@ -73,6 +75,7 @@ def _decompose_tall(a: Array, u_columns: int) -> tuple[Array, Array, Array]:
     return u, values, vh
 
 
+@replanned
 def _decompose_square(a: Array, u_columns: int) -> tuple[Array, Array, Array]:
     """By way of Golub and Kahan's tridiagonal matrix, whose couplings are the bidiagonal's.
 

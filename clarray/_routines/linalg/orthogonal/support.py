@@ -1,6 +1,6 @@
 """Launching the kernels of `kernels/spectral/`, and scaling matrices for them."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy
 
@@ -14,15 +14,25 @@ from ...._meta.dtypes import FLOAT32, DType, real_dtype
 from ... import reductions
 from ...elementwise import clip, parts_of
 
+if TYPE_CHECKING:
+    from ...._runtime.backend import Backend
+
+
+def spectral_kernels(
+    backend: "Backend", dtype: DType, name: str, group: int, **parameters: object
+) -> tuple[KernelFile, int]:
+    """With their group size. On a CPU a group is one work-item."""
+    real, group = real_dtype(dtype), min(group, backend.group_size) if backend.gpu_schedules else 1
+    parameters.update(T=dtype, R=real, SINGLE=real == FLOAT32, GROUP=group)
+    return KernelFile(backend, f"spectral/{name}.cl", **parameters), group
+
 
 class Kernels:
-    """A file's kernels for the device and dtype of `like`. On a CPU a group is one work-item."""
+    """A file's kernels for the device and dtype of `like`."""
 
     def __init__(self, like: Array, name: str, group: int = 64, **parameters: object) -> None:
-        backend, real = like._storage.backend, real_dtype(like.dtype)
-        self.group = min(group, backend.group_size) if backend.gpu_schedules else 1
-        parameters.update(T=like.dtype, R=real, SINGLE=real == FLOAT32, GROUP=self.group)
-        self._file = KernelFile(backend, f"spectral/{name}.cl", **parameters)
+        backend = like._storage.backend
+        self._file, self.group = spectral_kernels(backend, like.dtype, name, group, **parameters)
 
     def launch(self, name: str, teams: int, team: int, *args: Any) -> None:
         """Run at least `teams` teams of `team` work-items. A team never spans two groups."""
