@@ -74,5 +74,6 @@ def _is_refusal_of_the_tests_own_request(error):
     if frames[-1].name != "refuse_double":
         return False
     inside = itertools.takewhile(lambda x: x.filename.startswith(_PACKAGE), reversed(frames))
-    # One routine can be on the way, if it makes the check itself.
-    return not any("_routines" in frame.filename for frame in list(inside)[2:])
+    callers = [frame.filename for frame in inside if not frame.filename.endswith("precision.py")]
+    # The innermost may be a routine that makes the check itself.
+    return not any("_routines" in name for name in callers[1:])

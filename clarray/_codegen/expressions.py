@@ -47,7 +47,9 @@ def literal(value: Any, dtype: DType, width: int = 1) -> str:
         text = float(value).hex() + "f" * (dtype != FLOAT64)
     else:
         text = "NAN" if math.isnan(value) else "INFINITY" if value > 0 else "-INFINITY"
-    return f"({value_type(dtype, width)})(({C_TYPES[dtype]}){text})"
+    text = f"({value_type(dtype, width)})(({C_TYPES[dtype]}){text})"
+    # Rusticl crashes on a struct that is set from a constant of byte lanes. A call is no constant.
+    return _convert(text, dtype, width) if width > 1 and dtype.itemsize == 1 else text
 
 
 def decode(stored: str, dtype: DType, width: int = 1) -> str:

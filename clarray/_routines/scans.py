@@ -14,6 +14,7 @@ from .._array.classes import Array, ndarray
 from .._array.convert import as_array, check_out, copy_into, deliver, device_dtype
 from .._array.dispatch import implements
 from .._array.make import allocate, cast, contiguous, stored, view_of
+from .._array.precision import held
 from .._array.ufuncs import refuse_negative_powers, ufunc, ufuncs
 from .._engine.launch import KernelFile, Written
 from .._engine.plans.common import MAX_GROUPS, ceil_div, ceil_power_of_two, floor_power_of_two
@@ -38,6 +39,7 @@ def scanned(
     function: ufunc, a: Array, axis: int, dtype: DType, include_initial: bool = False
 ) -> ndarray:
     """The running totals in `dtype` along a non-negative `axis`, in the memory order of `a`."""
+    dtype = held(a._storage.backend, dtype)
     shape = tuple(n + 1 if include_initial and k == axis else n for k, n in enumerate(a.shape))
     result = totals = allocate(a._storage.backend, dtype, shape, memory_order(a))
     if include_initial:

@@ -18,7 +18,7 @@ from .._array.convert import (
 from .._array.dispatch import implements
 from .._array.elementwise import resolve
 from .._array.make import allocate, cast, contiguous, copy_of, stored
-from .._array.precision import held_operation
+from .._array.precision import held, held_operation
 from .._array.ufuncs import refuse_negative_powers, ufunc, ufuncs
 from .._engine.launch import KernelFile, Written
 from .._engine.plans.common import ceil_div
@@ -161,7 +161,7 @@ def reduceat(
     if out is not None:
         check_out(out)
     requested = None if dtype is None else device_dtype(dtype)
-    dtype = loop_dtype(function, a.dtype, requested, getattr(out, "dtype", None))
+    dtype = held(backend, loop_dtype(function, a.dtype, requested, getattr(out, "dtype", None)))
     starts = _checked_starts(function, indices, a, axis)
     # NumPy too keeps a sum of float16 in float32.
     working = FLOAT32 if dtype == FLOAT16 and function is ufuncs.add else dtype

@@ -17,10 +17,12 @@ kernel void copy_margins(global const T_MEMORY *from, global T_MEMORY *to, const
     const long first = get_global_id(0) * PER_ITEM, end = min(first + PER_ITEM, mine.size);
     for (long element = first; element < end; element++) {
         long at = mine.start, rest = element;
-        for (int axis = RANK - 1; axis >= 0 && rest != 0; axis--) {
-            const bool within = rest < mine.extents[axis];
-            at += (within ? rest : rest % mine.extents[axis]) * all.strides[axis];
-            rest = within ? 0 : rest / mine.extents[axis];
+        // All work-items take every turn: llvmpipe indexes an argument by its first one's `axis`.
+        #pragma nounroll
+        for (int axis = RANK - 1; axis >= 0; axis--) {
+            const long extent = mine.extents[axis], above = rest < extent ? 0 : rest / extent;
+            at += (rest - above * extent) * all.strides[axis];
+            rest = above;
         }
         to[at] = from[at];
     }

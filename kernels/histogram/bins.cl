@@ -36,6 +36,8 @@ static inline int bin_of(T sample, bins_t bins) {
         bin += x >= E_LOAD(bins.edges, bin + choices / 2) ? choices / 2 : 0;
     return bin;
 #else
-    return (ulong)sample < bins.count ? (int)sample : -1;
+    // In two steps, since LLVM 15 crashes in llvmpipe on one choice between a char and -1.
+    const int bin = min((ulong)sample, (ulong)bins.count);
+    return bin < bins.count ? bin : -1;
 #endif
 }

@@ -58,9 +58,9 @@ def test_a_write_through_the_buffer_fails():
 def test_an_exported_copy_lives_as_long_as_its_user():
     a = clarray.asarray(host := sample(100))
     holder = types.SimpleNamespace(__array_interface__=a.__array_interface__)
-    copies = [numpy.frombuffer(a), numpy.asarray(holder), numpy.asarray(a)]
+    copies = [numpy.frombuffer(a, host.dtype), numpy.asarray(holder), numpy.asarray(a)]
     del holder
-    overwriters = [numpy.zeros(100) for _ in range(20)]
+    overwriters = [numpy.zeros_like(host) for _ in range(20)]
     for copy in copies:
         assert numpy.array_equal(copy, host) and not copy.flags.writeable
         assert not any(numpy.shares_memory(copy, other) for other in overwriters)
@@ -100,6 +100,7 @@ def test_pillow(shape, dtype):
         check(lambda np, a: np.asarray(image.fromarray(a)), host)
 
 
+@pytest.mark.needs("float64")
 def test_json_takes_host_scalars(host_scalars):
     check(lambda np, a: json.dumps({"mean": a.mean(), "first": a[0]}), numpy.arange(4.0))
 

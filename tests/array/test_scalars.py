@@ -13,7 +13,8 @@ from tests.support import check, check_raises
     "body",
     [
         lambda np, x: (hash(x[1]), f"{x[1]:.2f}", repr(x[1]), str(x[1]), x[1].item()),
-        lambda np, x: (round(x[1]), round(x[0], 1), math.floor(x[1]), math.trunc(x[1])),
+        lambda np, x: (round(x[1]), round(x[0], 1), math.floor(x[1])),
+        pytest.param(lambda np, x: math.trunc(x[1]), marks=pytest.mark.needs("float64")),
         lambda np, x: (x[1].is_integer(), x[1].as_integer_ratio(), x[1].real, x[1].imag, x[1].T),
         lambda np, x: (x[1].astype("f4"), x[1].copy(), -x[1], x[0] < x[1], x[1].sum()),
         lambda np, x: ([0] * x.argmax(), x.argmax() * "ab", x[x.argmin()], x[: x.argmax()]),
@@ -103,6 +104,7 @@ def test_neighbouring_elements_need_one_transfer(host_scalars):
     assert array[-1] == 4950 and counters.bytes_to_host < 2 * array.nbytes
 
 
+@pytest.mark.needs("float64")
 def test_host_scalars(host_scalars):
     array = clarray.arange(4.0)
     results = [array[1], array.mean(), clarray.max(array), numpy.std(array), array[1, ...] + 1]

@@ -4,9 +4,10 @@ import numpy
 import pytest
 
 import clarray
-from tests.support import check, check_raises, to_device
+from tests.support import check, check_raises, held, to_device
 
-VALUES = numpy.array([0.0, -1.0, 1e300, 1e-300])
+HUGE, TINY = (1e300, 1e-300) if held("f8") == "f8" else (1e30, 1e-30)
+VALUES = numpy.array([0.0, -1.0, HUGE, TINY], held(float))
 
 
 @pytest.mark.parametrize(
@@ -19,10 +20,10 @@ VALUES = numpy.array([0.0, -1.0, 1e300, 1e-300])
         ("invalid", lambda np, a: np.sqrt(a)),
         ("invalid", lambda np, a: a.astype(int)),
         ("over", lambda np, a: a * 1e10),
-        ("over", lambda np, a: a[:3].astype("f4")),
-        ("over", lambda np, a: np.full(3, 1e300).prod()),
+        ("over", lambda np, a: a[:3].astype("f4" if a.itemsize == 8 else "f2")),
+        ("over", lambda np, a: np.full(3, HUGE, a.dtype).prod()),
         ("over", lambda np, a: np.var(a)),
-        ("under", lambda np, a: a * 1e-300),
+        ("under", lambda np, a: a * TINY),
     ],
 )
 def test_each_error_raises_only_where_it_is_trapped(error, body):

@@ -8,7 +8,7 @@ import numpy
 import pytest
 
 import clarray
-from tests.support import DTYPES, check, check_raises, sample, to_device
+from tests.support import DTYPES, check, check_raises, held, sample, to_device
 
 OPERATORS = ["add", "sub", "mul", "truediv", "floordiv", "mod", "and_", "lshift", "lt", "eq"]
 
@@ -17,7 +17,7 @@ OPERATORS = ["add", "sub", "mul", "truediv", "floordiv", "mod", "and_", "lshift"
 def test_result_dtypes(name):
     function = getattr(operator, name)
     scalars = [True, 3, 2.5, 1j, numpy.float32(2), numpy.int8(2), numpy.array(2, "u8")]
-    hosts = [numpy.ones(2, dtype) for dtype in DTYPES]
+    hosts = [numpy.ones(2, held(dtype)) for dtype in DTYPES]
     for a, b in itertools.product(hosts, hosts + scalars):
         pair = to_device(a), to_device(b) if numpy.ndim(b) else b
         for order in (1, -1):
@@ -27,7 +27,7 @@ def test_result_dtypes(name):
                 with pytest.raises(TypeError):
                     function(*pair[::order])
             else:
-                assert function(*pair[::order]).dtype == expected
+                assert function(*pair[::order]).dtype == held(expected)
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,8 @@ from clarray._meta.operations import PAIRS, TABLE
 from clarray._meta.settings import settings
 from clarray._runtime.devices import backend_of
 from conformance.accuracy.functions import EXACT, EXACT_IF_REAL
-from tests.support import DTYPES, check, sample, store_in_one_kernel
+from tests.abilities import has, require
+from tests.support import DTYPES, check, held, sample, store_in_one_kernel
 
 UFUNCS = [name for name in (*TABLE, *PAIRS) if type(vars(numpy).get(name)) is numpy.ufunc]
 INEXACT = {x for x in UFUNCS if x in TABLE and TABLE[x].forms.keys() & "fc"} - EXACT - EXACT_IF_REAL
@@ -34,7 +35,7 @@ def special_values(dtype):
     limits = numpy.finfo(dtype)
     sizes = [
         0.0,
-        limits.smallest_subnormal,
+        limits.smallest_subnormal if has("denormals") or dtype == "f2" else limits.tiny,
         limits.tiny,
         0.5,
         1,
@@ -82,6 +83,8 @@ def compare(name, got, expected, inputs):
         ulps = 4 if inputs[0].dtype.kind == "c" else 0
         tolerance = ulps * (limits.eps * abs(expected).astype(float) + limits.smallest_subnormal)
         same = (got == expected) | (numpy.isnan(got) & numpy.isnan(expected))
+        if got.dtype != "f2" and not has("denormals"):
+            same |= (got == 0) & (abs(expected) < limits.tiny)
         wrong = ~same & ~(numpy.isfinite(expected) & (abs(got - expected) <= tolerance))
         # Before 2.5, NumPy's float16 nextafter(0.0, -0.0) is 0.0, unlike its other floats'.
         if (
@@ -100,6 +103,8 @@ def compare(name, got, expected, inputs):
 def test_values(dtype, tier_and_family, monkeypatch):
     tier, gpu_schedules = tier_and_family
     monkeypatch.setattr(settings, "tier", tier)
+    if gpu_schedules is False:
+        require("long loops")
     if gpu_schedules is not None:
         monkeypatch.setattr(backend_of(), "gpu_schedules", gpu_schedules)
     work = list(calls(numpy.dtype(dtype)))
@@ -140,7 +145,7 @@ def test_casts(source, tier):
         t: (abs(host), abs(array)) if t[0] == "u" and source.kind == "f" else (host, array)
         for t in DTYPES
     }
-    targets = [t for t in DTYPES if not (t[0] == "u" and source.kind == "c")]
+    targets = [t for t in DTYPES if held(t) == t and not (t[0] == "u" and source.kind == "c")]
     results = [inputs[target][1].astype(target) for target in targets]
     store_in_one_kernel(results)
     with numpy.errstate(all="ignore"):
@@ -149,6 +154,7 @@ def test_casts(source, tier):
             numpy.testing.assert_array_equal(numpy.asarray(result), expected, strict=True)
 
 
+@pytest.mark.needs("float64")
 def test_float64_to_float16_rounds_once(tier):
     host = numpy.array([1 + 2**-11 + 2**-40, 65519.999, 2**-25 * (1 + 2**-40)])
     assert clarray.asarray(host).astype("f2").tolist() == host.astype("f2").tolist()

@@ -50,7 +50,7 @@ def _leaves(value):
 
 
 @pytest.mark.parametrize("name", _numeric_functions())
-@pytest.mark.parametrize("inputs", ["f4 f4", "i8 i8", "i4 f4", "f8 f8"])
+@pytest.mark.parametrize("inputs", ["f4-f4", "i8-i8", "i4-f4", "f8-f8"])
 def test_agrees_with_numpy_in_single_precision(name, inputs, monkeypatch):
     callee = f"np.{name}".replace("np.ndarray.", "i." if name in calls.NEED_INDICES else "m.")
     call = f"{callee}({coverage.arguments_for(name)})"
@@ -59,17 +59,17 @@ def test_agrees_with_numpy_in_single_precision(name, inputs, monkeypatch):
         warnings.simplefilter("always")
         expected = None
         with contextlib.suppress(TypeError, ValueError):
-            expected = _outcome(numpy, call, *inputs.split())
+            expected = _outcome(numpy, call, *inputs.split("-"))
         if expected is None:
             with pytest.raises((TypeError, ValueError)):
-                _outcome(clarray, call, *inputs.split())
+                _outcome(clarray, call, *inputs.split("-"))
             return
-        got = _outcome(clarray, call, *inputs.split())
+        got = _outcome(clarray, call, *inputs.split("-"))
     for ours, theirs in zip(got, expected, strict=True):
         assert ours.dtype == SINGLE_OF.get(theirs.dtype, theirs.dtype)
         if not _NOT_COMPARED.match(name):
             numpy.testing.assert_allclose(ours, theirs, rtol=2e-5, atol=2e-5)
     # Random counts are worked out from floats.
     is_narrowed = name.startswith("random.") or any(x.dtype in SINGLE_OF for x in expected)
-    if inputs == "f4 f4" and not is_narrowed:
+    if inputs == "f4-f4" and not is_narrowed:
         assert not [x for x in caught if "has no float64" in str(x.message)]

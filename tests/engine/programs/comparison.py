@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy
 
 import clarray
+from clarray._array import precision
 
 from .configuration import Configuration
 from .vocabulary import Inputs, namespace
@@ -61,7 +62,10 @@ def _compiled(line):
 
 
 def outcomes(program, library, inputs=None):
-    """For each line, the list of what it saw, or its exception's class and traceback."""
+    """For each line, the list of what it saw, or its exception's class and traceback.
+
+    On a device without float64, clarray's outcomes end before the first line that needs it.
+    """
     seen = []
 
     def see(value, ulps=0, scale=0):
@@ -72,6 +76,7 @@ def outcomes(program, library, inputs=None):
 
     names = namespace(library, inputs or Inputs(program.inputs)) | {"see": see}
     results = []
+    precision._warned.clear()
     with warnings.catch_warnings(action="ignore"), numpy.errstate(all="ignore"):
         for line in program.lines:
             try:
@@ -81,6 +86,9 @@ def outcomes(program, library, inputs=None):
                 # The exception itself would keep its frames' arrays alive.
                 results.append(Raised(type(error), _described(error)))
             seen.clear()
+            if precision._warned or "precision.py" in getattr(results[-1], "details", ""):
+                results.pop()
+                break
     names.clear()
     return results
 
@@ -96,7 +104,7 @@ def first_difference(program):
     with program.configuration.applied():
         got = outcomes(program, clarray, inputs)
     with numpy.errstate(all="ignore"):
-        for line, pair in enumerate(zip(got, expected, strict=True)):
+        for line, pair in enumerate(zip(got, expected[: len(got)], strict=True)):
             for what, details in _differences(*pair, not program.is_large):
                 return Difference(line, what, details)
     return None

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from clarray._meta.settings import settings
 from clarray._runtime.devices import backend_of
+from tests.abilities import has
 
 # With these, the rules for large arrays and long programs apply to small and short ones.
 _LOWERED = {
@@ -45,7 +46,7 @@ class Configuration(NamedTuple):
             (settings, "fusion", self.fusion),
             (settings, "host_scalars", self.scalars == "host"),
             (settings, "fallback", self.fallback),
-            (backend, "gpu_schedules", self.schedules == "gpu"),
+            (backend, "gpu_schedules", self.schedules == "gpu" or not has("long loops")),
             (backend, "_queue_is_lent", False),
         ]
         with contextlib.ExitStack() as stack:

@@ -7,7 +7,7 @@ each time in another configuration, and the few that get kernels of their own ru
 from random import Random
 from typing import NamedTuple
 
-from tests.support import DTYPES
+from tests.support import DTYPES, held
 
 from .comparison import Program
 from .configuration import Configuration
@@ -44,7 +44,7 @@ def family(seed, kind, features=None, dtypes=None, count=SIZES, **settled):
     # A program with a few features, each used often, finds more than one with all of them.
     if features is None:
         features = [feature for feature in FEATURES if random.random() < 0.4]
-    dtypes = dtypes or DTYPES
+    dtypes = list(dict.fromkeys(held(dtype).name for dtype in dtypes or DTYPES))
     dtypes = random.sample(dtypes, min(len(dtypes), random.choice([1, 2, 2, 3, 4])))
     is_large = kind == "large"
     statements = Statements(random, features, dtypes, _extents(random, kind), is_large)

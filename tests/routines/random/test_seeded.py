@@ -13,6 +13,7 @@ import scipy.stats
 
 import clarray
 from clarray._meta.settings import settings
+from tests.abilities import has
 from tests.support import assert_same, check, check_raises, sample
 
 CALLS = [
@@ -222,7 +223,7 @@ def test_an_installed_library_that_imports_clarray_gets_device_arrays():
         lambda np, rng: rng.random(-1),
         lambda np, rng: rng.random(2.5),
         lambda np, rng: rng.random(3, "i4"),
-        lambda np, rng: rng.random(out=np.empty(4, "f4")),
+        lambda np, rng: rng.random(out=np.empty(4, "f4" if has("float64") else "f2")),
         lambda np, rng: rng.random(out=np.empty(8)[::2]),
         lambda np, rng: rng.random(3, out=np.empty(4)),
         lambda np, rng: rng.random(3, colour=1),

@@ -1,0 +1,39 @@
+"""Runs a quick set of tests on Rusticl, a real device without float64, in a child process."""
+
+import re
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.processes import ROOT, python
+
+_VENDORS = (Path("/etc/OpenCL/vendors"), Path(sys.prefix, "etc/OpenCL/vendors"))
+# Rusticl reads its built-in functions from a fixed place.
+_LIBCLC = (Path("/usr/lib/clc"), Path("/usr/lib64/clc"), Path("/usr/share/clc"))
+_QUICK_SET = [
+    "tests/array/test_precision.py",
+    "tests/array/test_whole_api_without_float64.py",
+    "tests/array/test_gateway.py",
+    "tests/array/test_scalars.py",
+    "tests/array/test_views.py",
+]
+
+
+@pytest.mark.skipif(
+    not (any((x / "rusticl.icd").exists() for x in _VENDORS) and any(map(Path.exists, _LIBCLC))),
+    reason="needs Mesa's Rusticl: `python scripts/drivers.py` installs it",
+)
+def test_the_quick_set_passes():
+    arguments = ["-m", "pytest", "-q", "-p", "no:cacheprovider", *_QUICK_SET]
+    arguments += ["-k", "not single_precision or i4-f4 or test_precision"]
+    child = python(
+        *arguments,
+        cwd=ROOT,
+        RUSTICL_ENABLE="llvmpipe",
+        CLARRAY_DEVICE="rusticl",
+        OCL_ICD_VENDORS="",
+    )
+    assert child.returncode == 0, child.stdout[-8000:] + child.stderr[-2000:]
+    # The tests that matter here would skip themselves on a device with float64.
+    assert int(re.search(r"(\d+) passed", child.stdout)[1]) > 500
