@@ -21,6 +21,10 @@ def value_type(dtype: DType, width: int = 1) -> str:
     return C_TYPES[dtype] + suffix(width)
 
 
+def value_bytes(dtype: DType) -> int:
+    return (FLOAT32 if dtype == FLOAT16 else dtype).itemsize
+
+
 def stored_type(dtype: DType, width: int = 1) -> str:
     return memory_type(dtype) + suffix(width)
 
@@ -141,9 +145,9 @@ def function(name: str, operation: Operation, width: int = 1) -> str:
     letters = OPERANDS[: len(operation.inputs)]
     typed = zip(operation.inputs, letters, strict=True)
     parameters = ", ".join(f"{value_type(dtype, width)} {letter}" for dtype, letter in typed)
-    head = f"static inline {value_type(operation.output, width)} {name}({parameters})"
+    head = f"{value_type(operation.output, width)} {name}({parameters})"
     if operation.name == "_copy":
         value = cast("a", operation.inputs[0], operation.output, width)
     else:
         value = apply(operation, letters, width)
-    return "\n".join(templates.block(head, [f"return {value};"])) + "\n"
+    return templates.function(head, [f"return {value};"])

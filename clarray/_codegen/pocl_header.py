@@ -10,6 +10,7 @@ _SCALARS = {
     "integer": ["char", "uchar", "short", "ushort", "int", "uint", "long", "ulong"],
     "real": ["float", "double"],
 }
+_KEYWORDS = ("sizeof", "defined", "volatile")
 _SIZED = re.compile(r"(convert_(?=[a-z]+\d*$)|v(?:load|store)(?:_half)?)([a-z]*)(\d*)")
 _WIDTHS = re.compile(r"(?:char|short|int|long|float|double)(2|3|4|8|16)\b")
 
@@ -23,7 +24,7 @@ def with_own_header(source: str) -> str | None:
     own = re.findall(r"^(?:#define |(?!#)\S[^\n(]*?[ *])(\w+)\(", code, re.MULTILINE)
     widths = tuple(sorted({"", "2", *_WIDTHS.findall(code)}))
     header = []
-    for name in sorted(set(re.findall(r"\b(\w+)\(", code)) - {*own, "sizeof", "defined"}):
+    for name in sorted(set(re.findall(r"\b(\w+)\(", code)) - {*own, *_KEYWORDS}):
         if not name.startswith(("as_", "__")):
             if not (lines := _overloads(name, widths)):
                 return None

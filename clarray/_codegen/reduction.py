@@ -1,156 +1,146 @@
 """Source of the reduction kernels.
 
-A total is a struct: the value, for argmax and argmin its position, and for a compensated sum its
-error, which starts as zero. `lanes_t` holds vectors and `single_t` scalars.
+A schedule's body gives an `$element` and its `$position`, which `take` adds to a total of vectors,
+`lanes_t`. A target ends as those vectors, or along rows as their fold, a `single_t`.
 """
 
+from enum import Enum
 from typing import NamedTuple
 
-import numpy
-
-from .._meta.dtypes import BOOL, INT64, DType
-from .._meta.operations import COSTLY, typed
-from .._meta.reducers import Reducer
-from . import expressions, templates
-from .body import Body, Fusion, Source, locate, title
+from .._meta.dtypes import DType
+from . import expressions, library, templates
+from .body import SCALAR, Body, Fusion, Source, locate, title
 from .expressions import stored_type, value_type
+from .totals import Total
+
+# The results that a CPU's work-item takes in a second pass.
+PARTIALS_PER_ITEM = 1024
+# A GPU's reduction is split only if its targets take at most this many groups.
+MAX_SPLIT_GROUPS = 2048
+
+
+class Splitting(Enum):
+    """What becomes of the totals where several groups share a target."""
+
+    SECOND_PASS = "another kernel merges them"
+    LAST_MERGES = "the last group to finish merges them, on NVIDIA's devices alone"
 
 
 class Reduction(NamedTuple):
-    reducer: Reducer
+    schedule: str  # a file of kernels/reduction
+    single: Total
     fusion: Fusion
     roots: tuple[int, ...]  # the steps that give an element's value, and its position
     kept: int  # how many of the fusion's axes are kept; the others are reduced
     along_rows: bool  # whether the innermost axis is a reduced one
-    partial: bool  # whether whole totals are written, for a second pass
-    group: int  # the work-items of a group on a GPU; 0 on a CPU
+    splitting: Splitting | None
+    group: int  # the work-items of a group
     piece: int  # the columns that a CPU's work-item takes at a time
-    alone: bool  # whether a GPU's teams have one member
-    one_unit: bool  # whether each target is made of one vector
+    batch: int  # the vectors that are loaded together
+    alone: bool  # whether a GPU's teams are known to have one member
 
 
 def reduction_source(reduction: Reduction) -> Source:
-    reducer, fusion = reduction.reducer, reduction.fusion
+    single, reducer, fusion = reduction.single, reduction.single.reducer, reduction.fusion
+    is_partial = reduction.splitting is Splitting.SECOND_PASS
+    last_merges = reduction.splitting is Splitting.LAST_MERGES
     body = Body(fusion)
-    fields = dict(zip(("value", "position"), map(body.dtype, reduction.roots), strict=False))
     kept, reduced = list(fusion.axes[: reduction.kept]), list(fusion.axes[reduction.kept :])
     (reduced if reduction.along_rows else kept).append("piece")
-    outputs = _outputs(reduction, fields)
-    cheap = sum(step[0].cost for step in fusion.steps) < 2 * COSTLY
-    header = templates.definitions(
-        ALONG_ROWS=reduction.along_rows,
-        ORDERED=reducer.ordered,
-        ALONE=reduction.alone,
-        ONE_UNIT=reduction.one_unit,
-        GROUP=reduction.group,
-        GROUP_BITS=reduction.group.bit_length() - 1,
-        PIECE=reduction.piece,
-        UNROLL=4 if cheap else 1,
-        NEUTRAL_LANES=f"((lanes_t){{{', '.join(_neutrals(reducer, fields, fusion.width))}}})",
-    )
-    members = fields | {"error": reducer.accumulator} if reducer.compensated else fields
-    header += _totals("lanes", reducer, members, fusion.width)
-    header += _totals("single", reducer, members, 1) + _fold(members, fusion.width)
-    cpu_schedule = "cpu_rows" if reduction.along_rows else "cpu_columns"
+    lanes = single._replace(name="lanes", width=fusion.width)
+    result = single if reduction.along_rows else lanes
+    source = _before_cast(fusion, reduction.roots[0])
+
+    constants = {
+        "ALONG_ROWS": reduction.along_rows,
+        "ALONE": reduction.alone,
+        "IDEMPOTENT": reducer.idempotent,
+        "LAST_MERGES": last_merges,
+        "GROUP": reduction.group,
+        "GROUP_BITS": reduction.group.bit_length() - 1,
+        "PIECE": reduction.piece,
+        "BATCH": reduction.batch,
+        "LIVE_LANES(column, end)": "(RAGGED ? min((index_t)WIDTH, (end) - (column)) : WIDTH)",
+        "AS_RESULT(total)": "fold_lanes(total)" if reduction.along_rows else "total",
+    }
+    header = [templates.definitions(**constants), lanes.source()]
+    if reduction.along_rows or is_partial:
+        header.append(single.source())
+    if reduction.along_rows:
+        header.append(lanes.fold(single))
+    if reduction.schedule == "gpu":
+        header.append(result.team())
+    header.append(_take(reduction.along_rows, lanes, body.dtype(source)))
+    header.append(_store(result, single if is_partial else None))
     return body.program(
         f"reduce_{reducer.name.strip('_')}_of_{title(fusion.steps)}",
-        f"reduction/{'gpu' if reduction.group else cpu_schedule}.cl",
-        header,
-        [f"global {stored_type(dtype)} *restrict {name}_out" for name, dtype in outputs.items()],
+        f"reduction/{reduction.schedule}.cl",
+        "\n".join(header),
+        ["global out_t *restrict out"] + [f"global {result.name}_t *partials"] * last_merges,
+        result=result.name,
+        Result=f"{result.name}_t",
+        max_split_groups=str(MAX_SPLIT_GROUPS),
         locate_target=locate("target", kept, fusion.wide_index),
         locate_unit=locate("unit", reduced, fusion.wide_index),
-        body="\n".join(body.statements() + _item(reduction, fields)),
-        store_result="\n".join(
-            _store(reducer, name, fields[name], dtype, 1 if reduction.along_rows else fusion.width)
-            for name, dtype in outputs.items()
-        ),
+        body="\n".join(body.statements()),
+        element=f"v{source}",
+        position=f"v{reduction.roots[1]}" if reducer.finds_position else "(position_t)0",
     )
 
 
-def _outputs(reduction: Reduction, fields: dict[str, DType]) -> dict[str, DType]:
-    if reduction.partial:
-        return fields
-    reducer = reduction.reducer
-    return {"position": INT64} if reducer.finds_position else {"value": reducer.result}
-
-
-def _neutrals(reducer: Reducer, fields: dict[str, DType], width: int) -> list[str]:
-    values = [0 if reducer.ordered else reducer.neutral]
-    if reducer.finds_position:
-        values.append(numpy.iinfo(fields["position"]).max)
-    return [expressions.literal(*pair, width) for pair in zip(values, fields.values(), strict=True)]
-
-
-def _select(condition: str, first: str, second: str, dtype: DType, width: int) -> str:
-    operation = typed("_where", (BOOL, dtype, dtype), dtype)
-    return expressions.apply(operation, [condition, first, second], width)
-
-
-def _totals(name: str, reducer: Reducer, fields: dict[str, DType], width: int) -> str:
-    """The struct `{name}_t` and the function `merge_{name}`."""
-    members = [f"{value_type(dtype, width)} {field};" for field, dtype in fields.items()]
-    forward = expressions.apply(reducer.operation, ["a.value", "b.value"], width)
-    lines = [f"a.value = {forward};"]
-    if reducer.compensated:
-        # Knuth's two-sum, which finds exactly what the addition rounded off.
-        lines = [
-            f"const {value_type(reducer.accumulator, width)} sum = {forward};",
-            f"const {value_type(reducer.accumulator, width)} from_b = sum - a.value;",
-            "a.error += b.error + ((a.value - (sum - from_b)) + (b.value - from_b));",
-            "a.value = sum;",
-        ]
-    if reducer.finds_position:
-        backward = expressions.apply(reducer.operation, ["b.value", "a.value"], width)
-        less = typed("less", (fields["position"],) * 2, BOOL)
-        earlier = expressions.apply(less, ["b.position", "a.position"], width)
-        lines = [
-            f"const {value_type(BOOL, width)} b_wins = {backward} | ({earlier} & ~{forward});",
-            *(
-                f"a.{field} = {_select('b_wins', f'b.{field}', f'a.{field}', dtype, width)};"
-                for field, dtype in fields.items()
-            ),
-        ]
-    struct = "\n".join(templates.block("typedef struct", members))
-    head = f"static inline {name}_t merge_{name}({name}_t a, {name}_t b)"
-    merge = "\n".join(templates.block(head, [*lines, "return a;"]))
-    return f"\n{struct} {name}_t;\n\n{merge}\n"
-
-
-def _fold(fields: dict[str, DType], width: int) -> str:
-    """The function `fold_lanes`, which merges a vector's lanes pairwise."""
+def partials_source(single: Total, group: int) -> Source:
+    name = f"reduce_{single.reducer.name.strip('_')}_of_partials"
+    values = {"name": name, "results_per_item": PARTIALS_PER_ITEM}
     parts = [
-        f"(single_t){{{', '.join(expressions.lane(f'a.{field}', k, width) for field in fields)}}}"
-        for k in range(width)
+        templates.definitions(GROUP=group),
+        single.source(),
+        single.team(),
+        _store(single, None),
+        templates.fill(templates.read("reduction/partials.cl"), values),
     ]
-    while len(parts) > 1:
-        half = len(parts) // 2
-        parts = [f"merge_single({a}, {b})" for a, b in zip(parts[:half], parts[half:], strict=True)]
-    head = "static inline single_t fold_lanes(lanes_t a)"
-    return "\n" + "\n".join(templates.block(head, [f"return {parts[0]};"])) + "\n"
+    return Source(name, library.link("\n".join(parts)))
 
 
-def _item(reduction: Reduction, fields: dict[str, DType]) -> list[str]:
-    """Statements that make `item` of the body's values, with neutral lanes past a row's end."""
-    width = reduction.fusion.width
-    lines = [f"lanes_t item = {{{', '.join(f'v{root}' for root in reduction.roots)}}};"]
-    if not (reduction.along_rows and reduction.fusion.ragged and width > 1):
-        return lines
-    numbers = expressions.lane_numbers("uchar", width)
-    masked = [f"const uchar{width} exists = as_uchar{width}({numbers} < (uchar)live);"]
-    neutrals = _neutrals(reduction.reducer, fields, width)
-    for (field, dtype), neutral in zip(fields.items(), neutrals, strict=True):
-        masked.append(
-            f"item.{field} = {_select('exists', f'item.{field}', neutral, dtype, width)};"
-        )
-    return lines + templates.block("if (live < WIDTH)", masked)
+def _before_cast(fusion: Fusion, root: int) -> int:
+    """The step that gives the element. A cast within a batch would wait for each load in turn."""
+    operation, *arguments = fusion.steps[root]
+    is_cast = operation.name == "_copy" and operation.inputs[0] == operation.output
+    return arguments[0] if is_cast and arguments[0] != SCALAR else root
 
 
-def _store(reducer: Reducer, field: str, source: DType, target: DType, width: int) -> str:
-    value = f"result.{field}"
-    if reducer.compensated:  # beside an infinite value, the error is NaN
-        value = f"(isfinite(result.error) ? {value} + result.error : {value})"
-    value = expressions.cast(value, source, target, width)
-    value = expressions.encode(value, target, width)
-    if width == 1:
-        return f"{field}_out[at] = {value};"
-    return f"store_lanes_{stored_type(target, width)}({value}, {field}_out + at, 1, live);"
+def _take(along_rows: bool, lanes: Total, source: DType) -> str:
+    """The types `element_t` and `position_t`, and the function `take`."""
+    reducer, width = lanes.reducer, lanes.width
+    value = expressions.cast("element", source, reducer.accumulator, width)
+    lines = [f"const {value_type(reducer.accumulator, width)} value = {value};"]
+    if reducer.ordered:
+        lines.append("if (is_first) return (lanes_t){value};")
+    arguments = "value, position" if reducer.finds_position else "value"
+    # Lanes past the end of a row repeat its last element.
+    live = "live" if along_rows and not reducer.idempotent else "WIDTH"
+    lines.append(f"return append_lanes(total, {arguments}, {live});")
+    head = "take(lanes_t total, element_t element, position_t position, int live, bool is_first)"
+    return (
+        f"typedef {value_type(source, width)} element_t;\n"
+        f"typedef {value_type(lanes.position, width)} position_t;\n\n"
+        + templates.function(f"lanes_t {head}", lines)
+    )
+
+
+def _store(total: Total, partial: Total | None) -> str:
+    """The type `out_t` and the function `store_result`, which writes results or partial totals."""
+    result, width = total.reducer.result, total.width
+    if partial is not None:
+        lines = [
+            f"if (live > {k}) to[{k}].{field} = {expressions.lane(f'total.{field}', k, width)};"
+            for k in range(width)
+            for field in total.fields
+        ]
+    elif width == 1:
+        lines = [f"*to = finish_{total.name}(total, divisor);"]
+    else:
+        value = f"finish_{total.name}(total, divisor)"
+        lines = [f"store_lanes_{stored_type(result, width)}({value}, to, 1, live);"]
+    out = stored_type(result) if partial is None else f"{partial.name}_t"
+    head = f"void store_result({total.name}_t total, global out_t *to, int live, long divisor)"
+    return f"typedef {out} out_t;\n\n{templates.function(head, lines)}"

@@ -38,6 +38,10 @@ def block(head: str, lines: list[str]) -> list[str]:
     return [f"{head} {{", *(f"    {line}" for line in lines), "}"]
 
 
+def function(head: str, lines: list[str]) -> str:
+    return "\n".join(block(f"static inline {head}", lines)) + "\n"
+
+
 def definitions(**constants: object) -> str:
     return "".join(f"#define {name} {_spelled(value)}\n" for name, value in constants.items())
 

@@ -1,5 +1,6 @@
-"""Mean, variance and standard deviation, in NumPy's steps and dtypes."""
+"""Mean, variance and standard deviation: in one kernel, or else in NumPy's steps and dtypes."""
 
+import functools
 import math
 from typing import Any
 
@@ -11,10 +12,21 @@ from .._array.dispatch import implements
 from .._array.elementwise import as_mask
 from .._array.make import cast, warn
 from .._array.ufuncs import ufuncs
+from .._engine.plans.common import SMALL
 from .._meta.dtypes import FLOAT16, FLOAT32, FLOAT64, INT64, DType
-from .._meta.layout import Shape
+from .._meta.layout import Layout, Shape
+from .._meta.reducers import Reducer
 from .elementwise import parts_of
-from .reductions import NO_VALUE, axes_of, loop_dtype, reduced, with_axes_kept
+from .reductions import (
+    NO_VALUE,
+    axes_of,
+    loop_dtype,
+    plain_reducer,
+    reduced,
+    run_reducer,
+    takes_one_kernel,
+    with_axes_kept,
+)
 from .shapes import broadcast_to
 
 
@@ -43,6 +55,28 @@ def per_count(total: Array, count: Any) -> Array:
     return cast(ufuncs.divide._array(total, count), total.dtype)
 
 
+@functools.lru_cache(maxsize=1024)
+def _averager(layout: Layout, axes: Shape, has_float64: bool) -> Reducer | None:
+    """The reducer whose result is the mean, if there is one."""
+    dtype = FLOAT64 if layout.dtype.kind in "biu" and has_float64 else layout.dtype
+    reducer = plain_reducer(ufuncs.add, dtype, has_float64)
+    if reducer is None or not reducer.can_divide:
+        return None
+    return reducer._replace(divisor=math.prod(layout.shape[axis] for axis in axes))
+
+
+def _variance_in_one_pass(a: Array, axes: Shape, ddof: Any) -> Array | None:
+    """None where NumPy's two passes serve. A small array takes those: they need no new build."""
+    has_float64 = a._storage.backend.has_float64
+    if a._layout.size <= SMALL or not has_float64 or ddof.__class__ is not int:
+        return None
+    averager = _averager(a._layout, axes, has_float64)
+    if averager is None or not 0 <= ddof < averager.divisor or not takes_one_kernel(a, axes):
+        return None
+    reducer = Reducer("_moments", FLOAT64, averager.result, divisor=averager.divisor - ddof)
+    return run_reducer(a, axes, reducer)
+
+
 def _sum_dtype(a: Array, dtype: Any) -> DType | None:
     if dtype is not None:
         return device_dtype(dtype)
@@ -60,7 +94,11 @@ def mean(
     where: Any = True,
 ) -> Any:
     a, where = as_array(a), True if where is NO_VALUE else where
-    axes = axes_of(axis, a.ndim)
+    axes = axes_of(axis, a._layout.ndim)
+    if dtype is None and out is None and where is True and takes_one_kernel(a, axes):
+        averager = _averager(a._layout, axes, a._storage.backend.has_float64)
+        if averager is not None:
+            return deliver(with_axes_kept(run_reducer(a, axes, averager), axes, keepdims))
     count = _count(a, axes, where)
     if where is True and not count:
         warn("Mean of empty slice")
@@ -92,11 +130,15 @@ def _variance(
 ) -> Array:
     ddof = ddof_or_correction(ddof, correction)
     a, where = as_array(a), True if where is NO_VALUE else where
-    axes, dtype = axes_of(axis, a.ndim), _sum_dtype(a, dtype)
+    axes, has_mean = axes_of(axis, a.ndim), mean is not NO_VALUE and mean is not None
+    is_plain = dtype is None and where is True and not has_mean
+    if is_plain and (result := _variance_in_one_pass(a, axes, ddof)) is not None:
+        return with_axes_kept(result, axes, keepdims)
+    dtype = _sum_dtype(a, dtype)
     count = _count(a, axes, where)
     if where is True and ddof >= count:
         warn("Degrees of freedom <= 0 for slice")
-    if mean is NO_VALUE or mean is None:
+    if not has_mean:
         mean = with_axes_kept(_average(a, axes, dtype, where, count), axes)
     # Two passes, as in NumPy: the sum of squares less the squared sum would cancel.
     squares = squared_magnitude(ufuncs.subtract._array(a, mean))

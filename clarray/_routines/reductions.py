@@ -2,7 +2,6 @@
 
 import builtins
 import functools
-import math
 from typing import Any
 
 import numpy
@@ -12,13 +11,23 @@ from .._array.classes import Array
 from .._array.convert import NoDevicePath, as_array, check_out, deliver, device_dtype
 from .._array.dispatch import implements
 from .._array.elementwise import as_mask, choose, compute
-from .._array.make import cast, constant, copy_of, view_of, wrap
+from .._array.make import array_or_scalar, cast, constant, contiguous, copy_of, view_of, wrap
 from .._array.precision import held
 from .._array.ufuncs import refuse_negative_powers, ufunc, ufuncs
 from .._engine import reduce as engine
 from .._engine.plans.common import SMALL
-from .._meta.dtypes import BOOL, COMPLEX64, COMPLEX128, FLOAT16, FLOAT32, FLOAT64, INT64, DType
-from .._meta.layout import Shape, broadcast_strides, common_order, dense, strided
+from .._meta.dtypes import (
+    BOOL,
+    COMPLEX64,
+    COMPLEX128,
+    FLOAT16,
+    FLOAT32,
+    FLOAT64,
+    INT32,
+    INT64,
+    DType,
+)
+from .._meta.layout import Layout, Shape, broadcast_strides, common_order, dense, strided
 from .._meta.operations import TABLE, typed
 from .._meta.reducers import Reducer
 from .joining import along, concatenate
@@ -31,14 +40,24 @@ _TINY_AXIS = 4
 
 def axes_of(axis: Any, ndim: int) -> Shape:
     """The sorted axes that an `axis=` argument means."""
+    if axis is None or axis.__class__ is int:
+        return _plain_axes(axis, ndim)
+    # Only integers may be keys, since 1.0 equals 1 and is an error.
+    if axis.__class__ is tuple and {*map(type, axis)} == {int}:
+        return _plain_axes(axis, ndim)
+    return _plain_axes.__wrapped__(axis, ndim)
+
+
+@functools.lru_cache(maxsize=1024)
+def _plain_axes(axis: Any, ndim: int) -> Shape:
     if axis is None:
         return tuple(range(ndim))
-    if axis.__class__ is int and ndim:
-        return (normalize_axis_index(axis, ndim),)
     if isinstance(axis, (list, bool)):
         raise TypeError(f"'{type(axis).__name__}' object cannot be interpreted as an integer")
     if not ndim and not isinstance(axis, tuple) and axis in (0, -1):
         return ()
+    if axis.__class__ is int:
+        return (normalize_axis_index(axis, ndim),)
     return tuple(sorted(normalize_axis_tuple(axis, ndim)))
 
 
@@ -46,17 +65,40 @@ def with_axes_kept(result: Array, axes: Shape, keepdims: Any = True) -> Array:
     """`result` with an axis of length 1 in the place of each reduced one, if `keepdims`."""
     if keepdims is NO_VALUE or not keepdims or not axes:
         return result
-    shape, strides = list(result.shape), list(result._layout.strides)
+    return view_of(result, _layout_with_axes(result._layout, axes))
+
+
+@functools.lru_cache(maxsize=1024)
+def _layout_with_axes(layout: Layout, axes: Shape) -> Layout:
+    shape, strides = list(layout.shape), list(layout.strides)
     for axis in axes:
         shape.insert(axis, 1)
         strides.insert(axis, strides[axis] * shape[axis + 1] if axis < len(strides) else 1)
-    return view_of(result, strided(result.dtype, tuple(shape), tuple(strides)))
+    return strided(layout.dtype, tuple(shape), tuple(strides))
 
 
-def _run(a: Array, axes: Shape, reducer: Reducer) -> Array:
-    layout = a._layout
-    order = common_order([broadcast_strides(layout, a.ndim)]) if not layout.c_contiguous else None
-    return wrap(engine.reduce(a, axes, reducer, order or tuple(range(a.ndim))))
+@functools.lru_cache(maxsize=1024)
+def _walk_order(layout: Layout) -> Shape:
+    if layout.c_contiguous:
+        return tuple(range(layout.ndim))
+    return common_order([broadcast_strides(layout, layout.ndim)])
+
+
+def run_reducer(a: Array, axes: Shape, reducer: Reducer) -> Array:
+    """One kernel's reduction of an array that is not empty."""
+    return wrap(engine.reduce(a, axes, reducer, _walk_order(a._layout)))
+
+
+@functools.lru_cache(maxsize=1024)
+def plain_reducer(function: ufunc, source: DType, has_float64: bool) -> Reducer | None:
+    """The reducer for a call without options, if it takes the elements as they are."""
+    dtype = loop_dtype(function, source, None, None)
+    reducer, is_ordered, _ = _reducer(function, dtype, has_float64)
+    return None if is_ordered or dtype not in (source, reducer.accumulator) else reducer
+
+
+def takes_one_kernel(a: Array, axes: Shape) -> bool:
+    return bool(a._layout.size) and not (a._storage.node.args and _has_tiny_axis(a, axes))
 
 
 @functools.lru_cache(maxsize=1024)
@@ -124,14 +166,23 @@ def reduced(
         return constant(backend, dense(dtype, shape), 0 if is_ordered else reducer.neutral)
     if is_ordered:
         return _reduced_in_order(a, axes, reducer, start)
-    operation = typed(name, (dtype, dtype), dtype)
     if _has_tiny_axis(a, axes) and dtype != FLOAT16:
-        parts = [a[along(axes[0], k)] for k in range(a.shape[axes[0]])]
-        neutral = dtype.type(reducer.neutral)
-        result = functools.reduce(lambda x, y: compute(backend, operation, (x, y)), parts, neutral)
+        result = _reduced_by_slices(function, a, axes[0], dtype, reducer.neutral)
     else:
-        result = _run(a, axes, reducer)
-    return result if start is None else compute(backend, operation, (start, result))
+        result = run_reducer(a, axes, reducer)
+    if start is None:
+        return result
+    return compute(backend, typed(name, (dtype, dtype), dtype), (start, result))
+
+
+def _reduced_by_slices(function: ufunc, a: Array, axis: int, dtype: DType, neutral: Any) -> Array:
+    shape, strides = list(a.shape), list(a._layout.strides)
+    extent, stride = shape.pop(axis), strides.pop(axis)
+    layout = strided(a.dtype, tuple(shape), tuple(strides))
+    result = dtype.type(neutral)
+    for k in range(extent):
+        result = function._array(result, cast(view_of(a, layout, k * stride), dtype))
+    return result
 
 
 def _start(initial: Any, dtype: DType, backend: Any) -> Array:
@@ -155,7 +206,7 @@ def _reduced_in_order(a: Array, axes: Shape, reducer: Reducer, start: Array | No
     if reducer.name == "power":
         exponents = cast(a[along(axes[0], slice(1, None))], reducer.result)
         refuse_negative_powers(reducer.result, exponents)
-    return _run(a, axes, reducer)
+    return run_reducer(a, axes, reducer)
 
 
 @implements("ufunc.reduce")
@@ -169,9 +220,14 @@ def reduce(
     initial: Any = NO_VALUE,
     where: Any = True,
 ) -> Any:
-    if function.nin != 2 or function.nout != 1:
+    if function._original.nin != 2 or function._original.nout != 1:
         raise ValueError("reduce only supported for binary functions returning a single value")
     a = as_array(array)
+    if dtype is None and out is None and initial is NO_VALUE and where is True:
+        reducer = plain_reducer(function, a._layout.dtype, a._storage.backend.has_float64)
+        axes = axes_of(axis, a._layout.ndim)
+        if reducer is not None and takes_one_kernel(a, axes):
+            return array_or_scalar(with_axes_kept(run_reducer(a, axes, reducer), axes, keepdims))
     out = out[0] if isinstance(out, tuple) else out
     as_arrays_too = out is Ellipsis
     if out is not None and not as_arrays_too:
@@ -253,18 +309,24 @@ def count_nonzero(a: Any, axis: Any = None, *, keepdims: bool = False) -> Any:
     return sum(cast(as_array(a), BOOL), axis, INT64, keepdims=keepdims)
 
 
+@functools.cache
+def _finder(order: str, dtype: DType) -> Reducer:
+    """A value is kept as wide as its position, so that one mask selects both."""
+    return Reducer(order, INT32 if dtype.kind in "biu" and dtype.itemsize < 4 else dtype, INT64)
+
+
 def _position_of(name: str, order: str, a: Any, axis: Any, out: Any, keepdims: Any) -> Any:
     a = as_array(a)
-    whole = axis is None or (not a.ndim and axis in (0, -1))
-    axes = tuple(range(a.ndim)) if whole else (normalize_axis_index(axis, a.ndim),)
-    if not math.prod(a.shape[k] for k in axes):
-        raise ValueError(f"attempt to get {name} of an empty sequence")
-    if a.size:
-        result = _run(a, axes, Reducer(order, a.dtype, INT64))
-        result = result if result._layout.c_contiguous else copy_of(result, order="C")
-    else:
-        shape = tuple(extent for k, extent in enumerate(a.shape) if k not in axes)
+    layout = a._layout
+    whole = axis is None or (not layout.ndim and axis in (0, -1))
+    axes = _plain_axes(None, layout.ndim) if whole else (normalize_axis_index(axis, layout.ndim),)
+    if layout.size:
+        result = contiguous(run_reducer(a, axes, _finder(order, layout.dtype)))
+    elif builtins.all(layout.shape[k] for k in axes):
+        shape = tuple(extent for k, extent in enumerate(layout.shape) if k not in axes)
         result = constant(a._storage.backend, dense(INT64, shape), 0)
+    else:
+        raise ValueError(f"attempt to get {name} of an empty sequence")
     if out is not None and not numpy.can_cast(out.dtype, INT64):
         raise TypeError(f"Cannot cast array data from {out.dtype!r} to dtype('int64')")
     return deliver(with_axes_kept(result, axes, keepdims), out)

@@ -1,5 +1,5 @@
-// A reduction on a CPU down columns. A work-item keeps the totals of a strip of columns and walks
-// its rows in memory order.
+// A reduction on a CPU down columns. A work-item keeps the totals of a strip of columns, and walks
+// along a batch of rows at a time, so that a total is loaded and stored once for the batch.
 
 kernel void $name($arguments) {
     const index_t first_target = get_global_id(0) * p.targets_per_item, split = get_global_id(1);
@@ -12,24 +12,28 @@ kernel void $name($arguments) {
         const index_t columns = min((index_t)PIECE, p.columns - first_column);
         const int vectors = (columns + WIDTH - 1) / WIDTH;
         lanes_t totals[PIECE / WIDTH];
-        for (int k = 0; k < vectors; k++) totals[k] = NEUTRAL_LANES;
+        for (int k = 0; k < vectors; k++) totals[k] = empty_lanes();
 
-        for (index_t unit = split * p.units_per_split; unit < end; unit++) {
-            $locate_unit
+        for (index_t first = split * p.units_per_split; first < end; first += BATCH) {
+            const index_t end_of_batch = min(first + BATCH, end);
             for (int k = 0; k < vectors; k++) {
                 const index_t column = first_column + k * WIDTH;
-                const int live = min((index_t)WIDTH, columns - k * WIDTH);
-                $body
-                totals[k] = ORDERED && unit == 0 ? item : merge_lanes(totals[k], item);
+                const int live = LIVE_LANES(k * WIDTH, columns);
+                lanes_t total = totals[k];
+                #pragma nounroll
+                for (index_t unit = first; unit < end_of_batch; unit++) {
+                    $locate_unit
+                    $body
+                    total = take(total, $element, $position, live, unit == 0);
+                }
+                totals[k] = total;
             }
         }
 
-        const index_t row_start = split * p.results + target / p.target_pieces * p.columns;
+        const index_t at = split * p.results + target / p.target_pieces * p.columns + first_column;
         for (int k = 0; k < vectors; k++) {
-            const lanes_t result = totals[k];
-            const index_t at = row_start + first_column + k * WIDTH;
-            const int live = min((index_t)WIDTH, columns - k * WIDTH);
-            $store_result
+            const int live = LIVE_LANES(k * WIDTH, columns);
+            store_result(totals[k], out + at + k * WIDTH, live, p.divisor);
         }
     }
 }

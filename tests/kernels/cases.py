@@ -179,6 +179,8 @@ CASES = {
         case(lambda np, a: a.sum(0), sample((301, 5), "i4")),
         case(lambda np, a: a.sum(0), sample((3, 301), "c16"), ulps=8),
         case(lambda np, a: a.argmin(1), strided((3, 11, 7), "f4"), tier="generic"),
+        case(lambda np, a: a.mean(1), sample((1101, 3)), ulps=4),
+        case(lambda np, a: a.var(0), sample((401, 33)), ulps=16),
         case(lambda np, a: (a.sum(0), a.min(1)), sample((19, 37), "i4"), schedules="cpu"),
     ],
     "scan": [

@@ -49,6 +49,17 @@ def test_schedules(shape, axis, schedules):
     check(lambda np, a: ((a + 1).sum(axis), a.argmax(axis)), host)
 
 
+def test_the_first_extreme_where_memory_is_in_another_order():
+    host = numpy.zeros((311, 517), "f4", order="F")
+    host[[300, 2], [0, 516]] = 1
+    check(lambda np, a: a.argmax(), host)
+
+
+def test_each_launch_merges_its_own_splits(schedules):
+    for seed in range(20):
+        check(lambda np, a: (a + 1).sum(0), sample((70_001, 8), "i1", seed).astype("f4"))
+
+
 def test_two_axes_around_a_kept_one(schedules):
     check(lambda np, a: a[:, :, 1:].sum((0, 2)), sample((37, 5, 1301), "i4"))
 
@@ -115,7 +126,8 @@ def test_arguments(body):
         lambda np, a: a.sum(2),
         lambda np, a: a.sum((0, 0)),
         lambda np, a: a.sum([0]),
-        lambda np, a: a.sum(1.0),
+        lambda np, a: (a.sum(1), a.sum(1.0)),
+        lambda np, a: (a.sum((0, 1)), a.sum((0, 1.0))),
         lambda np, a: a.argmax((0, 1)),
         lambda np, a: a[:0].argmax(),
         lambda np, a: a[:0].max(0),

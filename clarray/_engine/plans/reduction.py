@@ -1,17 +1,27 @@
 """Plans for reductions: the choice of schedule, and how the work is split."""
 
 import math
-from typing import TYPE_CHECKING, NamedTuple
+import struct
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..._codegen.body import Access, Fusion, Operand, Step
-from ..._codegen.reduction import Reduction, reduction_source
-from ..._meta.dtypes import DType
-from ..._meta.layout import Layout, Shape, collapse, dense
+from ..._codegen.reduction import (
+    MAX_SPLIT_GROUPS,
+    PARTIALS_PER_ITEM,
+    Reduction,
+    Splitting,
+    partials_source,
+    reduction_source,
+)
+from ..._codegen.totals import Total
+from ..._meta.layout import Shape, collapse, dense
+from ..._meta.operations import COSTLY
 from ..._meta.reducers import Reducer
 from ..._runtime.limits import plan_cache
-from ..graph import LOAD, Node, new_leaf
+from ..graph import Node, leaf
 from ..trace import Trace
 from .common import (
+    GPU_ACCESS_BYTES,
     MAX_PLANS,
     SMALL,
     Operands,
@@ -29,10 +39,16 @@ from .common import (
 
 if TYPE_CHECKING:
     from ..._runtime.backend import Backend
+    from ..._runtime.memory import Buffer
 
-_GPU_ITEMS_PER_UNIT = 4096
+_GPU_ITEMS_PER_UNIT = 4096  # two waves of work-items for each compute unit
+_GPU_UNITS_PER_ITEM = 16  # enough to outweigh the merging of a team's totals
+_GPU_TOTAL_BYTES = 64  # larger vectors of totals take too many registers
+_GPU_NEIGHBOURS = 32
+_CPU_ITEMS_PER_UNIT = 16
 _CPU_PIECE = 1024
 _CPU_CHUNK = 2**16
+_CPU_BATCH = 8
 
 
 class _Problem(NamedTuple):
@@ -45,14 +61,6 @@ class _Problem(NamedTuple):
     axes: Shape
     order: Shape
     generic: bool  # whether one kernel is to serve every layout
-    may_split: bool
-
-
-class _Passes(NamedTuple):
-    result: Layout
-    first: Plan
-    partials: list[Layout]
-    second: Plan | None
 
 
 def run_reduction(
@@ -66,39 +74,69 @@ def run_reduction(
     generic: bool,
 ) -> Node:
     nodes = [*trace.leaves, *outputs.values()]
-    problem = _Problem(
-        reducer, trace.steps, trace.roots, tuple(outputs), describe(nodes),
-        shape, axes, order, generic, not reducer.ordered,
+    plan = _plan(
+        backend, backend.gpu_schedules, reducer, trace.steps, trace.roots, tuple(outputs),
+        describe(nodes), shape, axes, order, generic,
     )  # fmt: skip
-    passes = _plan(backend, backend.gpu_schedules, problem)
-    if passes.second is None:
-        result = new_leaf(backend, passes.result)
-        passes.first.run(backend, nodes, trace.scalars, result.buffer)
-    else:
-        partials = [new_leaf(backend, layout) for layout in passes.partials]
-        passes.first.run(backend, nodes, trace.scalars, *[node.buffer for node in partials])
-        result = new_leaf(backend, passes.result)
-        passes.second.run(backend, partials, [], result.buffer)
-    return result
+    return plan.run(backend, nodes, trace.scalars)
 
 
 @plan_cache(MAX_PLANS)
-def _plan(backend: "Backend", on_gpu: bool, problem: _Problem) -> _Passes:
-    kept = [axis for axis in range(len(problem.shape)) if axis not in problem.axes]
-    order = tuple(kept.index(axis) for axis in problem.order if axis in kept)
-    result = dense(problem.reducer.result, tuple(problem.shape[axis] for axis in kept), order)
-    first, splits = _Planner(backend, on_gpu, problem).plan()
-    if splits == 1:
-        return _Passes(result, first, [], None)
+def _plan(backend: "Backend", on_gpu: bool, *problem: Any) -> "_Passes":
+    return _Passes(backend, on_gpu, _Problem(*problem))
 
-    dtypes: list[DType] = [problem.steps[root][0].output for root in problem.roots]
-    shape = (splits, result.size)
-    partials = [dense(dtype, shape) for dtype in dtypes]
-    second = _Problem(
-        problem.reducer, tuple((LOAD[dtype],) for dtype in dtypes), tuple(range(len(dtypes))), (),
-        Operands(tuple(partials), (True,) * len(dtypes)), shape, (0,), (0, 1), False, False,
-    )  # fmt: skip
-    return _Passes(result, first, partials, _Planner(backend, on_gpu, second).plan()[0])
+
+class _Passes:
+    def __init__(self, backend: "Backend", on_gpu: bool, problem: _Problem) -> None:
+        kept = [axis for axis in range(len(problem.shape)) if axis not in problem.axes]
+        order = tuple(kept.index(axis) for axis in problem.order if axis in kept)
+        shape = tuple(problem.shape[axis] for axis in kept)
+        self.result = dense(problem.reducer.result, shape, order)
+        self._result_bytes = self.result.nbytes
+        planner = _Planner(backend, on_gpu, problem)
+        self._first, splits = planner.plan()
+        self._partial_bytes = planner.partial_bytes(splits)
+        needs_second = splits > 1 and not planner.last_merges
+        self._second = _SecondPass(planner, self.result.size, splits) if needs_second else None
+
+    def run(self, backend: "Backend", operands: list[Node], scalars: list[bytes]) -> Node:
+        result = backend.allocate(self._result_bytes)
+        if not self._partial_bytes:
+            self._first.run(backend, operands, scalars, result)
+        elif self._second is None:
+            partials = backend.allocate(self._partial_bytes)
+            self._first.run(backend, operands, scalars, result, partials)
+        else:
+            partials = backend.allocate(self._partial_bytes)
+            self._first.run(backend, operands, scalars, partials)
+            self._second.run(backend, partials, result)
+        return leaf(result, self.result)
+
+
+class _SecondPass:
+    """Merges `splits` partial totals for each result."""
+
+    def __init__(self, planner: "_Planner", results: int, splits: int) -> None:
+        group = planner.group
+        team = min(group, ceil_power_of_two(splits // 4))
+        per_group = group // team if group > 1 else PARTIALS_PER_ITEM
+        self._kernel = planner.backend.compiler.program(partials_source, planner.total, group).main
+        self._sizes = [ceil_div(results, per_group) * group], [group]
+        divisor = planner.problem.reducer.divisor
+        self._parameters = struct.pack("4q", results, splits, team.bit_length() - 1, divisor)
+
+    def run(self, backend: "Backend", partials: "Buffer", result: "Buffer") -> None:
+        backend.launch(self._kernel, *self._sizes, (partials, result, self._parameters))
+
+
+class _Share(NamedTuple):
+    """How the work is shared out."""
+
+    schedule: str
+    targets_per_group: int
+    team: int  # the work-items of a group that share a target
+    splits: int  # the groups that share a target
+    batch: int
 
 
 class _Planner:
@@ -108,6 +146,9 @@ class _Planner:
         self.backend, self.on_gpu, self.problem = backend, on_gpu, problem
         shape, axes, order = problem.shape, problem.axes, problem.order
         self.size = math.prod(shape)
+        self.group = backend.group_size if on_gpu else 1
+        self.last_merges = on_gpu and backend.nvidia_generation >= 7
+        self.total = self._total()
         strides = problem.operands.strides(len(shape))
         kept = collapse(shape, strides, [axis for axis in order if axis not in axes])
         reduced = collapse(shape, strides, [axis for axis in order if axis in axes])
@@ -123,6 +164,20 @@ class _Planner:
         self.kept, self.reduced = kept[0], reduced[0]
         self.outer_strides = kept[1] + reduced[1]
         self.width = self._width()
+        self.pieces = ceil_div(self.columns, self.width if on_gpu else _CPU_PIECE)
+        self.targets = math.prod(self.kept) * (1 if self.along_rows else self.pieces)
+        self.units = math.prod(self.reduced) * (self.pieces if self.along_rows else 1)
+
+    def _total(self) -> Total:
+        problem, reducer = self.problem, self.problem.reducer
+        # No program holds the divisor, and a small sum shares its program with the mean.
+        divides = reducer.divisor != 1 or self.size <= SMALL
+        total = Total("single", reducer._replace(divisor=1), divides=divides)
+        if not reducer.finds_position:
+            return total
+        walked = [axis for axis in problem.order if axis in problem.axes]
+        position = problem.steps[problem.roots[1]][0].output
+        return total._replace(position=position, rising=walked == sorted(walked))
 
     def _width(self) -> int:
         problem = self.problem
@@ -130,69 +185,92 @@ class _Planner:
         if self.size <= SMALL:
             # The same for both tiers, so that both add in the same order.
             return 1 if self.on_gpu else min(width, 8)
+        if self.on_gpu:
+            room = min(_GPU_TOTAL_BYTES, self.backend.local_bytes // self.group)
+            width = min(width, floor_power_of_two(room // self.total.nbytes))
         if self.on_gpu and self.columns % width and self.columns < 16 * width:
             return math.gcd(self.columns, width)
         return min(width, ceil_power_of_two(self.columns))
 
     def plan(self) -> tuple[Plan, int]:
-        """The plan, and the number of partial results that it writes for each result."""
-        pieces = ceil_div(self.columns, self.width if self.on_gpu else _CPU_PIECE)
-        targets = math.prod(self.kept) * (1 if self.along_rows else pieces)
-        units = math.prod(self.reduced) * (pieces if self.along_rows else 1)
-        if self.on_gpu:
-            team, splits = self._share_on_gpu(targets, units)
-            group, per_group = self.backend.group_size, self.backend.group_size // team
-        else:
-            team, group, work = 1, 1, max(1, self.size // targets)
-            per_group, splits = max(1, _CPU_CHUNK // 4 // work), self._splits_on_cpu(targets, work)
-        units_per_split = ceil_div(ceil_div(units, splits if self.problem.may_split else 1), team)
-        units_per_split *= team
-        splits = ceil_div(units, units_per_split)
+        """The plan, and the number of partial totals that it writes for each result."""
+        share = self._share_on_gpu() if self.on_gpu else self._share_on_cpu()
+        step = share.team * share.batch
+        units_per_split = ceil_div(self.units, share.splits * step) * step
+        splits = ceil_div(self.units, units_per_split)
 
-        reduction = self._kernel(splits > 1, team, units)
+        reduction = self._kernel(share, splits > 1)
         axes = reduction.fusion.axes
         values = stride_values([*axes, "column"], [*self.outer_strides, self.inner_strides])
-        values |= extent_values([*axes, "piece"], [*self.kept, *self.reduced, pieces])
+        values |= extent_values([*axes, "piece"], [*self.kept, *self.reduced, self.pieces])
         values |= {
             "columns": self.columns,
-            "targets": targets,
-            "target_pieces": pieces,
-            "targets_per_item": per_group,
+            "targets": self.targets,
+            "target_pieces": self.pieces,
+            "targets_per_item": share.targets_per_group,
             "results": math.prod(self.kept) * (1 if self.along_rows else self.columns),
-            "units": units,
+            "splits": splits,
+            "units": self.units,
             "units_per_split": units_per_split,
-            "team_bits": team.bit_length() - 1,
+            "team_bits": share.team.bit_length() - 1,
+            "divisor": self.problem.reducer.divisor,
         }
         program = self.backend.compiler.program(reduction_source, reduction)
-        groups = [ceil_div(targets, per_group), splits]
-        return Plan(program, values, reduction.fusion.wide_index, groups, [group, 1]), splits
+        groups = [ceil_div(self.targets, share.targets_per_group), splits]
+        return Plan(program, values, reduction.fusion.wide_index, groups, [self.group, 1]), splits
 
-    def _share_on_gpu(self, targets: int, units: int) -> tuple[int, int]:
-        """The size of the team for each target, and the number of teams."""
-        if self.problem.reducer.ordered:
-            return 1, 1
-        group = self.backend.group_size
-        wanted = ceil_div(self.backend.compute_units * _GPU_ITEMS_PER_UNIT, targets)
+    def partial_bytes(self, splits: int) -> int:
+        """Room for every split's totals, with rows padded to whole vectors."""
+        padded = math.prod(self.kept) * (1 if self.along_rows else self.columns + self.width)
+        return splits * padded * self.total.nbytes if splits > 1 else 0
+
+    def _share_on_gpu(self) -> _Share:
+        group, units, reducer = self.group, self.units, self.problem.reducer
+        batch, is_small = self._batch_on_gpu(), self.size <= SMALL
+        if reducer.ordered:
+            return _Share("gpu", group, 1, 1, batch)
+        if self.along_rows and (units == 1 or units * self.width < 4) and not is_small:
+            return _Share("gpu_short", group * batch, 1, 1, batch)
+        # Moments are costly to merge, so fewer work-items take more elements each.
+        effort = 8 if reducer.finds_moments else 1
+        wanted = ceil_div(self.backend.compute_units * _GPU_ITEMS_PER_UNIT // effort, self.targets)
+        team = min(ceil_power_of_two(wanted), floor_power_of_two(units // 2))
         if self.along_rows:
-            team = max(floor_power_of_two(units // 4), ceil_power_of_two(wanted))
+            for_whole_lines = min(8, floor_power_of_two(units // 3))
+            for_long_rows = floor_power_of_two(units // (_GPU_UNITS_PER_ITEM * effort))
+            team = min(max(team, for_whole_lines, for_long_rows), group)
         else:
             # Neighbours must take enough neighbouring targets to read whole lines.
-            neighbours = 32 if self.problem.may_split else 8
-            team = min(
-                ceil_power_of_two(wanted), group // min(neighbours, ceil_power_of_two(targets))
-            )
-        team = max(1, min(team, group, ceil_power_of_two(units)))
-        if units // team <= 32 or self.size <= SMALL:
-            return team, 1
-        return team, min(ceil_div(wanted, team), units // team // 8)
+            team = min(team, group // min(group, _GPU_NEIGHBOURS, ceil_power_of_two(self.pieces)))
+        most_splits = units // team // _GPU_UNITS_PER_ITEM
+        if most_splits <= 2 or is_small or self.targets * team > MAX_SPLIT_GROUPS * group:
+            return _Share("gpu", group // team, team, 1, batch)
+        return _Share("gpu", group // team, team, min(ceil_div(wanted, team), most_splits), batch)
 
-    def _splits_on_cpu(self, targets: int, work: int) -> int:
-        chunks = ceil_div(work, _CPU_CHUNK)
+    def _batch_on_gpu(self) -> int:
+        """Enough loads in flight to keep memory busy, and no more: each lengthens the build."""
+        steps = self.problem.steps
+        if sum(step[0].cost for step in steps) >= 2 * COSTLY:
+            return 1
+        itemsizes = [step[0].output.itemsize for step in steps if step[0].name == "load"]
+        is_narrow = self.width * sum(itemsizes) < GPU_ACCESS_BYTES
+        return 4 if is_narrow or self.problem.reducer.finds_moments else 2
+
+    def _share_on_cpu(self) -> _Share:
+        work = self.size // self.targets or 1
+        per_item, splits = max(1, _CPU_CHUNK // 4 // work), ceil_div(work, _CPU_CHUNK)
         if self.along_rows:
-            return chunks
-        return min(chunks, ceil_div(4 * self.backend.compute_units, targets))
+            return _Share("cpu_rows", per_item, 1, splits, 1)
+        if self.problem.reducer.ordered:
+            splits = 1
+        splits = min(
+            splits, ceil_div(_CPU_ITEMS_PER_UNIT * self.backend.compute_units, self.targets)
+        )
+        # Finding a row among several axes takes divisions, which a batch repeats for each vector.
+        batch = _CPU_BATCH if len(self.reduced) < 2 else 1
+        return _Share("cpu_columns", per_item, 1, splits, batch)
 
-    def _kernel(self, partial: bool, team: int, units: int) -> Reduction:
+    def _kernel(self, share: _Share, is_split: bool) -> Reduction:
         problem, width = self.problem, self.width
         axes = [f"k{k}" for k in range(len(self.kept))] + [
             f"r{k}" for k in range(len(self.reduced))
@@ -210,9 +288,9 @@ class _Planner:
         fusion = Fusion(
             problem.steps, problem.stored, operands, tuple(axes), width, ragged, wide_index
         )
-        group = self.backend.group_size if self.on_gpu else 0
-        alone = self.on_gpu and team == 1 and self.size > SMALL
+        splitting = Splitting.LAST_MERGES if self.last_merges else Splitting.SECOND_PASS
         return Reduction(
-            problem.reducer, fusion, problem.roots, len(self.kept), self.along_rows, partial,
-            group, _CPU_PIECE, alone, alone and units == 1,
+            share.schedule, self.total, fusion, problem.roots, len(self.kept), self.along_rows,
+            splitting if is_split else None, self.group, _CPU_PIECE, share.batch,
+            alone=self.on_gpu and share.team == 1 and self.size > SMALL and not is_split,
         )  # fmt: skip
