@@ -54,7 +54,7 @@ class Allowance(NamedTuple):
 _log_gamma = numpy.vectorize(math.lgamma)
 _LOG_SUM = Allowance(
     "f",
-    "the larger argument, if it is negative: the logarithm added to it may cancel it",
+    "`-max(a, b)`: the logarithm that is added to a negative maximum may cancel it",
     lambda exact, a, b: -numpy.maximum(a, b),
 )
 _POWER = Allowance(
