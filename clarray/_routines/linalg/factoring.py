@@ -26,7 +26,7 @@ BLOCK = 32
 _POOL_BYTES = 17 * 1024
 _SMALL_GROUP = 128
 # Up to this order, the launches for one blocked factorization take longer than LAPACK and copies.
-_HOST_ORDER = 256
+_HOST_ORDER = 128
 
 
 def check_matrices(a: Array) -> None:

@@ -20,10 +20,10 @@ class _Crossover(NamedTuple):
 
 
 _CROSSOVERS = {
-    "qr": _Crossover(300, 16),
-    "eigh": _Crossover(800, 4),
+    "qr": _Crossover(180, 16),
+    "eigh": _Crossover(320, 4),
     "eigvalsh": _Crossover(1500, 3),
-    "svd": _Crossover(500, 4),
+    "svd": _Crossover(230, 4),
     "svdvals": _Crossover(600, 4),
 }
 # The launches before and after the columns, counted in columns.
