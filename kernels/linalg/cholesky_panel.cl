@@ -37,7 +37,7 @@ kernel void cholesky_panel(global T *work, long work_offset, global T *factor, l
     bool fails = false;
     uint j = 0;
     do {
-        #pragma unroll 1
+        ROLLED
         do {
             local Column *column = columns + j % 2;
             const uint turn = j % PARTS, place = (row - j + turn) % WIDTH;

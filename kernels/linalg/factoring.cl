@@ -16,6 +16,13 @@
 #define taxicab_size(v) fabs(v)
 #endif
 
+// Keeps a loop from being unrolled, for the registers' sake. Rusticl crashes on the pragma.
+#ifdef CLARRAY_NVIDIA
+#define ROLLED _Pragma("unroll 1")
+#else
+#define ROLLED
+#endif
+
 // The strides of a stack of matrices.
 typedef struct {
     long matrix, row, column;

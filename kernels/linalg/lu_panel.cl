@@ -69,7 +69,7 @@ static inline void load_strip(Held *held, global const T *panel, int pitch, loca
         for (int i = 0; i < OWN; i++)
             held->x[i][c] = wanted >> i & 1 ? (rows + (first + c) * pitch)[i * LANES] : (T)0;
     }
-    #pragma unroll 1
+    ROLLED
     for (int start = 0; start < (held->open ? first : 0); start += IN_FLIGHT) {
         T left[IN_FLIGHT][OWN];
         #pragma unroll
@@ -260,7 +260,7 @@ kernel void factor_panel(global T *panel, long panel_offset, global Move *moves,
                      steps);
         load_strip(&held, panel, pitch, &s, first, w);
         int j = first;
-        #pragma unroll 1
+        ROLLED
         do {
             Candidate best = {0, 0};
             if (held.open) best = best_held(&held);

@@ -46,6 +46,7 @@ def test_rows_that_move_again_and_again(schedules):
     check(lambda np, a: (np.linalg.solve(a, a[0, :, :37]), np.linalg.slogdet(a)), a, ulps=200)
 
 
+@pytest.mark.needs("float64")
 @pytest.mark.parametrize("scale", [2.0**-1030, 2.0**1023])
 def test_pivots_whose_reciprocals_are_out_of_range(schedules, scale):
     a = numpy.eye(40)
@@ -106,6 +107,8 @@ def test_a_device_without_double_precision_factors_in_single(monkeypatch):
     arrays = to_device(a), to_device(b)
     monkeypatch.setattr(backend_of(), "has_float64", False)
     assert_solves(a, clarray.linalg.solve(*arrays), b)
+    definite = a @ a.T + 70 * numpy.eye(70, dtype="f4")
+    check(lambda np, a: np.linalg.cholesky(a), definite, ulps=50)
 
 
 @pytest.mark.parametrize("order", [3, 50])
