@@ -1,8 +1,9 @@
 """The differences from NumPy that generated programs have found, each as a small test."""
 
+import numpy
 import pytest
 
-from tests.support import check, sample
+from tests.support import check, sample, to_device
 
 
 @pytest.mark.parametrize(
@@ -20,3 +21,11 @@ def test_order_of_a_concatenation_with_broadcast_pieces(pieces):
 
 def test_order_of_nan_to_num_of_a_broadcast_array():
     check(lambda np, a: np.nan_to_num(np.broadcast_to(a, (3, 5))).strides, sample(5))
+
+
+def test_complex_scalars_with_a_nan_are_ordered_as_in_arrays():
+    """NumPy's own scalars say True here, and its ufunc False."""
+    host = numpy.array([1 + 1j, complex(2, numpy.nan)], "c8")
+    a = to_device(host)
+    assert not a[0] < a[1]
+    check(lambda np, a: np.less(a[0], a[1]), host)

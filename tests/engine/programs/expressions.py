@@ -136,7 +136,7 @@ class Expressions(Forms):
         if term.kind == "b":
             return term
         other = self.number(term.dtype) if self.chance(0.6) else self.operand(shape, 0)
-        return applied(self.random.choice(_COMPARISONS[:4]), shape, term, other)
+        return self.exactly(self.random.choice(_COMPARISONS[:4]), shape, term, other)
 
     def indices(self, shape, extent):
         """The text of positions on an axis, with repeats: host data, or a pending value."""
@@ -207,6 +207,10 @@ class Expressions(Forms):
         result = applied(text, shape, *operands)
         if any(x.dtype in ("c8", "c16") for x in operands):
             require(text not in _INEXACT_ON_COMPLEX)
+            if not shape and text in _COMPARISONS[:4]:
+                # NumPy's scalars order a complex NaN in another way than its ufuncs.
+                name = ["less", "less_equal", "greater", "greater_equal"][_COMPARISONS.index(text)]
+                return applied(f"np.{name}({{}}, {{}})", shape, *operands)
         if result.kind == "c" and text in _PRODUCTS:
             whole = Weak(self.entry("wholes"), int)
             operands = [whole if isinstance(x, Weak) else small(x) for x in operands]
