@@ -96,7 +96,7 @@ def cast(value: str, source: DType, target: DType, width: int = 1) -> str:
             return _truth(f"{value}.x != 0 || {value}.y != 0", 1)
         return cast(f"{value}.x", real_dtype(source), target)
     if target.kind == "c":
-        return f"({vector(C_TYPES[target], [cast(value, source, real_dtype(target)), '0'])})"
+        return f"from_real_{C_TYPES[target]}({cast(value, source, real_dtype(target))})"
     if target == BOOL:
         return _truth(f"{value} != ({C_TYPES[source]})0", width)
     if target == FLOAT16:

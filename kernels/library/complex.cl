@@ -1,5 +1,14 @@
 // Complex arithmetic and order. $T is cfloat or cdouble, and $S is the type of its parts.
 
+$T from_real_$T($S a) {
+#ifdef cl_intel_vec_len_hint
+    // Intel's CPU compiler drops a product with a constant 0, which may be NaN or -0.
+    return ($T)(a, get_work_dim() >> 2);
+#else
+    return ($T)(a, 0);
+#endif
+}
+
 $T multiply_$T($T a, $T b) {
     return ($T)(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);
 }

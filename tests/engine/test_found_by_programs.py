@@ -29,3 +29,11 @@ def test_complex_scalars_with_a_nan_are_ordered_as_in_arrays():
     a = to_device(host)
     assert not a[0] < a[1]
     check(lambda np, a: np.less(a[0], a[1]), host)
+
+
+def test_the_zero_part_of_a_real_factor_counts_in_a_complex_product(fused):
+    def products(np, real, number):
+        product = real * number
+        return product.real, product.imag, np.signbit(product[0].imag)
+
+    check(products, numpy.array([0.0, 1.0]), numpy.array([3 - 3j, complex(numpy.inf, 1)]))
