@@ -57,7 +57,7 @@ class Source(NamedTuple):
 def title(steps: tuple[Step, ...]) -> str:
     """A kernel name that tells a reader of a profile what is computed."""
     names = [step[0].name.strip("_") for step in steps if len(step) > 1]
-    distinct = [name for name in dict.fromkeys(names) if name != "copy"] or ["copy"]
+    distinct = [name for name in dict.fromkeys(names) if name not in ("copy", "total")] or ["copy"]
     return "_".join(distinct[:4]) + "_etc" * (len(distinct) > 4)
 
 
@@ -249,12 +249,18 @@ class Body:
                         lines.append(f"const {value_type(dtype, self.width)} {name} = {operand};")
                         operand = name
                     operands.append(operand)
-                if operation.name == "gather":
-                    value = self._gather(self.operand_of[arguments[0]], operands[1], operation)
-                else:
-                    value = expressions.apply(operation, operands, self.width)
+                value = self._apply(number, operation, operands, lines)
             lines.append(f"const {value_type(operation.output, self.width)} v{number} = {value};")
         return lines
+
+    def _apply(
+        self, number: int, operation: Operation, operands: list[str], lines: list[str]
+    ) -> str:
+        """The value of a step. A subclass may add statements that it needs to `lines`."""
+        if operation.name == "gather":
+            table = self.operand_of[self.fusion.steps[number][1]]
+            return self._gather(table, operands[1], operation)
+        return expressions.apply(operation, operands, self.width)
 
     def _scalar(self, k: int, dtype: DType) -> str:
         parts = [f"p.scalar{k}[{part}]" for part in range(2 if dtype.kind == "c" else 1)]

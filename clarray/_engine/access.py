@@ -12,6 +12,8 @@ from .defer import record, replace_value
 from .evaluate import copy_node, prepare, run, store
 from .graph import Node, Storage, View, iota, leaf, live_pending, new_leaf, nodes_below, pending
 from .plans.margins import Margins, margins_around
+from .promises import promises
+from .rows import keep, keep_all
 from .trace import Trace
 
 if TYPE_CHECKING:
@@ -29,6 +31,8 @@ def readable(view: View) -> "Buffer":
     storage = view._storage
     store(storage.backend, storage.node)
     buffer: Buffer = storage.node.buffer
+    if buffer.promise is not None:
+        keep(buffer.promise)
     if buffer.watch is not None:
         buffer.watch.was_read = True
     return buffer
@@ -129,10 +133,12 @@ def _write(target: View, root: Node) -> None:
 def _release(buffer: "Buffer") -> bool:
     """Make the buffer free to change. Tells whether that took storing any pending value."""
     buffer.pages = None
+    had_promises = bool(promises)
+    keep_all()
     readers = _readers_of(buffer)
     for storage, node in reversed(readers):
         store(storage.backend, node)
-    return bool(readers)
+    return had_promises or bool(readers)
 
 
 def _readers_of(buffer: "Buffer") -> list[tuple[Storage, Node]]:

@@ -10,7 +10,9 @@ from .._meta.settings import settings
 from .._runtime.devices import lock
 from .evaluate import store
 from .graph import LIGHT, VIEW, Node, Storage, live_pending, new_node, nodes_below, pending
+from .promises import promises
 from .reclaim import bytes_of, orphans
+from .rows import keep, keep_all
 
 if TYPE_CHECKING:
     from .._runtime.backend import Backend
@@ -82,7 +84,10 @@ def record(backend: "Backend", operation: Operation, args: tuple[Any, ...], layo
 
 def force(storage: Storage) -> None:
     with lock:
-        store(storage.backend, storage.node)
+        node = storage.node
+        store(storage.backend, node)
+        if node.buffer.promise is not None:
+            keep(node.buffer.promise)
 
 
 def force_all() -> None:
@@ -90,6 +95,7 @@ def force_all() -> None:
         # Newest first: older values that they depend on come along as extra outputs.
         for storage in reversed(live_pending()):
             force(storage)
+        keep_all()
 
 
 def _shorten(backend: "Backend", root: Node, serial: int) -> None:
@@ -131,6 +137,8 @@ def _review(backend: "Backend") -> None:
             for storage in live[: -_MAX_PENDING // 2]:
                 force(storage)
         if backend.pool.has_grown:
+            if any(orphans(promise.root) for promise in promises):
+                keep_all()
             for storage in live:
                 if bytes_of(orphans(storage.node)) > 4 * storage.node.layout.nbytes + 2**16:
                     force(storage)

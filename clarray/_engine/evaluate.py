@@ -13,21 +13,29 @@ from .plans.elementwise import run_fused
 from .plans.generic import run_generic
 from .plans.tiers import is_cold
 from .pushdown import pushed, should_push
+from .rows import keep, run_rows
 from .trace import Trace
 
 if TYPE_CHECKING:
     from .._runtime.backend import Backend
-
-_MAX_OPERANDS = 32
 
 
 def store(backend: "Backend", node: Node) -> None:
     """Compute a pending Node, and make it a leaf."""
     if not node.args:
         return
-    target = new_leaf(backend, node.layout)
-    if node.layout.size:
-        run(backend, prepare(backend, (node,), node.layout), (target,))
+    layout = node.layout
+    target = new_leaf(backend, layout)
+    if layout.size:
+        trace = untangle(backend, (node,), layout)
+        if trace.promised:
+            if run_rows(backend, layout, node, target):
+                node.become_leaf(target.buffer)
+                return
+            trace = prepare(backend, (node,), layout)
+        if not node.args:  # a promise that was kept on the way has stored it
+            return
+        run(backend, trace, (target,))
     node.become_leaf(target.buffer)
 
 
@@ -63,11 +71,18 @@ def _try_fused(backend: "Backend", trace: Trace, outputs: dict[int, Node]) -> bo
 
 def prepare(backend: "Backend", roots: tuple[Node, ...], domain: Layout) -> Trace:
     """The trace of `roots`, after storing whatever cannot be a part of their kernel."""
+    while (trace := untangle(backend, roots, domain)).promised:
+        keep(trace.promised[0].buffer.promise)
+    return trace
+
+
+def untangle(backend: "Backend", roots: tuple[Node, ...], domain: Layout) -> Trace:
+    """Like `prepare`, but leaves may still be promised."""
     while True:
         trace = Trace(roots)
         if trace.views:
             _resolve_views(backend, trace, domain.size)
-        elif (part := _part_to_split_off(backend, trace, domain)) is not None:
+        elif not trace.fits(backend, domain) and (part := _part_to_split_off(trace)):
             store(backend, part)
         else:
             return trace
@@ -103,16 +118,8 @@ def _resolve_views(backend: "Backend", trace: Trace, domain_size: int) -> None:
                 view.offset = 0
 
 
-def _part_to_split_off(backend: "Backend", trace: Trace, domain: Layout) -> Node | None:
-    """About half of a trace that has more arguments than a kernel can take."""
-    operands = len(trace.leaves) + len(trace.held) + len(trace.roots)
-    # Plans drop axes of length 1, but may pad what is left to three.
-    rank = domain.ndim if domain.ndim < 4 else max(3, domain.ndim - domain.shape.count(1))
-    needed = operands * (16 + 8 * rank) + 24 * rank + 128
-    if trace.scalars:
-        needed += len(b"".join(trace.scalars))
-    if operands <= _MAX_OPERANDS and needed <= backend.parameter_bytes:
-        return None
+def _part_to_split_off(trace: Trace) -> Node | None:
+    """About half of the trace."""
     below: list[int] = []  # as a set of bits, the steps that each step depends on
     for number, step in enumerate(trace.steps):
         below.append(1 << number)

@@ -2,7 +2,7 @@
 
 from .._meta.layout import Layout, dense
 from .._meta.views import compose
-from .graph import VIEW, Node, new_node, nodes_below, worth_storing
+from .graph import LIGHT, VIEW, Node, new_node, nodes_below, worth_storing
 
 _MAX_COPIED_NODES = 128
 
@@ -11,7 +11,8 @@ def should_push(base: Node, views: int, domain_size: int, used_directly: bool) -
     """Whether `views` copies of `base`, each computed over the domain, beat storing it once."""
     if not worth_storing(base):
         return True
-    if used_directly or views * domain_size > base.layout.size:
+    is_light = views * base.weight <= LIGHT
+    if used_directly or (views * domain_size > base.layout.size and not is_light):
         return False
     nodes = [node for node in nodes_below(base) if node.args]
     if views * len(nodes) > _MAX_COPIED_NODES:

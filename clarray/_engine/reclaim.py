@@ -9,6 +9,7 @@ from weakref import ref
 from .._runtime.devices import memory_remedies
 from .evaluate import store
 from .graph import Node, Storage, live_pending, nobody, nodes_below
+from .promises import mark_kept, promises
 
 if TYPE_CHECKING:
     from .._runtime.memory import Buffer, Pool
@@ -30,6 +31,12 @@ def bytes_of(buffers: Iterable["Buffer"]) -> int:
 
 
 def _store_values_that_pin_memory(pool: "Pool") -> None:
+    for promise in promises.copy():
+        try:
+            promise.run_alone(_copied(promise.root, {}))
+        except MemoryError:
+            return
+        mark_kept(promise)
     for storage in sorted(_worth_storing(pool), key=lambda storage: storage.node.layout.nbytes):
         with contextlib.suppress(MemoryError):
             _store_a_copy(storage)

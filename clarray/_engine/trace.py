@@ -1,13 +1,29 @@
 """A graph written out as the steps of one kernel, with its structure apart from its data."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .._codegen.body import SCALAR, Step
+from .._meta.layout import Layout
 from .graph import VIEW, Node, worth_storing
+
+if TYPE_CHECKING:
+    from .._runtime.backend import Backend
+
+_MAX_OPERANDS = 32
 
 
 class Trace:
-    __slots__ = ("nodes", "steps", "roots", "leaves", "scalars", "held", "views", "repeats_work")
+    __slots__ = (
+        "nodes",
+        "steps",
+        "roots",
+        "leaves",
+        "scalars",
+        "held",
+        "views",
+        "promised",
+        "repeats_work",
+    )
 
     def __init__(self, roots: tuple[Node, ...]) -> None:
         self.nodes: list[Node] = []
@@ -15,11 +31,24 @@ class Trace:
         self.scalars: list[bytes] = []
         self.held: list[int] = []  # the pending steps that the user can still see
         self.views: list[Node] = []  # views of pending values; no kernel can run while any is left
+        self.promised: tuple[Node, ...] = ()  # the leaves whose buffers are yet to be filled
         self.repeats_work = False
         steps: list[Step] = []
         numbers: dict[Any, int] = {}
-        self.roots = tuple([self._visit(root, steps, numbers) for root in roots])
+        self.roots: tuple[int, ...] = ()
+        for root in roots:
+            self.roots += (numbers[root] if root in numbers else self._visit(root, steps, numbers),)
         self.steps = tuple(steps)
+
+    def fits(self, backend: "Backend", domain: Layout) -> bool:
+        """Whether one kernel can take all the arguments."""
+        operands = len(self.leaves) + len(self.held) + len(self.roots)
+        # Plans drop axes of length 1, but may pad what is left to three.
+        rank = domain.ndim if domain.ndim < 4 else max(3, domain.ndim - domain.shape.count(1))
+        needed = operands * (16 + 8 * rank) + 24 * rank + 128
+        if self.scalars:
+            needed += len(b"".join(self.scalars))
+        return operands <= _MAX_OPERANDS and needed <= backend.parameter_bytes
 
     def _visit(self, node: Node, steps: list[Step], numbers: dict[Any, int]) -> int:
         args = node.args
@@ -54,12 +83,15 @@ class Trace:
             node.owner = base.owner
             node.become_leaf(base.buffer)
         buffer = node.buffer
-        if buffer is not None and buffer.watch is not None:
-            buffer.watch.was_read = True
         # Equal views of one buffer are loaded once.
         identity = (node.operation, buffer, node.layout, node.offset)
         number = numbers[node] = numbers.setdefault(identity, len(steps))
         if number == len(steps):
+            if buffer is not None:
+                if buffer.watch is not None:
+                    buffer.watch.was_read = True
+                if buffer.promise is not None:
+                    self.promised += (node,)
             self.leaves.append(node)
             steps.append((node.operation,))
             self.nodes.append(node)

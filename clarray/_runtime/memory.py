@@ -24,7 +24,7 @@ _GROWTH = 2**24
 class Buffer:
     # __del__ holds a built-in, because a finaliser written in Python would swallow a Ctrl-C.
     # It can run on any thread, in the middle of anything, so it only leaves a note.
-    __slots__ = ("handle", "nbytes", "pages", "watch", "is_shared", "__del__")
+    __slots__ = ("handle", "nbytes", "pages", "watch", "promise", "is_shared", "__del__")
     __del__: Callable[[], None]
 
     def __init__(self, handle: Any, nbytes: int) -> None:
@@ -36,6 +36,8 @@ class Buffer:
         self.is_shared = False
         # Set by the engine, where it wants to know whether anything reads the buffer.
         self.watch: Any = None
+        # Set by the engine until the kernel that fills the buffer has been launched.
+        self.promise: Any = None
 
 
 def size_class(nbytes: int) -> int:

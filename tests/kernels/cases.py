@@ -114,6 +114,7 @@ CASES = {
         case(lambda np, a: a + a * 2, sample(2051, "f4")),
         case(lambda np, a: a + a, sample(4099, "u1")),
         case(lambda np, a: a[1:] - a[:-1], sample(1103, "f2")),
+        case(lambda np, a: np.stack([a * a[0], -a], axis=1), sample((35, 37), "i2")),
         case(lambda np, a: assigned(a, np.s_[:, 1:], a[0, 1:] * 2), sample((3, 262), "i2")),
         case(lambda np, a, b: a * b, strided((7, 43), "c16"), sample((7, 1), "c16"), ulps=4),
         case(lambda np, a: np.roll(a, 5, 1) + np.roll(a, -1, 0), sample((9, 41), "i4")),
@@ -182,6 +183,7 @@ CASES = {
         case(lambda np, a: a.mean(1), sample((1101, 3)), ulps=4),
         case(lambda np, a: a.var(0), sample((401, 33)), ulps=16),
         case(lambda np, a: (a.sum(0), a.min(1)), sample((19, 37), "i4"), schedules="cpu"),
+        case(lambda np, a: (a - a.max(1)[:, None]) * a.sum(1)[:, None], sample((37, 41), "i2")),
     ],
     "scan": [
         case(lambda np, a: a.cumsum(), strided(2101, "i8")),

@@ -72,13 +72,14 @@ def run_reduction(
     axes: Shape,
     order: Shape,
     generic: bool,
+    result: "Buffer | None",
 ) -> Node:
     nodes = [*trace.leaves, *outputs.values()]
     plan = _plan(
         backend, backend.gpu_schedules, reducer, trace.steps, trace.roots, tuple(outputs),
         describe(nodes), shape, axes, order, generic,
     )  # fmt: skip
-    return plan.run(backend, nodes, trace.scalars)
+    return plan.run(backend, nodes, trace.scalars, result)
 
 
 @plan_cache(MAX_PLANS)
@@ -99,8 +100,14 @@ class _Passes:
         needs_second = splits > 1 and not planner.last_merges
         self._second = _SecondPass(planner, self.result.size, splits) if needs_second else None
 
-    def run(self, backend: "Backend", operands: list[Node], scalars: list[bytes]) -> Node:
-        result = backend.allocate(self._result_bytes)
+    def run(
+        self,
+        backend: "Backend",
+        operands: list[Node],
+        scalars: list[bytes],
+        result: "Buffer | None",
+    ) -> Node:
+        result = result or backend.allocate(self._result_bytes)
         if not self._partial_bytes:
             self._first.run(backend, operands, scalars, result)
         elif self._second is None:

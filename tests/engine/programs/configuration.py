@@ -16,13 +16,17 @@ _LOWERED = {
     "_engine.defer.MAX_NODES": 16,
     "_engine.defer._MAX_PENDING": 6,
     "_engine.defer._REVIEW_EVERY_VALUES": 24,
-    "_engine.evaluate._MAX_OPERANDS": 8,
+    "_engine.trace._MAX_OPERANDS": 8,
     "_engine.transfer._PAGE": 64,
     "_routines.reductions.SMALL": 8,
 }
 # These call for kernels of their own, so the generic tier goes without them.
 _LOWERED_WITH_BUILDS = {
     "_engine.plans.tiers._HOT": 12,
+    "_engine.keeping._MIN_WATCHED_SIZE": 0,
+    "_engine.keeping._WASTED_TIMES": 1,
+    "_engine.reduce.SMALL": 8,
+    "_engine.reduce.SHORTEST_ROW": 2,
     "_engine.plans.elementwise.SMALL": 8,
     "_engine.plans.elementwise._CPU_BLOCK": 64,
     "_engine.plans.reduction.SMALL": 8,

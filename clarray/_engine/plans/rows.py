@@ -1,0 +1,77 @@
+"""Plans for the kernels in which a team of work-items holds a whole row."""
+
+import math
+from typing import TYPE_CHECKING
+
+from ..._codegen.body import Fusion, Step
+from ..._codegen.rows import RowReducers, rows_source
+from ..._codegen.totals import Total
+from ..._meta.layout import Shape, collapse
+from ..._runtime.limits import plan_cache
+from .common import (
+    MAX_PLANS,
+    Operands,
+    Plan,
+    ceil_div,
+    ceil_power_of_two,
+    classify,
+    extent_values,
+    stride_values,
+)
+
+if TYPE_CHECKING:
+    from ..._runtime.backend import Backend
+
+# Shorter rows spend more on combining than on reading.
+SHORTEST_ROW = 16
+# What a work-item holds of each value, at most.
+_VECTOR_BYTES, _VECTOR_LANES = 64, 16
+# Neighbours must read this much together.
+_SECTOR_BYTES = 32
+
+
+def longest_row(backend: "Backend", itemsize: int) -> int:
+    return backend.group_size * _widest(itemsize)
+
+
+def _widest(itemsize: int) -> int:
+    return min(_VECTOR_LANES, _VECTOR_BYTES // itemsize)
+
+
+@plan_cache(MAX_PLANS)
+def plan_rows(
+    backend: "Backend",
+    steps: tuple[Step, ...],
+    reducers: RowReducers,
+    stored: tuple[int, ...],
+    operands: Operands,
+    shape: Shape,
+) -> Plan | None:
+    """None where the rows are too long for a group's registers, or its local memory too small."""
+    columns, group = shape[-1], backend.group_size
+    itemsize = max(4, *(step[0].output.itemsize for step in steps if step[0].name != "total"))
+    total_bytes = max(8, *(Total("", reducer).nbytes for _, reducer in reducers))
+    if any(dtype.kind == "c" for step in steps for dtype in (*step[0].inputs, step[0].output)):
+        return None
+    if columns > longest_row(backend, itemsize) or 2 * group * total_bytes > backend.local_bytes:
+        return None
+    sectors = ceil_div(columns * itemsize, _SECTOR_BYTES)
+    width = min(_widest(itemsize), max(2, ceil_power_of_two(sectors)))
+    team = ceil_power_of_two(ceil_div(columns, width))
+
+    strides = operands.strides(len(shape))
+    extents, outer = collapse(shape, strides, range(len(shape) - 1))
+    inner = [operand[-1] for operand in strides]
+    axes, rows = tuple(f"i{k}" for k in range(len(extents))), math.prod(extents)
+    accesses = classify(outer, inner, lambda k: False, width)
+    wide_index = operands.need_wide_index(rows * columns)
+    fusion = Fusion(steps, stored, accesses, axes, width, columns < team * width, wide_index, team)
+    values = stride_values([*axes, "column"], [*outer, inner]) | extent_values(axes, extents)
+    values |= {"rows": rows, "columns": columns}
+    values |= {f"divisor{number}": reducer.divisor for number, reducer in reducers}
+    # The source may know whether there is a divisor, but not which.
+    general = tuple(
+        (number, reducer._replace(divisor=min(reducer.divisor, 2))) for number, reducer in reducers
+    )
+    program = backend.compiler.program(rows_source, fusion, general, group)
+    return Plan(program, values, wide_index, [ceil_div(rows, group // team)], [group])
