@@ -6,6 +6,7 @@ layout of the result. A call that needs anything more gives None here and takes 
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy
@@ -13,7 +14,7 @@ import numpy
 from .._engine.access import update
 from .._engine.defer import defer
 from .._engine.graph import node_of
-from .._meta.dtypes import DEVICE_DTYPES, PACKING_ERRORS, SINGLE_OF, scalar_packer
+from .._meta.dtypes import BOOL, DEVICE_DTYPES, PACKING_ERRORS, SINGLE_OF, scalar_packer
 from .._meta.error_state import trapped_errors
 from .._meta.layout import Layout, broadcast_shapes, result_layout
 from .._meta.operations import TABLE, Operation, typed
@@ -139,3 +140,35 @@ class PowerShortPath(ShortPath):
         if type(b) in _ARRAY_CLASSES or (type(b) in _SCALAR_TYPES and b not in SIMPLE_POWERS):
             return super().binary(a, b, in_place)
         return None
+
+
+def short_ternary(name: str, a: Any, b: Any, c: Any) -> Any:
+    """`_where` or `_clip`, of an array and of two operands that are arrays or Python numbers."""
+    if type(a) is not ndarray or not (backend := a._storage.backend).has_float64:
+        return None
+    key: list[Any] = [a._layout]
+    for x in (b, c):
+        if type(x) is ndarray and x._storage.backend is backend:
+            key.append(x._layout)
+        elif type(x) is float or type(x) is int:
+            key.append(type(x))
+        else:
+            return None
+    operation, layout, pack = _ternary_rule(name, *key)
+    try:
+        second = node_of(b) if type(b) is ndarray else pack(b)
+        third = node_of(c) if type(c) is ndarray else pack(c)
+    except PACKING_ERRORS:
+        return None
+    return wrap(defer(backend, operation, (node_of(a), second, third), layout))
+
+
+@lru_cache(maxsize=_MAX_RULES)
+def _ternary_rule(name: str, *operands: Any) -> tuple[Operation, Layout, Callable[[Any], bytes]]:
+    is_selection = name == "_where"
+    values = operands[1:] if is_selection else operands
+    dtype = numpy.result_type(*[x.dtype if isinstance(x, Layout) else x() for x in values])
+    layouts = [x for x in operands if isinstance(x, Layout)]
+    layout = result_layout(dtype, broadcast_shapes([x.shape for x in layouts]), layouts)
+    operation = typed(name, (BOOL if is_selection else dtype, dtype, dtype), dtype)
+    return operation, layout, scalar_packer(dtype)

@@ -1,6 +1,7 @@
 """The only ways to an array's buffer: `readable`, `writable`, and `update` with an operation."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from .._meta.dtypes import scalar_bytes
@@ -61,15 +62,22 @@ def wrapped(view: View, axis: int, shift: int) -> tuple[Operation, tuple[Any, ..
     the jump that brings the addresses of the indices below `shift` back into the array.
     """
     layout = view._layout
-    stride = layout.strides[axis]
-    jump = stride * layout.shape[axis]
-    index = index_dtype(max(abs(jump), layout.shape[axis]))
+    operation, along, scalars = _wrapping(layout, axis, shift)
     with lock:
-        moved = leaf(readable(view), layout, view._offset - shift * stride)
+        moved = leaf(readable(view), layout, view._offset - shift * layout.strides[axis])
         moved.operation, moved.owner = typed("address", (), layout.dtype), view._storage.node.owner
-    along = iota(strided(index, layout.shape, tuple([int(k == axis) for k in range(layout.ndim)])))
-    args = (moved, along, scalar_bytes(shift, index), scalar_bytes(jump, index))
-    return typed("wrap", (layout.dtype, index, index, index), layout.dtype), args
+    return operation, (moved, iota(along), *scalars)
+
+
+@lru_cache(maxsize=256)
+def _wrapping(layout: Layout, axis: int, shift: int) -> tuple[Operation, Layout, tuple[bytes, ...]]:
+    jump = layout.strides[axis] * layout.shape[axis]
+    index = index_dtype(max(abs(jump), layout.shape[axis]))
+    return (
+        typed("wrap", (layout.dtype, index, index, index), layout.dtype),
+        strided(index, layout.shape, tuple([int(k == axis) for k in range(layout.ndim)])),
+        (scalar_bytes(shift, index), scalar_bytes(jump, index)),
+    )
 
 
 def assign(target: View, source: Node | bytes) -> None:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from .._meta.layout import Layout
 from .._meta.operations import copy_as
-from .._runtime.compiler import StillBuilding
+from .._runtime.jobs import StillBuilding
 from .._runtime.limits import GroupTooLarge, replanned
 from .graph import Node, new_leaf, new_node
 from .keeping import mark_stored, values_to_keep

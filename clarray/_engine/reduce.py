@@ -7,16 +7,18 @@ from .._meta.layout import Layout, Shape, dense, index_dtype, strided
 from .._meta.reducers import Reducer
 from .._meta.settings import settings
 from .._runtime.devices import lock
-from .._runtime.limits import GroupTooLarge, replanned
+from .._runtime.limits import plan_cache, replanned
+from .access import readable
 from .evaluate import copy_node, prepare, store, untangle
-from .graph import Node, Storage, View, iota, new_leaf, node_of, storage_of
+from .graph import LOAD, Node, Storage, View, iota, leaf, new_leaf, new_node, node_of, storage_of
 from .keeping import mark_stored, values_to_keep
-from .plans.common import SMALL
-from .plans.reduction import run_reduction
+from .plans.common import GPU_ACCESS_BYTES, MAX_PLANS, SMALL
+from .plans.reduction import Passes, plan_reduction
 from .plans.rows import SHORTEST_ROW, longest_row
 from .plans.tiers import is_cold
 from .promises import Promise, make, promises
 from .rows import keep
+from .trace import Trace
 
 if TYPE_CHECKING:
     from .._runtime.backend import Backend
@@ -32,12 +34,24 @@ def reduce(view: View, axes: Shape, reducer: Reducer, order: Shape) -> Storage:
     """
     backend, layout = view._storage.backend, view._layout
     with lock:
-        root = copy_node(node_of(view), dense(reducer.accumulator, layout.shape))
         if _may_wait(backend, layout, axes, reducer, order):
-            return storage_of(_promised(backend, root, axes, reducer, order), backend)
-        return storage_of(_run(backend, axes, reducer, order, None, root), backend)
+            result = _promised(backend, _cast(node_of(view), reducer), axes, reducer, order)
+        elif view._storage.node.args or layout.size <= SMALL or settings.tier:
+            result = _run(backend, axes, reducer, order, None, _cast(node_of(view), reducer))
+        else:
+            result = _run_on_stored(view, axes, reducer, order)
+    return storage_of(result, backend)
 
 
+def _cast(operand: Node, reducer: Reducer) -> Node:
+    return copy_node(operand, dense(reducer.accumulator, operand.layout.shape))
+
+
+def _roots(root: Node, axes: Shape, reducer: Reducer) -> tuple[Node, ...]:
+    return (root, iota(_positions(root.layout.shape, axes))) if reducer.finds_position else (root,)
+
+
+@replanned
 def _run(
     backend: "Backend",
     axes: Shape,
@@ -46,10 +60,7 @@ def _run(
     result: "Buffer | None",
     root: Node,
 ) -> Node:
-    (operand,), layout = root.args, root.layout
-    roots: tuple[Node, ...] = (root,)
-    if reducer.finds_position:
-        roots += (iota(_positions(layout.shape, axes)),)
+    (operand,), layout, roots = root.args, root.layout, _roots(root, axes, reducer)
     trace = prepare(backend, roots, layout)
     # Only small reductions add in the same order on both tiers.
     is_small = layout.size <= SMALL or settings.tier is not None
@@ -58,13 +69,37 @@ def _run(
         store(backend, operand)
         trace = prepare(backend, roots, layout)
     kept = values_to_keep(backend, trace, layout, (operand,))
-    task = backend, trace, kept, reducer, layout.shape, axes, order, cold, result
-    try:
-        node = run_reduction(*task)
-    except GroupTooLarge:
-        node = replanned(run_reduction)(*task)
+    plan = plan_reduction(backend, trace, kept, reducer, layout.shape, axes, order, cold)
+    node = plan.run(backend, [*trace.leaves, *kept.values()], trace.scalars, result)
     mark_stored(trace, kept)
     return node
+
+
+@replanned
+def _run_on_stored(view: View, axes: Shape, reducer: Reducer, order: Shape) -> Node:
+    """The same without a trace, which would delay the kernel of the commonest case."""
+    backend, layout, offset = view._storage.backend, view._layout, view._offset
+    task = layout, offset % GPU_ACCESS_BYTES, axes, reducer, order
+    plan, positions = _plan_for_stored(backend, backend.gpu_schedules, *task)
+    return plan.run(backend, [leaf(readable(view), layout, offset), *positions], [], None)
+
+
+@plan_cache(MAX_PLANS)
+def _plan_for_stored(
+    backend: "Backend",
+    on_gpu: bool,
+    layout: Layout,
+    offset: int,
+    axes: Shape,
+    reducer: Reducer,
+    order: Shape,
+) -> tuple[Passes, list[Node]]:
+    """The plan, and its operands after the first. `on_gpu` is only a part of the key."""
+    operand = new_node(LOAD[layout.dtype], (), layout, 0, 0)
+    operand.offset = offset
+    trace = Trace(_roots(_cast(operand, reducer), axes, reducer))
+    plan = plan_reduction(backend, trace, {}, reducer, layout.shape, axes, order, False)
+    return plan, trace.leaves[1:]
 
 
 def _may_wait(

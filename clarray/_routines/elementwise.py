@@ -17,6 +17,7 @@ from .._array.elementwise import (
     shape_with_outputs,
 )
 from .._array.make import cast, copy_of
+from .._array.short_path import short_ternary
 from .._array.ufuncs import ufuncs
 from .._meta.dtypes import FLOAT16, FLOAT64, DType, real_dtype
 from .._meta.layout import as_order
@@ -45,6 +46,8 @@ def parts_of(z: Array) -> tuple[Array, Array]:
 
 @implements
 def where(condition: Any, x: Any = _MISSING, y: Any = _MISSING, /) -> Any:
+    if (result := short_ternary("_where", condition, x, y)) is not None:
+        return result
     if x is _MISSING and y is _MISSING:
         return nonzero(condition)
     if x is _MISSING or y is _MISSING:
@@ -71,9 +74,8 @@ def clip(
         a_max is not _MISSING and max is not _MISSING
     ):
         raise ValueError("a bound of clip() was given twice")
-    low, high = (
-        next((x for x in pair if x is not _MISSING), None) for pair in ((a_min, min), (a_max, max))
-    )
+    low = a_min if a_min is not _MISSING else None if min is _MISSING else min
+    high = a_max if a_max is not _MISSING else None if max is _MISSING else max
     if out is None and all_host_scalars(a, low, high):
         return numpy.clip(a, low, high, **kwargs)
     return _clip_method(as_array(a), low, high, out, **kwargs)
@@ -81,6 +83,8 @@ def clip(
 
 @implements("ndarray.clip")
 def _clip_method(a: Array, min: Any = None, max: Any = None, out: Any = None, **kwargs: Any) -> Any:
+    if out is None and not kwargs and (result := short_ternary("_clip", a, min, max)) is not None:
+        return deliver(result)
     if a.dtype.kind in "iu":
         # A Python integer beyond the dtype's range is no bound at all.
         limits = numpy.iinfo(a.dtype)

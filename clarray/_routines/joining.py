@@ -1,5 +1,6 @@
 """Arrays made of pieces of others."""
 
+import functools
 import itertools
 from typing import Any
 
@@ -159,13 +160,8 @@ def roll(a: Any, shift: Any, axis: Any = None) -> Array:
     a = as_array(a)
     if axis is None:
         return reshape(roll(ravel(a), shift, 0), a.shape)
-    axes = normalize_axis_tuple(axis, a.ndim, allow_duplicate=True)
-    is_sequence = isinstance(shift, (tuple, list, range)) or getattr(shift, "ndim", 0) > 0
-    amounts = [int(amount) for amount in (shift if is_sequence else [shift])]
-    (count,) = broadcast_shapes([(len(axes),), (len(amounts),)])
-    shifts = [0] * a.ndim
-    for amount, k in zip(amounts * count, (axes * count)[:count], strict=False):
-        shifts[k] = (shifts[k] + amount) % (a.shape[k] or 1)
+    is_plain = type(shift) is int and type(axis) is int
+    shifts = (_shifts if is_plain else _shifts.__wrapped__)(a._layout.shape, shift, axis)
     if not any(shifts):
         return copy_of(a)
     if a.size > SMALL:
@@ -192,3 +188,16 @@ def roll(a: Any, shift: Any, axis: Any = None) -> Array:
         target, source = zip(*block, strict=True)
         copy_into(result[target], a[source])
     return result
+
+
+@functools.lru_cache(maxsize=256)
+def _shifts(shape: Shape, shift: Any, axis: Any) -> Shape:
+    """How far a roll moves each axis."""
+    axes = normalize_axis_tuple(axis, len(shape), allow_duplicate=True)
+    is_sequence = isinstance(shift, (tuple, list, range)) or getattr(shift, "ndim", 0) > 0
+    amounts = [int(amount) for amount in (shift if is_sequence else [shift])]
+    (count,) = broadcast_shapes([(len(axes),), (len(amounts),)])
+    shifts = [0] * len(shape)
+    for amount, k in zip(amounts * count, (axes * count)[:count], strict=False):
+        shifts[k] = (shifts[k] + amount) % (shape[k] or 1)
+    return tuple(shifts)

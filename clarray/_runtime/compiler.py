@@ -14,16 +14,12 @@ from .._codegen.user_code import with_user_lines
 from .._meta.settings import settings
 from . import cache, profiling
 from .discovery import identity
-from .jobs import Job
+from .jobs import Job, StillBuilding
 
 _MAX_PROGRAMS = 2048
 _MAX_JOBS = 8
 # Long enough to load a program from the disk cache.
 _LOADING_SECONDS = 0.01
-
-
-class StillBuilding(Exception):
-    pass
 
 
 class Kernel(NamedTuple):

@@ -5,6 +5,10 @@ from collections.abc import Callable
 from typing import Any
 
 
+class StillBuilding(Exception):
+    """Raised in place of a wait, to a caller that has another way to go on."""
+
+
 class Job:
     def __init__(self, work: Callable[..., Any], *args: Any) -> None:
         self._outcome: Any = None

@@ -110,3 +110,15 @@ def test_ufunc_objects():
     assert clarray.abs is clarray.absolute and isinstance(clarray.sin, clarray.ufunc)
     assert pickle.loads(pickle.dumps(clarray.sin)) is clarray.sin
     assert type(clarray.sqrt(2.0)) is numpy.float64
+
+
+@pytest.mark.parametrize("dtype", ["?", "u1", "i8", "f2", "f4", "c8"])
+@pytest.mark.parametrize("number", [1, -1, 300, 0.5, float("nan")])
+def test_where_and_clip_take_python_numbers_as_numpy_does(dtype, number):
+    def body(np, a):
+        return np.where(a, number, a.T), np.where(a > 0, number, 2), np.where(a[0], a, number)
+
+    host = sample((5, 5), dtype)
+    check(body, host)
+    if dtype not in ("?", "u1", "c8"):
+        check(lambda np, a: (np.clip(a.T, number, 400), a[0, 0, ...].clip(-9, number)), host)

@@ -63,7 +63,7 @@ class _Problem(NamedTuple):
     generic: bool  # whether one kernel is to serve every layout
 
 
-def run_reduction(
+def plan_reduction(
     backend: "Backend",
     trace: Trace,
     outputs: dict[int, Node],
@@ -72,22 +72,19 @@ def run_reduction(
     axes: Shape,
     order: Shape,
     generic: bool,
-    result: "Buffer | None",
-) -> Node:
-    nodes = [*trace.leaves, *outputs.values()]
-    plan = _plan(
+) -> "Passes":
+    return _plan(
         backend, backend.gpu_schedules, reducer, trace.steps, trace.roots, tuple(outputs),
-        describe(nodes), shape, axes, order, generic,
+        describe([*trace.leaves, *outputs.values()]), shape, axes, order, generic,
     )  # fmt: skip
-    return plan.run(backend, nodes, trace.scalars, result)
 
 
 @plan_cache(MAX_PLANS)
-def _plan(backend: "Backend", on_gpu: bool, *problem: Any) -> "_Passes":
-    return _Passes(backend, on_gpu, _Problem(*problem))
+def _plan(backend: "Backend", on_gpu: bool, *problem: Any) -> "Passes":
+    return Passes(backend, on_gpu, _Problem(*problem))
 
 
-class _Passes:
+class Passes:
     def __init__(self, backend: "Backend", on_gpu: bool, problem: _Problem) -> None:
         kept = [axis for axis in range(len(problem.shape)) if axis not in problem.axes]
         order = tuple(kept.index(axis) for axis in problem.order if axis in kept)
