@@ -74,7 +74,11 @@ def _all_handles() -> list[Any]:
 
 def identity(handle: Any) -> str:
     """Text that changes whenever the device or its driver does."""
-    return "|".join([handle.platform.version, handle.name, handle.version, handle.driver_version])
+    parts = [handle.platform.version, handle.name, handle.version, handle.driver_version]
+    if "Intel" in handle.platform.name:
+        # A binary that its vectoriser has made goes on crashing once that is turned off.
+        parts.append(os.environ.get(loader.INTEL_VECTORISER, ""))
+    return "|".join(parts)
 
 
 def _symptom_of(handle: Any, trust_cache: bool) -> str | None:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 _SYSTEM_VENDORS = Path("/etc/OpenCL/vendors")
+INTEL_VECTORISER = "CL_CONFIG_CPU_VECTORIZER_MODE"
 _INTEL_LIBRARIES = ("libintelocl.so", "intelocl64.dll")
 
 
@@ -25,7 +26,7 @@ def add_unregistered_drivers() -> None:
 
 def tame_intel_cpu_runtime() -> None:
     """Its vectoriser makes kernels with barriers crash. Ours for CPUs have explicit vectors."""
-    os.environ.setdefault("CL_CONFIG_CPU_VECTORIZER_MODE", "1")
+    os.environ.setdefault(INTEL_VECTORISER, "1")
 
 
 def turn_off_pyopencl_cache() -> None:

@@ -3,12 +3,13 @@
 import os
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pyopencl
 import pytest
 
 import clarray
-from clarray._runtime import loader
+from clarray._runtime import discovery, loader
 from tests.processes import output_of, python
 
 WHEEL = next(Path(pyopencl.__file__).parent.glob(".libs/libpocl*"), None)
@@ -94,3 +95,11 @@ def test_unregistered_drivers_are_added_to_those_named(tmp_path, monkeypatch):
 def test_pocl_has_no_folder(broken):
     message = broken(WHEEL, "-m", "clarray", "info", POCL_CACHE_DIR=f"{os.devnull}/pocl")
     assert "has no folder in which to write kernels" in message
+
+
+def test_binaries_of_intels_vectoriser_are_kept_apart(monkeypatch):
+    platform = SimpleNamespace(name="Intel(R) OpenCL", version="3.0")
+    handle = SimpleNamespace(platform=platform, name="cpu", version="3.0", driver_version="1")
+    tamed = discovery.identity(handle)
+    monkeypatch.setenv(loader.INTEL_VECTORISER, "0")
+    assert discovery.identity(handle) != tamed
