@@ -16,9 +16,9 @@ def after(seeds):
     return soak.usage()
 
 
-def entries_without_a_bound():
+def caches_without_a_bound():
     caches = (x for x in gc.get_objects() if type(x) is CACHE and x.cache_info().maxsize is None)
-    return sum(x.cache_info().currsize for x in caches if x.__module__.startswith("clarray."))
+    return [x for x in caches if x.__module__.startswith("clarray.")]
 
 
 def test_rounds_of_mixed_operations_leave_nothing_behind(monkeypatch):
@@ -33,6 +33,7 @@ def test_rounds_of_mixed_operations_leave_nothing_behind(monkeypatch):
     # third operation would be more.
     assert later.python_blocks - before.python_blocks < 1500
 
-    entries = entries_without_a_bound()
-    after(range(3, 15))
-    assert entries_without_a_bound() - entries < 12
+    # A new kernel or dtype adds entries now and then. A key with a shape would in every round.
+    caches, rounds = caches_without_a_bound(), soak.soak(range(3, 15), dtypes=("f8",))
+    entries = [sum(x.cache_info().currsize for x in caches) for _ in rounds]
+    assert len(set(entries)) < len(entries) - 2
