@@ -29,6 +29,8 @@ OF_ONE_SIZE = {"small_array_loop"}
 # The smaller arrays partly fit a processor's cache, and the pool rounds sizes up.
 TIME_SLACK, MEMORY_SLACK = 2, 1.25
 REPEATS = 3
+# The engine learns over several calls which values a loop never reads, whatever their size.
+WARM_UPS = {SMALL: 8, LARGE: 1}
 
 
 def peak_bytes(call):
@@ -61,7 +63,8 @@ def measure(build, divisor):
         clarray.synchronize(run())
         return clock() - start
 
-    timed()
+    for _ in range(WARM_UPS[divisor]):
+        timed()
     return min(timed() for _ in range(REPEATS)), peak_bytes(timed)
 
 

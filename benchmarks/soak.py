@@ -2,12 +2,12 @@
 """Run mixed operations on ever new shapes, and check that memory stays flat.
 
     soak.py                        a million operations
-    soak.py --operations 200000
+    soak.py --operations 400000
 
 Each round runs STATEMENTS on a new shape. A statement counts as one operation, though most are
 several calls. Now and then a round's results are compared with NumPy's.
-Caches fill during the first quarter. Exits 1 if a figure's peak in the last quarter is above its
-peak in the second by more than ALLOWED.
+Exits 1 if a figure's peak in the last quarter is above its peak in the second by more than ALLOWED.
+Caches fill during the first 200,000 operations, so a run of less than twice that fails.
 """
 
 import argparse

@@ -186,6 +186,8 @@ def test_reductions_of_everything(n, ramp):
     assert int(x.sum()) == ramp.total_before(n)
     assert int(np.count_nonzero(x)) == n - ramp.counts()[0]
     assert float(x.mean()) == ramp.total_before(n) / n
+    deviations = numpy.arange(PERIOD) - ramp.total_before(n) / n
+    assert float(x.var()) == pytest.approx(ramp.counts() @ deviations**2 / n, rel=1e-10)
     assert int(x.argmax()) == ramp.first(PERIOD - 1)
     x[-7] = x[-3] = 255
     assert (int(x.max()), int(x.argmax()), int(x[::-1].argmax())) == (255, n - 7, 2)
