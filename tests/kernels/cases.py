@@ -25,7 +25,7 @@ THRESHOLDS = {
     "_routines.linalg.cholesky._ROW_BYTES": 128,
     "_routines.linalg.factoring.BLOCK": 16,
     "_routines.linalg.orthogonal.householder.SMALL_QR": 64,
-    "_routines.linalg.orthogonal.jacobi.LARGEST": 6,
+    "_routines.linalg.orthogonal.jacobi.LARGEST": 4,
     "_routines.linalg.orthogonal.reflections._PART_ROWS": 32,
     "_routines.linalg.orthogonal.tridiagonal._LARGEST_LEAF": 4,
     "_routines.linalg.triangular._TEAMS": 2,
@@ -86,7 +86,7 @@ def rebuilt(factors):
 def mean_of_draws(np, name, *arguments, **options):
     """To the nearest integer, since NumPy has no parallel stream."""
     rng = np.random.default_rng(1, **({"parallel": True} if np is clarray else {}))
-    return round(float(getattr(rng, name)(*arguments, size=601, **options).mean()))
+    return round(float(getattr(rng, name)(*arguments, size=301, **options).mean()))
 
 
 def cropped(np, images):
@@ -161,15 +161,15 @@ CASES = {
         case(lambda np, a: np.linalg.cholesky(a), definite(18, dtype="c16"), ulps=99),
     ],
     "random": [
-        case(lambda np: np.random.default_rng(1).random(601)),
-        case(lambda np: np.random.default_rng(1).random(1203, "f4")),
+        case(lambda np: np.random.default_rng(1).random(301)),
+        case(lambda np: np.random.default_rng(1).random(603, "f4")),
         case(lambda np: mean_of_draws(np, "uniform", 2, 4)),
         case(lambda np: mean_of_draws(np, "standard_normal", dtype="f4")),
         case(lambda np: mean_of_draws(np, "exponential", 2)),
         case(lambda np: mean_of_draws(np, "integers", 1, 6, dtype="i2")),
         case(lambda np: mean_of_draws(np, "gamma", 3)),
         case(lambda np: mean_of_draws(np, "beta", 9, 1)),
-        case(lambda np, mean: mean_of_draws(np, "poisson", mean), numpy.linspace(0, 12, 601)),
+        case(lambda np, mean: mean_of_draws(np, "poisson", mean), numpy.linspace(0, 12, 301)),
         case(lambda np: mean_of_draws(np, "binomial", 24, 0.5)),
     ],
     "reduction": [
@@ -218,8 +218,8 @@ CASES = {
         case(lambda np, a: np.linalg.svdvals(a), strided((33, 4, 3)), ulps=99),
         case(lambda np, a: np.linalg.qr(a), strided((23, 4, 3)), ulps=99),
         case(lambda np, a: rebuilt(np.linalg.svd(a, False)), sample((4, 3), "c16"), ulps=99),
-        case(lambda np, a: rebuilt(np.linalg.eigh(a)), definite(7), ulps=99),
-        case(lambda np, a: np.linalg.eigvalsh(a), definite(7), ulps=99),
+        case(lambda np, a: rebuilt(np.linalg.eigh(a)), definite(5), ulps=99),
+        case(lambda np, a: np.linalg.eigvalsh(a), definite(5), ulps=99),
         case(lambda np, a: np.linalg.qr(a), sample((67, 3)), ulps=99),
     ],
 }

@@ -41,11 +41,12 @@ def simulate(table, *keys, way="Simulation", **options):
         if not name.startswith(("OCL", "CLARRAY_"))
     }
     environment |= {f"OCLGRIND_{name}": str(value) for name, value in (_USUAL | options).items()}
+    environment |= {"CLARRAY_FALLBACK": "error", "OPENBLAS_NUM_THREADS": "1"}
     with tempfile.TemporaryDirectory() as folder:
         child = subprocess.run(
             [sys.executable, "-u", "-m", "tests.kernels.simulation", way, table, *keys],
             cwd=ROOT,
-            env=environment | _loader_variables(Path(folder)) | {"CLARRAY_FALLBACK": "error"},
+            env=environment | _loader_variables(Path(folder)),
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,

@@ -22,7 +22,10 @@ from tests.support import check
 class Simulation:
     """Oclgrind as a GPU, with a view of each allocation, build and launch."""
 
+    thresholds = THRESHOLDS
+
     def __init__(self):
+        _replace_constants(self.thresholds)
         (platform,) = [x for x in pyopencl.get_platforms() if x.name == "Oclgrind"]
         self.device = Device(0, platform.get_devices()[0], "gpu")
         self.backend = self.device._open()
@@ -68,6 +71,12 @@ class Simulation:
         for path in self._files_of.get(kernel.int_ptr, ()):
             print(f"{LAUNCH}{path} {kernel.function_name}")
         return event
+
+
+class Unscaled(Simulation):
+    """Blocks have their real sizes, and so take as much local memory as they do for a user."""
+
+    thresholds = {}  # noqa: RUF012
 
 
 class Overestimating(Simulation):
@@ -119,8 +128,8 @@ class Refusing(Overestimating):
         self._launch_on(kernel, global_size, group_size, arguments)
 
 
-def lower_thresholds():
-    for path, value in THRESHOLDS.items():
+def _replace_constants(values):
+    for path, value in values.items():
         home, name = f"clarray.{path}".rsplit(".", 1)
         usual = getattr(importlib.import_module(home), name)
         for module_name, module in sys.modules.items():
@@ -131,7 +140,6 @@ def lower_thresholds():
 def main(way, table, *keys):
     module, name = table.split(":")
     cases = getattr(importlib.import_module(module), name)
-    lower_thresholds()
     simulation = globals()[way]()
     for key in keys:
         for case in cases[key]:

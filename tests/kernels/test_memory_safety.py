@@ -34,17 +34,18 @@ DEFINED = {
 FAMILIES = sorted({path.split("/")[0] for path, _ in DEFINED} | set(CASES))
 
 
-def never_launched(family, report):
+def never_launched(report, *families):
     launched = report.launched | {(path, None) for path, _ in report.launched}
-    return {kernel for kernel in DEFINED - launched if kernel[0].split("/")[0] == family}
+    return {kernel for kernel in DEFINED - launched if kernel[0].split("/")[0] in families}
 
 
-@pytest.mark.parametrize("family", FAMILIES)
-def test_every_kernel_runs_clean_and_right(family):
-    assert family in CASES, "add the folder to tests/kernels/cases.py"
-    report = simulate("tests.kernels.cases:CASES", family, **CHECKS)
+# A process takes a second to start, so each gets two families.
+@pytest.mark.parametrize("families", [FAMILIES[k::7] for k in range(7)], ids="-".join)
+def test_every_kernel_runs_clean_and_right(families):
+    assert set(families) <= set(CASES), "add the folder to tests/kernels/cases.py"
+    report = simulate("tests.kernels.cases:CASES", *families, **CHECKS)
     assert not report.log, report.log
-    assert not never_launched(family, report), "add a case to tests/kernels/cases.py"
+    assert not never_launched(report, *families), "add a case to tests/kernels/cases.py"
 
 
 def planted(statements):
@@ -92,7 +93,7 @@ def test_planted_faults_are_found():
 def test_a_kernel_without_a_case_is_noticed():
     report = simulate(f"{_THIS}:ONE_SCAN", "scan")
     assert not report.log, report.log
-    missing = never_launched("scan", report)
+    missing = never_launched(report, "scan")
     assert ("scan/rows.cl", "scan_rows") in missing
     assert ("scan/strips.cl", "scan_strips") not in missing
     assert {("sorting/gpu_radix.cl", "radix_count"), ("elementwise/gpu.cl", None)} <= DEFINED
