@@ -34,6 +34,11 @@ def require(ability):
         pytest.skip(f"needs {ability}")
 
 
+def with_float64(*parameters):
+    """A case of a parametrized test that means nothing without float64."""
+    return pytest.param(*parameters, marks=pytest.mark.needs("float64"))
+
+
 def pytest_configure(config):
     config.addinivalue_line("markers", f"needs(*abilities): of the device, among {list(_HAS)}")
     config.addinivalue_line("filterwarnings", "ignore:.* has no float64, so float32")

@@ -80,6 +80,7 @@ def test_versions():
         a.__array_namespace__(api_version="2020.10")
 
 
+@pytest.mark.needs("float64")
 def test_inspection():
     info, expected = clarray.__array_namespace_info__(), numpy.__array_namespace_info__()
     assert info.capabilities() == expected.capabilities()

@@ -9,7 +9,7 @@ import pytest
 import clarray
 from clarray._array.special import SPECIAL
 from clarray._meta.settings import settings
-from tests.support import DTYPES, assert_same, sample, to_device
+from tests.support import DTYPES, assert_same, held, sample, to_device
 
 scipy = pytest.importorskip("scipy")
 scipy_special = pytest.importorskip("scipy.special")
@@ -22,7 +22,7 @@ def test_dtypes(name):
     for dtype in [x for x in DTYPES if x[0] != "c"]:
         host = numpy.ones(2, dtype)
         for others in [()] if ours.nin == 1 else [(host,), (2,), (2.5,), (numpy.float32(2),)]:
-            expected = theirs(host, *others).dtype
+            expected = held(theirs(host, *others).dtype)
             assert theirs(to_device(host), *others).dtype == expected
             if same_order or (host.itemsize >= 4 and ours.nin == 1):
                 assert ours(to_device(host), *others).dtype == expected
@@ -98,6 +98,7 @@ def test_sums_of_exponentials(name):
         getattr(clarray.special, name)(to_device(host), axis=3)
 
 
+@pytest.mark.needs("float64")
 def test_logsumexp_with_weights_and_signs(host_scalars):
     a, b = sample((6, 5)), sample(5, seed=1)
     a[0, 1], b[1] = numpy.inf, 0

@@ -39,7 +39,10 @@ def held(backend: "Backend", dtype: DType) -> DType:
 
 def held_operation(backend: "Backend", operation: Operation) -> Operation:
     inputs = tuple([held(backend, dtype) for dtype in operation.inputs])
-    return typed(operation.name, inputs, held(backend, operation.output))
+    narrowed = typed(operation.name, inputs, held(backend, operation.output))
+    if narrowed is not operation and not narrowed.has_form():  # a user's function
+        raise TypeError(f"{backend.device.name} does not support float64, which {operation} needs")
+    return narrowed
 
 
 @cache

@@ -117,7 +117,7 @@ define(
     "nextafter",
     2,
     COSTLY,
-    f=PerLane("nextafter($a, $b)"),
+    f=PerLane("($a == $b ? $b : nextafter($a, $b))"),  # libclc keeps the sign of a zero `a`
     half=PerLane("half_nextafter_$T($a, $b)"),
 )
 define("spacing", 1, COSTLY, f=PerLane("spacing_$T($a)"), half=PerLane("half_spacing_$T($a)"))

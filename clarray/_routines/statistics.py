@@ -9,6 +9,7 @@ from .._array.classes import Array
 from .._array.convert import as_array, as_arrays, deliver, device_dtype
 from .._array.dispatch import implements
 from .._array.make import array_or_scalar, cast, constant, copy_of, warn
+from .._array.precision import held
 from .._array.ufuncs import ufuncs
 from .._meta.dtypes import FLOAT64
 from .._meta.layout import Shape, dense
@@ -39,6 +40,7 @@ def average(
     else:
         weights = aligned_weights(as_array(weights, backend=a._storage.backend), a, axes)
         dtype = numpy.result_type(a.dtype, weights.dtype, *[FLOAT64] * (a.dtype.kind in "biu"))
+        dtype = held(a._storage.backend, dtype)
         total = reductions.sum(weights, axes, dtype, keepdims=keepdims)
         if not reductions.all(total):
             raise ZeroDivisionError("Weights sum to zero, can't be normalized")

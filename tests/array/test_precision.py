@@ -9,6 +9,7 @@ import pytest
 
 import clarray
 from clarray._array import precision
+from clarray._meta.settings import settings
 from tests.abilities import has
 from tests.support import assert_same, check, sample
 
@@ -77,6 +78,7 @@ def test_a_value_beyond_float32_warns_each_time():
         lambda np, i: (i * i.astype("f4"), i.astype("f4") * numpy.float64(0.1), i + i.astype("u8")),
         lambda np, i: (i * numpy.linspace(0, 1, 40), np.where(i > 0, i, 0.5), np.append(i, 0.5)),
         lambda np, i: (i.mean(), i.std(), i.sum(dtype=float), i.cumsum(dtype=float), np.median(i)),
+        lambda np, i: (np.average(i, weights=abs(i)), np.histogram(i, 3, density=True), np.cov(i)),
         lambda np, i: (np.add.reduceat(i, [0, 9], dtype=float), np.sin(i, dtype=float)),
         lambda np, i: (i @ i.astype("f4"), np.convolve(i, [0.5, 0.25]), np.fft.rfft(i)),
         lambda np, i: (np.arange(1000, 1001, 0.001), np.linspace(0, 1, 999), np.eye(2)),
@@ -132,6 +134,13 @@ def test_a_request_for_double_precision_is_refused(ask):
     assert_same(a, numpy.ones(4, "f4"))
 
 
+def test_a_users_function_may_have_no_single_precision_loop():
+    twice = clarray.opencl.elementwise("x", "2 * x", types=["i->i", "d->d"])
+    assert twice(clarray.ones(2, "i4")).tolist() == [2, 2]
+    with pytest.raises(TypeError, match="does not support float64"):
+        twice(clarray.ones(2, "f4"))
+
+
 def test_the_host_still_has_float64():
     assert numpy.asarray(clarray.ones(2), "f8").dtype == "f8"
     masked = numpy.ma.array([0.1, 5], mask=[0, 1])
@@ -158,6 +167,14 @@ def test_counts_do_not_stop_at_two_to_the_24():
     ones = clarray.ones(2**24 + 2**20, "i1")
     assert ones.mean() == 1
     assert clarray.bincount(ones, ones).tolist() == [0, ones.size]
+
+
+@pytest.mark.parametrize("fallback", ["error", "warn"])  # on the device, and by LAPACK
+def test_the_noise_of_narrowing_adds_no_rank(fallback, monkeypatch):
+    monkeypatch.setattr(settings, "fallback", fallback)
+    a, b = numpy.outer([0.1, 0.7, 0.3, 1.9], [0.3, 1.1, 0.9]), numpy.arange(4.0)
+    assert_same(clarray.linalg.pinv(a), numpy.linalg.pinv(a), ulps=8)
+    assert_same(clarray.linalg.lstsq(a, b)[0], numpy.linalg.lstsq(a, b)[0], ulps=8)
 
 
 def test_quantiles_pick_numpys_elements():
@@ -188,6 +205,16 @@ def test_a_uniform_draw_never_rounds_up_to_one(kind, position, fallback_allowed)
 
     assert numpy.float32(numpy.random.Generator(bits()).random()) == 1
     assert clarray.random.Generator(bits()).random(2)[0].item() == 1 - 2**-24
+
+
+def test_a_parameter_beyond_float32_is_drawn_with_by_numpy():
+    draws = clarray.random.default_rng(0, parallel=True).beta(1e-300, 1e-300, 99)
+    assert set(draws.tolist()) == {0, 1}
+
+
+def test_small_concentrations_do_not_underflow_together():
+    draws = clarray.random.default_rng(0, parallel=True).dirichlet([0.1, 0.001], 100_000)
+    assert numpy.isfinite(draws.to_numpy()).all()
 
 
 def test_each_device_keeps_its_own_precision(other):

@@ -6,6 +6,7 @@ import numpy
 import pytest
 
 import clarray
+from tests.abilities import with_float64
 from tests.support import check, check_raises
 
 
@@ -14,7 +15,7 @@ from tests.support import check, check_raises
     [
         lambda np, x: (hash(x[1]), f"{x[1]:.2f}", repr(x[1]), str(x[1]), x[1].item()),
         lambda np, x: (round(x[1]), round(x[0], 1), math.floor(x[1])),
-        pytest.param(lambda np, x: math.trunc(x[1]), marks=pytest.mark.needs("float64")),
+        with_float64(lambda np, x: math.trunc(x[1])),
         lambda np, x: (x[1].is_integer(), x[1].as_integer_ratio(), x[1].real, x[1].imag, x[1].T),
         lambda np, x: (x[1].astype("f4"), x[1].copy(), -x[1], x[0] < x[1], x[1].sum()),
         lambda np, x: ([0] * x.argmax(), x.argmax() * "ab", x[x.argmin()], x[: x.argmax()]),

@@ -84,7 +84,7 @@ def compare(name, got, expected, inputs):
         tolerance = ulps * (limits.eps * abs(expected).astype(float) + limits.smallest_subnormal)
         same = (got == expected) | (numpy.isnan(got) & numpy.isnan(expected))
         if got.dtype != "f2" and not has("denormals"):
-            same |= (got == 0) & (abs(expected) < limits.tiny)
+            same |= (expected != 0) & (abs(expected) < limits.tiny) & (abs(got) <= limits.tiny)
         wrong = ~same & ~(numpy.isfinite(expected) & (abs(got - expected) <= tolerance))
         # Before 2.5, NumPy's float16 nextafter(0.0, -0.0) is 0.0, unlike its other floats'.
         if (

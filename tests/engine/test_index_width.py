@@ -43,7 +43,9 @@ WIDE_CASES = {
 
 
 @pytest.mark.parametrize("case", WIDE_CASES)
-def test_fused_kernels_that_count_in_64_bits(wide, case):
+def test_fused_kernels_that_count_in_64_bits(wide, case, request):
+    if case == "argmax" and backend_of().device.name.startswith("llvmpipe"):
+        request.applymarker(pytest.mark.xfail(reason="Mesa 22 miscompiles a float4 beside a long4"))
     check(WIDE_CASES[case], sample((3, 131, 259)))
 
 

@@ -12,13 +12,14 @@ import pytest
 
 from clarray._engine import access
 from clarray._routines import joining, reductions
+from tests.abilities import with_float64
 from tests.engine.programs import workers
 from tests.engine.programs.__main__ import Campaign, parse
 from tests.engine.programs.comparison import Program, Raised, check, first_difference, outcomes
 from tests.engine.programs.configuration import Configuration
 from tests.engine.programs.families import Mix, family
 from tests.engine.programs.statements import FEATURES
-from tests.support import DTYPES
+from tests.support import DTYPES, held
 
 # The features by the number of kernels that they bring: none, a few, or several for each use.
 FREE = ["loops", "exports", "fallbacks"]
@@ -96,7 +97,7 @@ def test_programs_are_valid_and_varied():
             else:
                 assert not isinstance(outcome, Raised), (seed, line, outcome)
     assert counts[True] > 10 * counts[False]
-    assert set(re.findall(r"data\(.*?'(\w+)'", "\n".join(texts))) == set(DTYPES)
+    assert set(re.findall(r"data\(.*?'(\w+)'", "\n".join(texts))) == {held(x).name for x in DTYPES}
     assert list(family(7, "fused")) == list(family(7, "fused"))
 
 
@@ -119,10 +120,10 @@ def test_a_broken_invariant_is_found_and_shrunk(rule, broken, monkeypatch):
 @pytest.mark.parametrize(
     ("numpys", "ours", "what"),
     [
-        ("np.array([0.0])", "np.array([-0.0])", "values"),
-        ("np.array([1.0])", "np.array([1 + 2**-52])", "values"),
-        ("np.array([1.0]), ulps=8", "np.array([1 + 2**-48])", "values"),
-        ("np.array([1j])", "np.array([complex('nan')])", "values"),
+        with_float64("np.array([0.0])", "np.array([-0.0])", "values"),
+        with_float64("np.array([1.0])", "np.array([1 + 2**-52])", "values"),
+        with_float64("np.array([1.0]), ulps=8", "np.array([1 + 2**-48])", "values"),
+        with_float64("np.array([1j])", "np.array([complex('nan')])", "values"),
         ("np.array([1], 'i4')", "np.array([1])", "dtype"),
         ("np.array([1])", "np.array([[1]])", "shape"),
         ("np.array([1])[0]", "np.array(1)", "being an array"),

@@ -40,7 +40,7 @@ def test_what_counts_as_nonzero():
 
 def test_compress_along_an_axis():
     def body(np, a):
-        out = np.zeros((3, 1))
+        out = np.zeros((3, 1), a.dtype)
         assert np.compress([0, 2], a, -1, out) is out
         return out, a.compress([True, False, True, False], 0), np.compress([], a, 1)
 

@@ -2,6 +2,7 @@ import numpy
 import pytest
 
 import clarray
+from tests.abilities import with_float64
 from tests.support import DTYPES, check, check_raises, sample
 
 
@@ -27,7 +28,7 @@ def test_dtypes(dtype):
             np.ones_like([1, 2], "i1", shape=3),
         ),
         lambda np, a: (np.full((2, 4), a[0]), np.full(2, a[0, 0], "i8"), np.ndarray((2, 3)).shape),
-        lambda np, a: (np.zeros((0, 3)).strides, np.empty((2, 3), order="F").strides),
+        with_float64(lambda np, a: (np.zeros((0, 3)).strides, np.empty((2, 3), order="F").strides)),
         lambda np, a: (np.arange(5), np.arange(2, 30, 7, "i1"), np.arange(5, 0, -2), np.arange(0)),
         lambda np, a: (np.arange(0.1, 7, 0.3), np.arange(0.1, 7, 0.3, "f4"), np.arange(stop=2.0)),
         lambda np, a: (
@@ -46,7 +47,9 @@ def test_dtypes(dtype):
             np.linspace(np.float32(0), 1, 9),
             np.linspace(2, 2, 3),
         ),
-        lambda np, a: (np.eye(3, k=-1, order="F").strides, np.identity(2), np.eye(2, k=5)),
+        with_float64(
+            lambda np, a: (np.eye(3, k=-1, order="F").strides, np.identity(2), np.eye(2, k=5))
+        ),
     ],
 )
 def test_calls(body):
@@ -62,7 +65,7 @@ def test_calls(body):
         lambda np: np.array([np.ones(2), np.ones(3)]),
         lambda np: np.array([300], "u1"),
         lambda np: np.asarray([1], copy=False),
-        lambda np: np.asarray(np.ones(2), "f4", copy=False),
+        with_float64(lambda np: np.asarray(np.ones(2), "f4", copy=False)),
         lambda np: np.full(2, [1, 2, 3]),
         lambda np: np.arange(0, 5, 0),
         lambda np: np.arange(np.nan),

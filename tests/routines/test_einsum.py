@@ -96,6 +96,7 @@ def test_bad_subscripts(text):
     check_raises(lambda np, a: np.einsum(text, a, a), sample((3, 4)))
 
 
+@pytest.mark.needs("float64")
 def test_bad_keywords():
     a = sample((3, 4))
     check_raises(lambda np, a: np.einsum("ij->i", a, dtype="f4"), a)

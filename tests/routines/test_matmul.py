@@ -4,6 +4,7 @@ import numpy
 import pytest
 
 import clarray
+from tests.abilities import with_float64
 from tests.support import DTYPES, assert_same, check, check_raises, sample, to_device
 
 STACK, MATRIX, VECTOR = sample((2, 3, 4)), sample((4, 4), seed=1), sample(4, seed=2)
@@ -47,7 +48,7 @@ def test_vector_forms_conjugate_as_numpy_does():
         lambda np, a, m, v: np.matmul(a, m, dtype="f4").astype("f2"),
         lambda np, a, m, v: np.matmul(a, m, signature="DD->D"),
         lambda np, a, m, v: np.matmul(a, m, order="F").strides,
-        lambda np, a, m, v: (np.ones((3, 2, 4, 4)).swapaxes(0, 1) @ m).strides,
+        with_float64(lambda np, a, m, v: (np.ones((3, 2, 4, 4)).swapaxes(0, 1) @ m).strides),
         lambda np, a, m, v: np.matmul(m, m, np.empty((2, 4, 4), "c16")),
         lambda np, a, m, v: np.matmul(m, m, out=(m,)),
         lambda np, a, m, v: np.matmul(v, v, out=...),

@@ -38,6 +38,7 @@ def test_errors():
     check_raises(lambda np, x: np.nan_to_num(x, nan=1j), REAL)
 
 
+@pytest.mark.needs("float64")
 def test_min_scalar_type_reads_only_a_single_value():
     check(lambda np: [np.min_scalar_type(x) for x in (np.array(300), np.arange(3), np.ones(1), -1)])
 

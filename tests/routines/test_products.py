@@ -5,6 +5,7 @@ import itertools
 import numpy
 import pytest
 
+from tests.abilities import with_float64
 from tests.support import check, check_raises, sample
 
 A, B = sample((2, 3, 4)), sample((3, 4, 2), seed=1)
@@ -37,7 +38,7 @@ def test_empty_operands():
 
 def test_out():
     def body(np, a):
-        return np.dot(a, a.T, np.empty((3, 3))), np.outer(a[0], a[1], np.empty((4, 4)))
+        return np.dot(a, a.T, np.empty((3, 3), a.dtype)), np.outer(a[0], a[1], np.empty((4, 4)))
 
     check(body, A[0], ulps=8)
 
@@ -50,7 +51,7 @@ def test_out():
         lambda np, a, b: np.cross(a, a),
         lambda np, a, b: np.trace(a[0, 0]),
         lambda np, a, b: np.vdot(a, b[0]),
-        lambda np, a, b: np.dot(a[0], b[0], np.empty((3, 2), "f4")),
+        with_float64(lambda np, a, b: np.dot(a[0], b[0], np.empty((3, 2), "f4"))),
         lambda np, a, b: np.dot(a[0], b[0], np.empty((2, 3)).T),
         lambda np, a, b: np.dot(a[0], b[0], np.empty((3, 3))),
         lambda np, a, b: np.tensordot(a, b, 1),

@@ -1,6 +1,7 @@
 import numpy
 import pytest
 
+from tests.abilities import with_float64
 from tests.support import check, check_raises
 
 
@@ -19,7 +20,7 @@ def test_a_cast_that_keeps_the_values(values, dtype):
 @pytest.mark.parametrize(
     ("value", "dtype"),
     [
-        *[(2.5, "i8"), (numpy.nan, "i8"), (2.0**63, "i8"), (0.1, "f4"), (1j, "f8")],
+        *[(2.5, "i8"), (numpy.nan, "i8"), (2.0**63, "i8"), with_float64(0.1, "f4"), (1j, "f8")],
         *[(-1, "u8"), (128, "i1"), (2**53 + 1, "f8")],
     ],
 )

@@ -6,6 +6,7 @@ import numpy
 import pytest
 
 import clarray
+from tests.abilities import with_float64
 from tests.support import check, check_raises, sample, to_device
 
 CUBE = sample((2, 3, 4))
@@ -30,7 +31,7 @@ VIEWS = [
     lambda np, a: np.broadcast_to(a[:1], (2, 5, *a.shape[1:])),
     lambda np, a: np.atleast_3d(a[0]),
     lambda np, a: np.unstack(a, axis=2)[-1],
-    lambda np, a: a.view("i8"),
+    with_float64(lambda np, a: a.view("i8")),
     lambda np, a: a.astype("f8", "F", copy=False),
 ]
 
@@ -90,8 +91,8 @@ def test_calls(body):
         lambda np, a: np.concatenate([a, a.T]),
         lambda np, a: np.concatenate([a], dtype=int),
         lambda np, a: np.stack([a, a[1:]]),
-        lambda np, a: a.T.view("f4"),
-        lambda np, a: a.astype("f4", casting="safe"),
+        with_float64(lambda np, a: a.T.view("f4")),
+        with_float64(lambda np, a: a.astype("f4", casting="safe")),
         lambda np, a: np.copyto(a.astype(int), a),
         lambda np, a: a.item(12),
         lambda np, a: a[1:].resize(20),

@@ -2,12 +2,11 @@ import numpy
 import pytest
 
 import clarray
+from tests.abilities import with_float64
 from tests.support import check, check_raises, sample
 
 
-@pytest.mark.parametrize(
-    "length", [-1, 0, 1, pytest.param(2, marks=pytest.mark.needs("float64")), 11, numpy.uint8(12)]
-)
+@pytest.mark.parametrize("length", [-1, 0, 1, with_float64(2), 11, numpy.uint8(12)])
 def test_windows(length):
     for name in ("bartlett", "hanning", "hamming", "blackman"):
         check(lambda np, name=name: getattr(np, name)(length), ulps=4)

@@ -36,6 +36,11 @@ def _per_matrix(tolerance: Any, a: Array) -> Array:
     return as_array(tolerance, None if backend.has_float64 else FLOAT32, backend)[..., None]
 
 
+def _single_cut_off(a: Array) -> float:
+    """The default `rcond` without float64, where NumPy's would keep the noise of narrowing."""
+    return max((4, *a.shape[-2:])) * float(numpy.finfo(FLOAT32).eps)
+
+
 def _largest(values: Array) -> Array:
     return reductions.max(values, -1, keepdims=True, initial=0)
 
@@ -75,6 +80,8 @@ def lstsq(a: Any, b: Any, rcond: Any = None) -> tuple[Array, Array, Any, Array]:
     if a.shape[0] != b.shape[0]:
         raise LinAlgError("Incompatible dimensions")
     dtype = result_dtype(a, b)
+    if rcond is None and not a._storage.backend.has_float64:
+        rcond = _single_cut_off(a)
     if host_is_faster(a, "svdvals"):
         function = functools.partial(numpy.linalg.lstsq, rcond=rcond and float(rcond))
         x, residuals, rank, values = on_host("linalg.lstsq", function, a, b)
@@ -91,8 +98,10 @@ def pinv(a: Any, rcond: Any = None, hermitian: bool = False, *, rtol: Any = NO_V
         raise ValueError("`rtol` and `rcond` can't be both set.")
     if rcond is None and rtol is None:
         rcond = max(a.shape[-2:]) * numpy.finfo(a.dtype).eps
+    elif rcond is None and rtol is NO_VALUE:
+        rcond = 1e-15 if a._storage.backend.has_float64 else _single_cut_off(a)
     elif rcond is None:
-        rcond = 1e-15 if rtol is NO_VALUE else rtol
+        rcond = rtol
     if a.ndim >= 2 and 0 in a.shape[-2:]:
         return allocate(a._storage.backend, a.dtype, a.mT.shape)
     u, values, vh = svd(a, full_matrices=False, hermitian=hermitian)

@@ -224,7 +224,8 @@ def dirichlet(stream: Stream, alpha: Any, size: Any = None) -> Array:
     stream.require_parallel()
     (alpha,) = as_reals(alpha)
     # Where every concentration is small, all the gamma values could underflow together.
-    if numpy.ndim(alpha) != 1 or not extremes(alpha)[1] >= 0.1:
+    small = 0.1 if getattr(alpha, "dtype", FLOAT64) == FLOAT64 else 0.8
+    if numpy.ndim(alpha) != 1 or not extremes(alpha)[1] >= small:
         raise HostData
     gammas = distributions.gamma(stream, alpha, 1, _vectors(size, alpha.size))
     return gammas / reductions.sum(gammas, -1, keepdims=True)

@@ -62,7 +62,14 @@ def _parameters(*values: Any, kinds: str = "biuf") -> list[Any]:
 
 
 def as_reals(*values: Any) -> list[Any]:
-    return [cast(x, FLOAT64) if isinstance(x, Array) else float(x) for x in _parameters(*values)]
+    reals = [cast(x, FLOAT64) if isinstance(x, Array) else float(x) for x in _parameters(*values)]
+    if not backend_for(*reals).has_float64 and not all(map(_survives_narrowing, reals)):
+        raise HostData
+    return reals
+
+
+def _survives_narrowing(real: Any) -> bool:
+    return isinstance(real, Array) or not real or 2.0**-126 <= abs(real) < 2.0**127
 
 
 def extremes(value: Any) -> tuple[Any, Any]:

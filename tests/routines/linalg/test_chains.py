@@ -15,7 +15,7 @@ def test_matrix_power(exponent, dtype):
 def test_multi_dot():
     def body(np, a, b):
         chains = [a, b], [a, b, a], [b[0], a, b, a], [a, b, a[:, 0]], [a[0], b, a, b, b[0]]
-        out = np.empty((3, 5))
+        out = np.empty((3, 5), a.dtype)
         return (
             [np.linalg.multi_dot(x) for x in chains],
             np.linalg.multi_dot([a, b, a], out=out),

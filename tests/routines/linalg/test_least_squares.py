@@ -2,6 +2,7 @@ import numpy
 import pytest
 
 import clarray
+from tests.abilities import with_float64
 from tests.support import check, check_raises, sample
 
 
@@ -24,6 +25,7 @@ def test_lstsq(dtype):
             check(lambda np, a, b: np.linalg.lstsq(a, b), a, b, ulps=200)
 
 
+@pytest.mark.needs("float64")
 def test_lstsq_is_backward_stable_on_an_ill_conditioned_fit():
     a = numpy.vander(numpy.linspace(0, 1, 60), 14)
     b = a @ sample(14)
@@ -33,7 +35,7 @@ def test_lstsq_is_backward_stable_on_an_ill_conditioned_fit():
     assert numpy.linalg.norm(a @ x - b) <= bound
 
 
-@pytest.mark.parametrize("rcond", [None, -1, 0, 1e-3, 0.6, 2])
+@pytest.mark.parametrize("rcond", [with_float64(None), -1, 0, 1e-3, 0.6, 2])
 def test_lstsq_cut_off(rcond):
     a = numpy.eye(5, 4) * [2, 1, 1e-6, 1e-17]
     check(lambda np, a, b: np.linalg.lstsq(a, b, rcond), a, sample(5), ulps=8)
@@ -92,6 +94,7 @@ def test_cond_of_other_shapes_and_of_nan():
     check(lambda np, a: np.linalg.cond(a, 1), numpy.array([[1, numpy.nan], [0, 1]]))
 
 
+@pytest.mark.needs("float64")
 def test_results_under_host_scalars(host_scalars):
     a = clarray.asarray(sample((4, 3)))
     assert type(clarray.linalg.cond(a)) is numpy.float64

@@ -98,6 +98,7 @@ def test_other_dtypes(dtype):
     check(body, numpy.array([[1, 2, 0], [0, 3, 1], [5, 0, 1]], dtype), ulps=8)
 
 
+@pytest.mark.needs("float64")
 def test_single_precision_is_factored_in_double_as_in_numpy():
     check(lambda np, a: np.linalg.inv(a), ill_conditioned(9, "f8", 1e6).astype("f4"), ulps=2)
 

@@ -8,7 +8,7 @@ from clarray._routines.linalg.orthogonal.placement import host_is_faster
 from clarray._runtime.devices import backend_of
 from tests.support import check, check_raises, sample
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = pytest.mark.filterwarnings("error", "ignore:.* has no float64")
 
 
 @pytest.fixture(autouse=True)

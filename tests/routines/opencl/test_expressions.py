@@ -7,7 +7,7 @@ import pytest
 
 import clarray
 from clarray.opencl import elementwise
-from tests.support import assert_same, sample, to_device
+from tests.support import assert_same, held, sample, to_device
 
 distance = elementwise("x, y", "fabs(x - y) * (T)2")
 
@@ -26,7 +26,8 @@ def test_is_a_ufunc():
     a = sample((3, 4))
     x = to_device(a)
     assert (distance.nin, distance.types) == (2, ["ff->f", "dd->d"])
-    assert distance(x.astype("i2"), 1).dtype == "f4" and distance(x.astype("i4"), 1).dtype == "f8"
+    assert distance(x.astype("i2"), 1).dtype == "f4"
+    assert distance(x.astype("i4"), 1).dtype == held("f8")
     assert distance(1, 4.5) == 7 and distance(x, x, dtype="f4").dtype == "f4"
     assert_same(distance.outer(x[0], x[1]), abs(a[0, :, None] - a[1]) * 2)
     assert_same(distance.reduce(x), abs(abs(a[0] - a[1]) * 2 - a[2]) * 2)

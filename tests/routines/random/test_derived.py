@@ -5,6 +5,7 @@ import pytest
 from scipy import stats
 
 import clarray
+from tests.abilities import require
 from tests.support import check, check_raises
 
 COUNT = 20_000
@@ -36,6 +37,8 @@ DISCRETE = [
 
 
 def drawn(name, *parameters, size=COUNT):
+    if name in ("noncentral_chisquare", "noncentral_f", "negative_binomial"):
+        require("float64")  # NumPy draws them otherwise
     with clarray.profile() as counters:
         values = getattr(clarray.random.default_rng(1, parallel=True), name)(*parameters, size=size)
     assert not counters.fallbacks
@@ -61,6 +64,7 @@ def test_discrete(name, parameters, law):
     assert follows(drawn(name, *parameters), law)
 
 
+@pytest.mark.needs("float64")
 def test_parameters_broadcast_and_may_be_at_their_limits():
     trials = drawn("geometric", [1, 0.5, 1e-300], size=(COUNT // 4, 3))
     assert (trials[:, 0] == 1).all() and (trials[:, 2] == 2**63 - 1).all()
@@ -69,12 +73,14 @@ def test_parameters_broadcast_and_may_be_at_their_limits():
     assert drawn("logseries", 0, size=3).tolist() == [1, 1, 1]
 
 
+@pytest.mark.needs("float64")
 def test_dirichlet():
     shares = drawn("dirichlet", [0.5, 2, 3], size=COUNT // 4)
     numpy.testing.assert_allclose(shares.sum(1), 1)
     assert stats.kstest(shares[:, 1], stats.beta(2, 3.5).cdf).pvalue > UNLIKELY
 
 
+@pytest.mark.needs("float64")
 def test_multinomial():
     counts = drawn("multinomial", 50, [0.2, 0, 0.5, 0.3])
     assert (counts.sum(1) == 50).all() and not counts[:, 1].any()
@@ -83,6 +89,7 @@ def test_multinomial():
     )
 
 
+@pytest.mark.needs("float64")
 def test_multivariate_normal():
     points = drawn("multivariate_normal", [1, -2], [[2, 1.5], [1.5, 3]], size=(100, 100))
     assert points.shape == (100, 100, 2)

@@ -9,6 +9,7 @@ from scipy import stats
 import clarray
 from clarray._routines.random import kernels
 from clarray._runtime.devices import backend_of
+from tests.abilities import require, with_float64
 from tests.support import sample
 
 COUNT = 200_003
@@ -66,11 +67,11 @@ def test_standard_distributions(name, args, distribution, dtype, rng, schedules)
         ("normal", (3, 0.5), stats.norm(3, 0.5)),
         ("exponential", (4,), stats.expon(0, 4)),
         ("gamma", (1, 2), stats.gamma(1, 0, 2)),
-        ("gamma", (0.02, 3), stats.gamma(0.02, 0, 3)),
+        with_float64("gamma", (0.02, 3), stats.gamma(0.02, 0, 3)),
         ("gamma", (1e6,), stats.gamma(1e6)),
         ("beta", (2, 5), stats.beta(2, 5)),
-        ("beta", (0.5, 0.3), stats.beta(0.5, 0.3)),
-        ("beta", (0.05, 30), stats.beta(0.05, 30)),
+        with_float64("beta", (0.5, 0.3), stats.beta(0.5, 0.3)),
+        with_float64("beta", (0.05, 30), stats.beta(0.05, 30)),
     ],
 )
 def test_continuous_distributions(name, args, distribution, rng):
@@ -92,6 +93,8 @@ def test_continuous_distributions(name, args, distribution, rng):
     ],
 )
 def test_discrete_distributions(name, args, distribution, rng):
+    if name in ("poisson", "binomial"):
+        require("float64")  # NumPy draws them otherwise
     draws = getattr(rng, name)(*args, size=COUNT)
     assert draws.dtype == "i8"
     assert_discrete(draws, distribution)
@@ -119,6 +122,7 @@ def test_booleans(rng):
     )
 
 
+@pytest.mark.needs("float64")
 def test_parameters_broadcast(rng):
     size, pair = (COUNT // 4, 2), clarray.asarray([2, 40])
     for k, value in enumerate([2, 40]):
@@ -133,6 +137,7 @@ def test_parameters_broadcast(rng):
     assert rng.exponential(clarray.ones((3, 1))).shape == (3, 1)
 
 
+@pytest.mark.needs("float64")
 def test_degenerate_parameters(rng):
     assert rng.gamma([0, numpy.inf]).tolist() == [0, numpy.inf]
     assert numpy.isnan(rng.gamma(numpy.nan, size=2).to_numpy()).all()
@@ -167,6 +172,7 @@ def test_the_series_are_accurate(dtype):
     assert abs(radius / numpy.sqrt(2 * exponential[::2]) - 1).max() < 8 * eps
 
 
+@pytest.mark.needs("float64")
 def test_a_seed_repeats_on_either_schedule(monkeypatch):
     runs = []
     for gpu_schedules in (False, True):
@@ -213,6 +219,7 @@ def test_shuffle_moves_whole_slices_within_a_view(rng):
     assert (got[1] == got[0] + 40).all() and (got[2] == host[2]).all()
 
 
+@pytest.mark.needs("float64")
 def test_choice_with_probabilities(rng):
     p = [0.1, 0, 0.6, 0.3, 0]
     draws = rng.choice([10, 11, 12, 13, 14], COUNT, p=p).to_numpy()
@@ -220,6 +227,7 @@ def test_choice_with_probabilities(rng):
     assert_discrete(draws, stats.rv_discrete(values=(range(10, 15), p)))
 
 
+@pytest.mark.needs("float64")
 def test_choice_without_replacement(rng):
     assert len(set(rng.choice(100, (6, 10), replace=False).to_numpy().ravel())) == 60
     p = [0.5, 0.3, 0.2, 0]
