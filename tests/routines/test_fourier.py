@@ -8,6 +8,7 @@ import clarray
 from clarray._meta.settings import settings
 from clarray._routines.fourier import tables
 from clarray._runtime.devices import backend_of
+from tests.abilities import has
 from tests.support import assert_same, check, check_raises, sample, to_device
 
 ONE_AXIS = ["fft", "ifft", "rfft", "irfft", "hfft", "ihfft"]
@@ -141,6 +142,7 @@ def test_roots_are_rounded_once():
     assert clarray.fft.fft([1, 1, 1]).tolist() == [3, 0, 0]
 
 
+@pytest.mark.needs("float64")
 def test_out():
     def body(np, a, single):
         assert np.fft.fft(a, out=single) is single
@@ -195,7 +197,7 @@ def test_frequencies(n):
     check(lambda np: (np.fft.fftfreq(n, 0.3), np.fft.rfftfreq(n, d=0.3), np.fft.fftfreq(n)))
     device = clarray.zeros(1).device
     single = clarray.fft.fftfreq(n, d=0.3, dtype=clarray.float32, device=device)
-    assert_same(single, numpy.fft.fftfreq(n, 0.3).astype("f4"))
+    assert_same(single, numpy.fft.fftfreq(n, 0.3).astype("f4"), ulps=0 if has("float64") else 1)
 
 
 def test_real_numpy_dispatches():

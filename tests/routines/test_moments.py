@@ -4,6 +4,7 @@ import numpy
 import pytest
 
 import clarray
+from tests.abilities import with_float64
 from tests.support import check, sample
 
 SHAPE = (701, 203)  # large enough for one pass, with ragged rows and split columns
@@ -32,6 +33,7 @@ def with_outliers_first(host):
     ids=["large mean", "last bit", "drift", "outliers first"],
 )
 @pytest.mark.parametrize("axis", [0, 1])
+@pytest.mark.needs("float64")
 def test_the_variance_in_one_pass_is_accurate(distort, axis, schedules):
     host = distort(sample(SHAPE))
     got = clarray.asnumpy(clarray.asarray(host).var(axis))[list(LINES)]
@@ -56,7 +58,7 @@ def test_a_mean_overflows_where_its_sum_does():
     check(lambda np, a: a.mean(1), numpy.full(SHAPE, 1e37, "f4"))
 
 
-@pytest.mark.parametrize("name", ["mean", "var"])
+@pytest.mark.parametrize("name", ["mean", with_float64("var")])
 def test_one_launch(name):
     array = clarray.asarray(sample(SHAPE))
     with clarray.profile() as counters:

@@ -2,7 +2,7 @@ import numpy
 import pytest
 
 import clarray
-from tests.support import DTYPES, check, check_raises, sample, to_device
+from tests.support import DTYPES, check, check_raises, held, sample, to_device
 
 
 def hard_values(shape, dtype):
@@ -78,6 +78,7 @@ def test_descending_is_stable_with_nan_last(schedules, dtype):
 def test_descending_complex_values_keep_nan_last():
     nan = numpy.nan
     expected = numpy.array([2 + 1j, 2, 1 + 5j, complex(3, nan), complex(1, nan), complex(nan, 1)])
+    expected = expected.astype(held(complex))
     got = clarray.sort(expected[[4, 2, 5, 1, 3, 0]], descending=True)
     assert numpy.asarray(got).tobytes() == expected.tobytes()
 

@@ -232,6 +232,7 @@ def test_hermitian_svd(dtype):
 
 
 @pytest.mark.parametrize("n", [5, 40])
+@pytest.mark.needs("float64")
 def test_diagonal_matrices_have_exact_values(n):
     a = numpy.diag(numpy.resize([3.0, 0.0, -1.5, 2.0**-100], n))
     check(lambda np, a: [np.linalg.eigvalsh(a), np.linalg.svdvals(a)], a)
