@@ -31,6 +31,7 @@ _LOWERED_WITH_BUILDS = {
     "_engine.plans.elementwise._CPU_BLOCK": 64,
     "_engine.plans.reduction.SMALL": 8,
     "_routines.joining.SMALL": 8,
+    "_routines.moments.SMALL": 8,
 }
 
 

@@ -33,7 +33,7 @@ class Statements(Writes, HandOffs):
         lines = [self.define(self.terms.data(shape, self.terms.dtype())) for shape in shapes]
         for _ in range(length):
             lines += self.draw()
-            if len(self.variables) > _MOST_VARIABLES:
+            while len(self.variables) > _MOST_VARIABLES:
                 lines += self._drop()
         reads = [f"see({name})" for name in self.variables] + self.last_reads
         self.random.shuffle(reads)
@@ -121,6 +121,27 @@ class Statements(Writes, HandOffs):
             lines.append(self.define(result) if self.chance(0.5) else self.hold(result))
             if operand.writeable and operand.is_small and self.chance(0.3):
                 lines.append(f"{operand}[{self.random.choice(['0', '...', '1:'])}] = 1")
+        return lines
+
+    @form("reductions", 6)
+    def _along_rows(self):
+        """Softmax's pattern in exact operations, with any other statement between its steps."""
+        require(not self.terms.in_loop)
+        shape = tuple(self.random.sample(self.terms.extents, 2))
+        lines = [self.define(self.terms.of(shape, 1))]
+        rows = self.newest()
+        for _ in range(self.random.randint(1, 3)):
+            lines.append(self.define(retried(self.terms.reduced, rows, [1], True)))
+            total = self.newest()
+            if self.chance(0.3):
+                lines += self.draw()
+            if rows.text not in self.variables or total.text not in self.variables:
+                break
+            text = "({} + {})" if "b" in rows.kind + total.kind else "({} - {})"
+            lines.append(self.define(applied(text, shape, rows, total)))
+            for name in self.random.sample([rows.text, total.text], self.random.randint(0, 2)):
+                lines.append(f"del {self.variables.pop(name)}")
+            rows = self.newest()
         return lines
 
     @form("inexact", 4)
