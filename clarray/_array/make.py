@@ -111,6 +111,13 @@ def copy_of(array: Array, dtype: DType | None = None, order: str = "K") -> ndarr
     return wrap(defer(array._storage.backend, copy_as(dtype), (node_of(array),), layout))
 
 
+def laid_out(array: Array, layout: Layout) -> Array:
+    """`array` itself if it has the strides of the dense `layout`, else such a pending copy."""
+    if array._layout.strides == layout.strides:
+        return array
+    return wrap(defer(array._storage.backend, copy_as(layout.dtype), (node_of(array),), layout))
+
+
 def cast(array: Array, dtype: DType) -> Array:
     if array.dtype == dtype or array.dtype == held(array._storage.backend, dtype):
         return array

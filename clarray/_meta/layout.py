@@ -163,6 +163,7 @@ def shape_text(shape: Shape) -> str:
     return str(shape).replace(" ", "")
 
 
+@lru_cache(maxsize=4096)
 def broadcast_strides(layout: Layout, ndim: int) -> Shape:
     """The strides of `layout` within a broadcast of rank `ndim`; 0 where its extent is 1."""
     own = (s if n != 1 else 0 for n, s in zip(layout.shape, layout.strides, strict=True))

@@ -54,7 +54,7 @@ def where(condition: Any, x: Any = _MISSING, y: Any = _MISSING, /) -> Any:
         raise ValueError("either both or neither of x and y should be given")
     _, (condition, x, y) = as_operands([condition, x, y])
     dtype = device_dtype(common_dtype(x, y))
-    # Unlike a ufunc, numpy.where lets a Python integer wrap.
+    # Whether a Python integer out of range wraps or raises depends on NumPy's version.
     x, y = (v if isinstance(v, Array) else numpy.where(True, v, dtype.type(0))[()] for v in (x, y))
     return choose(condition, x, y, dtype)
 

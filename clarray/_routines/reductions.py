@@ -11,7 +11,16 @@ from .._array.classes import Array
 from .._array.convert import NoDevicePath, as_array, check_out, deliver, device_dtype
 from .._array.dispatch import implements
 from .._array.elementwise import as_mask, choose, compute
-from .._array.make import array_or_scalar, cast, constant, contiguous, copy_of, view_of, wrap
+from .._array.make import (
+    array_or_scalar,
+    cast,
+    constant,
+    contiguous,
+    copy_of,
+    laid_out,
+    view_of,
+    wrap,
+)
 from .._array.precision import held
 from .._array.ufuncs import refuse_negative_powers, ufunc, ufuncs
 from .._engine import reduce as engine
@@ -182,7 +191,9 @@ def _reduced_by_slices(function: ufunc, a: Array, axis: int, dtype: DType, neutr
     result = dtype.type(neutral)
     for k in range(extent):
         result = function._array(result, cast(view_of(a, layout, k * stride), dtype))
-    return result
+    # Where an axis is broadcast, NumPy orders a reduction's result unlike a ufunc's.
+    order = tuple([k - (k > axis) for k in _walk_order(a._layout) if k != axis])
+    return laid_out(result, dense(result.dtype, layout.shape, order))
 
 
 def _start(initial: Any, dtype: DType, backend: Any) -> Array:

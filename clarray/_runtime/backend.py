@@ -86,7 +86,7 @@ class Backend:
         arguments: Sequence[Any],
     ) -> None:
         """Each argument is a Buffer, or the bytes of a value."""
-        handle = kernel.handle
+        handle, queue = kernel.handle, self._current_queue()
         if kernel.in_memory:
             arguments = self._with_uploads(arguments, kernel.in_memory)
         for position, argument in enumerate(arguments):
@@ -99,7 +99,7 @@ class Backend:
             if self._queue_is_lent and profiling.active:
                 event = self._time_between_commands(handle, global_size, group_size)
             else:
-                event = _enqueue(self._current_queue(), handle, global_size, group_size)
+                event = _enqueue(queue, handle, global_size, group_size)
         except pyopencl.MemoryError as error:
             raise MemoryError(f"the device has no memory left to run {kernel.name}") from error
         except pyopencl.Error as error:

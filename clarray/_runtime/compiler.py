@@ -1,6 +1,7 @@
 """A device's compile context: its build options, its programs and their disk cache."""
 
 import contextlib
+import os
 from collections import OrderedDict
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -12,7 +13,7 @@ from .._codegen.pocl_header import with_own_header
 from .._codegen.struct_parameters import IN_MEMORY, with_structs_in_memory
 from .._codegen.user_code import with_user_lines
 from .._meta.settings import settings
-from . import cache, profiling
+from . import cache, forks, profiling
 from .discovery import identity
 from .jobs import Job, StillBuilding
 
@@ -45,6 +46,7 @@ class Compiler:
         self._identity = identity(handle)
         self._programs: OrderedDict[tuple[Any, ...], Program] = OrderedDict()
         self._jobs: dict[tuple[Any, ...], Job] = {}
+        self._process = os.getpid()
         self._slow_header = "PoCL 3.0" in handle.platform.version
         options = ["-w"]
         if handle.single_fp_config & pyopencl.device_fp_config.CORRECTLY_ROUNDED_DIVIDE_SQRT:
@@ -64,8 +66,9 @@ class Compiler:
         if program is not None:
             self._programs.move_to_end(key)
             return program
+        self._refuse_forked_child()
         job = self._jobs.pop(key, None)
-        program = job.result() if job else self._program_of(_announced(generate(*description)))
+        program = job.result() if job else self._program_of(self._announced(generate(*description)))
         self._programs[key] = program
         if len(self._programs) > _MAX_PROGRAMS:
             self._programs.popitem(last=False)
@@ -73,17 +76,29 @@ class Compiler:
 
     def program_if_ready(self, generate: Callable[..., Source], *description: Any) -> Program:
         """Like `program`, but a build goes on in the background while this raises StillBuilding."""
+        self._refuse_forked_child()
         key = (generate, *description)
         if key not in self._programs and key not in self._jobs:
             if len(self._jobs) >= _MAX_JOBS:
                 # What nobody came back for is on disk by now.
-                self._jobs = {k: job for k, job in self._jobs.items() if not job.is_done()}
+                for unclaimed in [k for k, job in self._jobs.items() if job.is_done()]:
+                    del self._jobs[unclaimed]
                 raise StillBuilding
-            self._jobs[key] = Job(self._program_of, _announced(generate(*description)))
+            self._jobs[key] = Job(self._program_of, self._announced(generate(*description)))
             self._jobs[key].is_done(_LOADING_SECONDS)
         if key in self._jobs and not self._jobs[key].is_done():
             raise StillBuilding
         return self.program(generate, *description)
+
+    def _refuse_forked_child(self) -> None:
+        if os.getpid() != self._process:
+            raise RuntimeError(forks.REFUSAL)
+
+    def _announced(self, source: Source) -> Source:
+        profiling.count_build(source.name)
+        if settings.debug > 1:
+            profiling.debug(source.text)
+        return source
 
     def _program_of(self, source: Source) -> Program:
         return Program({kernel.name: kernel for kernel in self._kernels(source)}, source)
@@ -117,8 +132,8 @@ class Compiler:
         return self._build_or_explain(source)
 
     def described_kernels(self, source: Source) -> dict[str, Kernel]:
-        profiling.count_build(source.name)
-        kernels = self._described(source).all_kernels()
+        self._refuse_forked_child()
+        kernels = self._described(self._announced(source)).all_kernels()
         return {k.function_name: Kernel(k.function_name, k) for k in kernels}
 
     def _described(self, source: Source) -> Any:
@@ -137,13 +152,6 @@ class Compiler:
     def _build(self, program: Any, more_options: str = "") -> Any:
         program._build((self._options + more_options).encode(), [self._handle])
         return program
-
-
-def _announced(source: Source) -> Source:
-    profiling.count_build(source.name)
-    if settings.debug > 1:
-        profiling.debug(source.text)
-    return source
 
 
 def _in_memory(kernel: Any) -> tuple[int, ...]:

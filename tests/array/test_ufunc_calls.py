@@ -119,6 +119,11 @@ def test_where_and_clip_take_python_numbers_as_numpy_does(dtype, number):
         return np.where(a, number, a.T), np.where(a > 0, number, 2), np.where(a[0], a, number)
 
     host = sample((5, 5), dtype)
-    check(body, host)
+    try:
+        body(numpy, host)
+    except OverflowError:  # NumPy 2.4 lets an integer wrap, and 2.5 refuses it
+        check_raises(body, host)
+    else:
+        check(body, host)
     if dtype not in ("?", "u1", "c8"):
         check(lambda np, a: (np.clip(a.T, number, 400), a[0, 0, ...].clip(-9, number)), host)

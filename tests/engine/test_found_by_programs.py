@@ -37,3 +37,10 @@ def test_the_zero_part_of_a_real_factor_counts_in_a_complex_product(fused):
         return product.real, product.imag, np.signbit(product[0].imag)
 
     check(products, numpy.array([0.0, 1.0]), numpy.array([3 - 3j, complex(numpy.inf, 1)]))
+
+
+def test_order_of_a_tiny_reduction_over_a_broadcast_axis():
+    def body(np, a):
+        return np.broadcast_to((a + a).T[:, :3], (14, 900, 3)).any(axis=2).strides
+
+    check(body, sample((5, 900), "i4"))

@@ -27,7 +27,8 @@ def softmax(np, a):
 
 
 def layer_norm(np, a):
-    return a[0, 0] * (a - a.mean(-1, keepdims=True)) / np.sqrt(a.var(-1, keepdims=True) + 1)
+    centred = a - a.mean(-1, keepdims=True)
+    return a[0, 0] * centred / np.sqrt((centred**2).mean(-1, keepdims=True) + 1)
 
 
 def unit_rows(np, a):

@@ -25,10 +25,9 @@ if __name__ == "__main__":
 FORK = """
 import os, signal, sys, threading, time
 import numpy, pyopencl, clarray as np
-from clarray._runtime import forks
-from clarray._runtime.devices import backend_of, lock
+from clarray._runtime.devices import lock
 {before}
-if not os.fork():
+if not (child := os.fork()):
     signal.alarm(20)
     for attempt in {attempts!r}:
         try:
@@ -36,17 +35,15 @@ if not os.fork():
         except RuntimeError as error:
             print(error)
     sys.exit(7)
-print(os.waitstatus_to_exitcode(os.wait()[1]))
+print(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
 {after}
 """
 
 IN_FLIGHT = """
 stored = np.asarray(numpy.ones(3, int))
 pending = stored + 1
-gate = pyopencl.UserEvent(backend_of()._context)
-pyopencl.enqueue_barrier(backend_of()._queue, wait_for=[gate])
-forks.register(after_in_child=lambda: forks.abandon(gate))  # ours to keep from the driver
-threading.Timer(1, gate.set_status, [0]).start()
+stall = np.opencl.Kernel("kernel void stall(volatile global int *x) { while (--*x); }", "stall")
+stall(1, None, np.array([2**28 if stored.device.kind == "cpu" else 2**21], "i4"))
 uploading = np.asarray(numpy.ones(3, int))
 
 def hold_the_lock():
@@ -85,7 +82,7 @@ def check_refusals(before, attempts, after):
 @needs_fork
 def test_a_forked_child_gets_errors_and_can_exit():
     attempts = ["print(stored)", "print(pending)", "stored.sum()", "stored[0] = 2"]
-    attempts += ["np.array([1])", "np.synchronize()", "np.opencl.queue()"]
+    attempts += ["np.array([1])", "np.synchronize()", "np.opencl.queue()", "stored.prod()"]
     check_refusals(IN_FLIGHT, attempts, "print(uploading.sum())")
 
 
