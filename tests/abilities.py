@@ -21,7 +21,7 @@ _HAS = {
     "float64": lambda backend: backend.has_float64,
     "denormals": lambda backend: backend.device._handle.single_fp_config & _DENORMALS,
     # llvmpipe ends the loops of a work-item after 65,535 turns in all.
-    "long loops": lambda backend: not backend.device.name.startswith("llvmpipe"),
+    "long loops": lambda backend: not _is_llvmpipe(backend),
 }
 
 
@@ -37,6 +37,16 @@ def require(ability):
 def with_float64(*parameters):
     """A case of a parametrized test that means nothing without float64."""
     return pytest.param(*parameters, marks=pytest.mark.needs("float64"))
+
+
+def fails_on_llvmpipe(request, reason):
+    """Expects the running test to fail there, by a fault of that driver."""
+    if _is_llvmpipe(backend_of()):
+        request.applymarker(pytest.mark.xfail(reason=reason))
+
+
+def _is_llvmpipe(backend):
+    return backend.device.name.startswith("llvmpipe")
 
 
 def pytest_configure(config):

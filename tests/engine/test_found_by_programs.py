@@ -3,6 +3,7 @@
 import numpy
 import pytest
 
+from tests.abilities import fails_on_llvmpipe
 from tests.support import check, sample, to_device
 
 
@@ -31,7 +32,9 @@ def test_complex_scalars_with_a_nan_are_ordered_as_in_arrays():
     check(lambda np, a: np.less(a[0], a[1]), host)
 
 
-def test_the_zero_part_of_a_real_factor_counts_in_a_complex_product(fused):
+def test_the_zero_part_of_a_real_factor_counts_in_a_complex_product(fused, request):
+    fails_on_llvmpipe(request, "Mesa 22 takes any product with a constant zero to be zero")
+
     def products(np, real, number):
         product = real * number
         return product.real, product.imag, np.signbit(product[0].imag)

@@ -8,6 +8,7 @@ from clarray._engine.plans import common
 from clarray._meta import layout
 from clarray._routines import scans, scatter, sort_kernels, tallies
 from clarray._runtime.devices import backend_of
+from tests.abilities import fails_on_llvmpipe
 from tests.support import check, sample
 
 
@@ -44,8 +45,8 @@ WIDE_CASES = {
 
 @pytest.mark.parametrize("case", WIDE_CASES)
 def test_fused_kernels_that_count_in_64_bits(wide, case, request):
-    if case == "argmax" and backend_of().device.name.startswith("llvmpipe"):
-        request.applymarker(pytest.mark.xfail(reason="Mesa 22 miscompiles a float4 beside a long4"))
+    if case == "argmax":
+        fails_on_llvmpipe(request, "Mesa 22 miscompiles a float4 beside a long4")
     check(WIDE_CASES[case], sample((3, 131, 259)))
 
 

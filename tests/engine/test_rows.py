@@ -50,6 +50,10 @@ def test_normalisation_is_one_kernel():
     host = sample((700, 51), "f4")
     check(unit_rows, host, ulps=8)
     assert launches(unit_rows, host) == 1
+
+
+@pytest.mark.needs("float64")
+def test_layer_normalisation_is_one_kernel():
     host = numpy.random.default_rng(0).random((3, 130, 97))
     expected = layer_norm(numpy, host)
     numpy.testing.assert_allclose(layer_norm(clarray, clarray.asarray(host)), expected, atol=1e-14)
