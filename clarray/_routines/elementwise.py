@@ -16,11 +16,11 @@ from .._array.elementwise import (
     compute,
     shape_with_outputs,
 )
-from .._array.make import cast, copy_of
+from .._array.make import cast, copy_of, laid_out
 from .._array.short_path import short_ternary
 from .._array.ufuncs import ufuncs
 from .._meta.dtypes import FLOAT16, FLOAT64, DType, real_dtype
-from .._meta.layout import as_order
+from .._meta.layout import as_order, dense_like
 from .._meta.operations import typed
 from .compaction import nonzero
 
@@ -131,7 +131,10 @@ def round(a: Any, decimals: int = 0, out: Any = None) -> Any:
     if a.dtype.kind == "c":
         real, imag = (_rounded(part, decimals) for part in parts_of(a))
         return deliver(complex_of(real, imag, a.dtype), out, "same_kind")
-    return deliver(_rounded(a, decimals), out, "same_kind")
+    result = _rounded(a, decimals)
+    if decimals < 0 or (decimals > 0 and a.dtype.kind == "f"):  # NumPy's order where it scales
+        result = laid_out(result, dense_like(a._layout, result.dtype, "A"))
+    return deliver(result, out, "same_kind")
 
 
 def _rounded(a: Array, decimals: int) -> Array:

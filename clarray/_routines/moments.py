@@ -10,11 +10,11 @@ from .._array.classes import Array
 from .._array.convert import as_array, deliver, device_dtype
 from .._array.dispatch import implements
 from .._array.elementwise import as_mask
-from .._array.make import cast, warn
+from .._array.make import cast, laid_out, warn
 from .._array.ufuncs import ufuncs
 from .._engine.plans.common import SMALL
 from .._meta.dtypes import FLOAT16, FLOAT32, FLOAT64, INT64, DType
-from .._meta.layout import Layout, Shape
+from .._meta.layout import Layout, Shape, dense_like
 from .._meta.reducers import Reducer
 from .elementwise import parts_of
 from .reductions import (
@@ -52,7 +52,8 @@ def per_count(total: Array, count: Any) -> Array:
     """The quotient in the dtype of `total`, through float64 on a device that has it."""
     if not total._storage.backend.has_float64 and total.dtype.kind in "fc":
         count = cast(count, FLOAT32) if isinstance(count, Array) else numpy.float32(count)
-    return cast(ufuncs.divide._array(total, count), total.dtype)
+    quotient = cast(ufuncs.divide._array(total, count), total.dtype)
+    return laid_out(quotient, dense_like(total._layout, total.dtype))
 
 
 @functools.lru_cache(maxsize=1024)

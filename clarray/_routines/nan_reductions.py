@@ -9,10 +9,10 @@ from .._array.classes import Array
 from .._array.convert import as_array, check_out, deliver, device_dtype
 from .._array.dispatch import implements
 from .._array.elementwise import as_mask, choose
-from .._array.make import cast, warn
+from .._array.make import cast, laid_out, warn
 from .._array.ufuncs import ufunc, ufuncs
 from .._meta.dtypes import INT64
-from .._meta.layout import Shape
+from .._meta.layout import Shape, dense_like
 from . import moments, reductions
 from .reductions import NO_VALUE, axes_of, reduced, with_axes_kept
 from .scans import cumprod, cumsum
@@ -29,7 +29,9 @@ def _is_nan(a: Any) -> Array:
 
 def _without_nan(a: Any, replacement: float) -> Array:
     a = as_array(a)
-    return choose(_is_nan(a), replacement, a, a.dtype) if _can_hold_nan(a) else a
+    if not _can_hold_nan(a):
+        return a
+    return laid_out(choose(_is_nan(a), replacement, a, a.dtype), dense_like(a._layout, a.dtype))
 
 
 @implements

@@ -153,6 +153,7 @@ def reduced(
         )
     has_start = initial is not None and (initial is not NO_VALUE or has_identity)
     start = _start(initial, dtype, backend) if initial is not NO_VALUE and has_start else None
+    operands = [a._layout]
     if reducer.accumulator != dtype:
         a = cast(a, dtype)
     if where is not True:
@@ -164,6 +165,7 @@ def reduced(
         if is_ordered:
             raise NoDevicePath
         mask = broadcast_to(as_mask(where, backend), a.shape)
+        operands.append(mask._layout)
         a = choose(mask, cast(a, dtype), dtype.type(reducer.neutral), dtype)
 
     if not a._layout.size:
@@ -174,14 +176,24 @@ def reduced(
             return copy_of(broadcast_to(start, shape), order="C")
         return constant(backend, dense(dtype, shape), 0 if is_ordered else reducer.neutral)
     if is_ordered:
-        return _reduced_in_order(a, axes, reducer, start)
-    if _has_tiny_axis(a, axes) and dtype != FLOAT16:
+        result, start = _reduced_in_order(a, axes, reducer, start), None
+    elif _has_tiny_axis(a, axes) and dtype != FLOAT16:
         result = _reduced_by_slices(function, a, axes[0], dtype, reducer.neutral)
     else:
         result = run_reducer(a, axes, reducer)
-    if start is None:
-        return result
-    return compute(backend, typed(name, (dtype, dtype), dtype), (start, result))
+    if start is not None:
+        result = compute(backend, typed(name, (dtype, dtype), dtype), (start, result))
+    return laid_out(result, _layout_of_reduction(result.dtype, axes, *operands))
+
+
+@functools.lru_cache(maxsize=1024)
+def _layout_of_reduction(dtype: DType, axes: Shape, *operands: Layout) -> Layout:
+    """NumPy's order follows the operands as given. A copy of a broadcast one may have another."""
+    shape = operands[0].shape
+    kept = [axis for axis in range(len(shape)) if axis not in axes]
+    order = common_order([broadcast_strides(layout, len(shape)) for layout in operands])
+    within = tuple([kept.index(axis) for axis in order if axis in kept])
+    return dense(dtype, tuple([shape[axis] for axis in kept]), within)
 
 
 def _reduced_by_slices(function: ufunc, a: Array, axis: int, dtype: DType, neutral: Any) -> Array:
@@ -191,9 +203,7 @@ def _reduced_by_slices(function: ufunc, a: Array, axis: int, dtype: DType, neutr
     result = dtype.type(neutral)
     for k in range(extent):
         result = function._array(result, cast(view_of(a, layout, k * stride), dtype))
-    # Where an axis is broadcast, NumPy orders a reduction's result unlike a ufunc's.
-    order = tuple([k - (k > axis) for k in _walk_order(a._layout) if k != axis])
-    return laid_out(result, dense(result.dtype, layout.shape, order))
+    return result
 
 
 def _start(initial: Any, dtype: DType, backend: Any) -> Array:

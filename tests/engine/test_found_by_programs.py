@@ -1,5 +1,7 @@
 """The differences from NumPy that generated programs have found, each as a small test."""
 
+import itertools
+
 import numpy
 import pytest
 
@@ -47,3 +49,28 @@ def test_order_of_a_tiny_reduction_over_a_broadcast_axis():
         return np.broadcast_to((a + a).T[:, :3], (14, 900, 3)).any(axis=2).strides
 
     check(body, sample((5, 900), "i4"))
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        lambda np, a, mask: a.sum(2, where=mask),
+        lambda np, a, mask: a.mean(2, where=mask),
+        lambda np, a, mask: a.sum(2, "f4"),
+        lambda np, a, mask: np.nansum(a, 2),
+        lambda np, a, mask: np.round(a, 1),
+    ],
+)
+def test_order_of_results_for_broadcast_and_permuted_operands(work):
+    def orders(np, *cubes):
+        views = [
+            [
+                np.broadcast_to(cube.transpose(order)[part], cube.shape)
+                for order in itertools.permutations(range(3))
+                for part in (slice(None), slice(1))
+            ]
+            for cube in cubes
+        ]
+        return [work(np, a, mask).strides for a, mask in itertools.product(*views)]
+
+    check(orders, sample((3, 3, 3), "f4"), numpy.ones((3, 3, 3), bool))
