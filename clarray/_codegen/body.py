@@ -5,17 +5,19 @@ A schedule (a file of `kernels/`) walks the index space. It gives the body the c
 """
 
 import re
+from collections import Counter
 from enum import Enum
 from typing import Any, NamedTuple
 
 from .._meta.dtypes import C_TYPES, DType, real_dtype
-from .._meta.operations import OPERANDS, Operation
+from .._meta.operations import COSTLY, OPERANDS, TABLE, Operation
 from . import expressions, library, templates
 from .expressions import stored_type, value_type
 
 # An operation, then for each argument the number of an earlier step, or SCALAR.
 Step = tuple[Any, ...]
 SCALAR = -1
+_REPEATED = 4
 
 
 class Access(Enum):
@@ -76,6 +78,12 @@ def locate(flat: str, names: list[str], wide_index: bool) -> str:
     return "\n".join(lines + [f"const index_t {name} = {rest};" for name in names[:1]])
 
 
+def _names_of_repeated(steps: tuple[Step, ...]) -> dict[Operation, str]:
+    """The costly operations to call rather than copy: a loop's 14 sines took seconds to build."""
+    uses = Counter(step[0] for step in steps if step[0].cost >= COSTLY and step[0].name in TABLE)
+    return {x: f"repeated{k}" for k, (x, count) in enumerate(uses.items()) if count >= _REPEATED}
+
+
 class Body:
     def __init__(self, fusion: Fusion) -> None:
         self.fusion = fusion
@@ -84,6 +92,7 @@ class Body:
         self.operand_of = {number: k for k, number in enumerate(sources)}
         self.stores = list(enumerate(fusion.stored, len(sources)))
         self.loads = [(k, n) for n, k in self.operand_of.items() if self._name(n) == "load"]
+        self._outlined = _names_of_repeated(fusion.steps) if self.width == 1 else {}
 
     def statements(self) -> list[str]:
         """Computes `v0`, `v1`, ... for the steps, and stores those that are stored."""
@@ -132,6 +141,8 @@ class Body:
         if len(fields) % 2 and not self.fusion.wide_index:
             # Drivers check the size of a struct, and disagree on it if its end needs padding.
             members.append("int padding;")
+        for operation, function in self._outlined.items():
+            header += "\n" + expressions.function(function, operation, inline=False)
         text = (
             f"typedef {'long' if self.fusion.wide_index else 'int'} index_t;\n// library\n"
             + templates.definitions(
@@ -260,6 +271,8 @@ class Body:
         if operation.name == "gather":
             table = self.operand_of[self.fusion.steps[number][1]]
             return self._gather(table, operands[1], operation)
+        if operation in self._outlined:
+            return f"{self._outlined[operation]}({', '.join(operands)})"
         return expressions.apply(operation, operands, self.width)
 
     def _scalar(self, k: int, dtype: DType) -> str:

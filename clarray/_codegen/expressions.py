@@ -140,8 +140,8 @@ def apply(operation: Operation, operands: Sequence[str], width: int = 1) -> str:
     return value
 
 
-def function(name: str, operation: Operation, width: int = 1) -> str:
-    """The operation as a function, for kernels that are written by hand."""
+def function(name: str, operation: Operation, width: int = 1, inline: bool = True) -> str:
+    """The operation as a function of its own."""
     letters = OPERANDS[: len(operation.inputs)]
     typed = zip(operation.inputs, letters, strict=True)
     parameters = ", ".join(f"{value_type(dtype, width)} {letter}" for dtype, letter in typed)
@@ -150,4 +150,6 @@ def function(name: str, operation: Operation, width: int = 1) -> str:
         value = cast("a", operation.inputs[0], operation.output, width)
     else:
         value = apply(operation, letters, width)
-    return templates.function(head, [f"return {value};"])
+    if inline:
+        return templates.function(head, [f"return {value};"])
+    return "\n".join(templates.block(f"__attribute__((noinline)) {head}", [f"return {value};"]))

@@ -5,6 +5,7 @@ import pytest
 
 import clarray
 from clarray._array.make import counting, gathered
+from clarray._runtime.devices import backend_of
 from tests.support import assert_same, check, sample
 
 CASES = {
@@ -42,6 +43,17 @@ def test_a_roll_keeps_the_old_values_and_fuses_into_reductions(schedules, fused)
         return earlier[0, :5] + 1, earlier, a, np.roll(a, -1, 1).argmax(1)
 
     check(body, sample((203, 521), "i2"))
+
+
+@pytest.mark.parametrize("dtype", ["f2", "f8", "i2"])
+def test_a_costly_operation_that_a_small_loop_repeats(dtype, fused, monkeypatch):
+    def body(np, a):
+        for step in range(2, 8):
+            a = (a * step + 3) % 11
+        return a
+
+    monkeypatch.setattr(backend_of(), "gpu_schedules", True)
+    check(body, sample(301, dtype))
 
 
 def test_gather_of_an_iota(schedules, tier):
