@@ -5,6 +5,8 @@ import itertools
 import numpy
 import pytest
 
+from clarray._array.convert import HostData
+from clarray._array.gateway import call_numpy
 from tests.abilities import fails_on_llvmpipe
 from tests.support import check, sample, to_device
 
@@ -74,3 +76,17 @@ def test_order_of_results_for_broadcast_and_permuted_operands(work):
         return [work(np, a, mask).strides for a, mask in itertools.product(*views)]
 
     check(orders, sample((3, 3, 3), "f4"), numpy.ones((3, 3, 3), bool))
+
+
+def test_a_fallback_sees_the_overlap_that_numpy_would():
+    """Here NumPy reads an element that it has just written, which the device never does."""
+
+    def body(np, a):
+        views = a.T[4, 6:18], a[13, :12]
+        if np is numpy:
+            numpy.copyto(*views)
+        else:
+            call_numpy("copyto", numpy.copyto, views, {}, HostData)
+        return a
+
+    check(body, numpy.asfortranarray(numpy.arange(247).reshape(19, 13)))

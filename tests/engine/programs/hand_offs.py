@@ -101,7 +101,7 @@ class HandOffs(Scope):
         target, choice = self.target(), self.random.random()
         value = cast(self.terms.of(target.shape, 1), target.dtype)
         if choice < 0.3:
-            return [f"on_host('copyto', {target}, as_it_is_now({value}))"]
+            return [f"on_host('copyto', {target}, {value})"]
         if choice < 0.5:
             return [f"on_host('add', {value}, {target}, out={target})"]
         if choice < 0.6:
