@@ -5,6 +5,7 @@ page's blocks run in order in one namespace; one fenced as `py` rather than `pyt
 """
 
 import re
+import runpy
 from pathlib import Path
 
 import pytest
@@ -32,3 +33,8 @@ def test_examples_run(page, tmp_path, monkeypatch):
         # Blank lines in front make a traceback show the page's own line.
         code = "\n" * text.count("\n", 0, block.start(1)) + block[1]
         exec(compile(code, str(page), "exec"), namespace)
+
+
+def test_the_chart_shows_the_figures_of_the_table():
+    chart = runpy.run_path(str(ROOT / "scripts" / "draw_chart.py"))["chart"]
+    assert (ROOT / "docs" / "performance.svg").read_text() == chart()
