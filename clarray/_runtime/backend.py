@@ -281,6 +281,7 @@ class Backend:
     def _abandon(self) -> None:
         self._refusal = forks.REFUSAL
         forks.abandon(self)
+        forks.skip_exit_handlers()
 
     def _finish_at_exit(self) -> None:
         # A driver that is unloaded with work in flight can crash.

@@ -16,4 +16,14 @@ def abandon(*objects: Any) -> None:
     ctypes.pythonapi.Py_IncRef(ctypes.py_object(objects))
 
 
+def skip_exit_handlers() -> None:
+    """End this process before its libraries' destructors run: Intel's waits for every queue."""
+    import ctypes
+
+    libc = ctypes.CDLL(None)
+    if hasattr(libc, "on_exit"):  # glibc, which runs the handlers last to first
+        libc.on_exit(libc._exit, None)
+        libc["__cxa_atexit"](libc.fflush, None, None)
+
+
 register = getattr(os, "register_at_fork", lambda **hooks: None)
