@@ -132,7 +132,8 @@ def main() -> int:
                 if (message := difference(got, expected)) is not None:
                     failures[f"{name}:{number} {source.splitlines()[0]}"] = message
     passed = total - len(failures)
-    print(f"NumPy {numpy.__version__}: {passed} of {total} examples agree ({passed / total:.1%})")
+    share = f" ({passed / total:.1%})" if total else ""
+    print(f"NumPy {numpy.__version__}: {passed} of {total} examples agree{share}")
     return KnownFailures("docstrings_known.txt").report(failures)
 
 
