@@ -1,7 +1,6 @@
 """Launching a hand-written kernel on arrays."""
 
 import math
-import struct
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -11,13 +10,11 @@ from .._codegen.handwritten import handwritten_source
 from .._runtime.devices import check_same_device, lock
 from .access import readable, writable
 from .graph import View
-from .plans.common import MAX_GROUPS, too_many_groups
+from .plans.common import MAX_GROUPS, pack_long, too_many_groups
 
 if TYPE_CHECKING:
     from .._runtime.backend import Backend
     from .._runtime.compiler import Kernel
-
-_long = struct.Struct("q").pack
 
 
 class Written(NamedTuple):
@@ -61,13 +58,13 @@ class KernelFile:
                 if type(arg) is bytes:
                     arguments.append(arg)
                 elif isinstance(arg, int):
-                    arguments.append(_long(arg))
+                    arguments.append(pack_long(arg))
                 elif isinstance(arg, (Written, View)):
                     array = arg.array if isinstance(arg, Written) else arg
                     check_same_device(backend, array._storage.backend)
                     arguments += (
                         (readable if array is arg else writable)(array),
-                        _long(array._offset),
+                        pack_long(array._offset),
                     )
                 else:
                     arguments.append(as_argument(arg))
@@ -93,5 +90,5 @@ def launch_sizes(
 
 def as_argument(value: Any) -> Any:
     if isinstance(value, int):
-        return _long(value)
+        return pack_long(value)
     return value.tobytes() if isinstance(value, numpy.generic) else value

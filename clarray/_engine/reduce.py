@@ -3,15 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from .._meta.layout import (
-    Layout,
-    Shape,
-    broadcast_strides,
-    common_order,
-    dense,
-    index_dtype,
-    strided,
-)
+from .._meta.layout import Layout, Shape, dense, index_dtype, strided
 from .._meta.reducers import Reducer
 from .._meta.settings import settings
 from .._runtime.devices import lock
@@ -42,7 +34,7 @@ def reduce(view: View, axes: Shape, reducer: Reducer, order: Shape) -> Storage:
     """
     backend, layout = view._storage.backend, view._layout
     with lock:
-        if _may_wait(backend, layout, axes, reducer):
+        if _may_wait(backend, layout, axes, reducer, order):
             result = _promised(backend, _cast(node_of(view), reducer), axes, reducer, order)
         elif view._storage.node.args or layout.size <= SMALL or settings.tier:
             result = _run(backend, axes, reducer, order, None, _cast(node_of(view), reducer))
@@ -110,25 +102,23 @@ def _plan_for_stored(
     return plan, trace.leaves[1:]
 
 
-def _may_wait(backend: "Backend", layout: Layout, axes: Shape, reducer: Reducer) -> bool:
+def _may_wait(
+    backend: "Backend", layout: Layout, axes: Shape, reducer: Reducer, order: Shape
+) -> bool:
     """Whether this reduces rows that one kernel could hold while it computes on their results."""
     if axes != (layout.ndim - 1,) or layout.size <= SMALL or not backend.gpu_schedules:
         return False
     return (
         SHORTEST_ROW <= layout.shape[-1] <= longest_row(backend, layout.dtype.itemsize)
         and layout.ndim > 1
-        and (layout.c_contiguous or _has_rows_in_order(layout))
+        and layout.strides[-1] == 1
+        and order == tuple(range(layout.ndim))
         # Merging the moments of a few elements for each work-item costs more than a second pass.
         and not (reducer.finds_position or reducer.finds_moments or reducer.ordered)
         and settings.fusion
         and settings.tier != "generic"
         and not (backend.pool.shared or backend.pool.is_crowded)
     )
-
-
-def _has_rows_in_order(layout: Layout) -> bool:
-    order = common_order([broadcast_strides(layout, layout.ndim)])
-    return layout.strides[-1] == 1 and order == tuple(range(layout.ndim))
 
 
 def _promised(backend: "Backend", root: Node, axes: Shape, reducer: Reducer, order: Shape) -> Node:

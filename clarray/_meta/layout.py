@@ -184,6 +184,13 @@ def result_layout(
     return dense(dtype, shape, common_order([broadcast_strides(x, ndim) for x in operands]))
 
 
+def reduced_layout(dtype: DType, shape: Shape, axes: Shape, order: Shape) -> Layout:
+    """The layout of a reduction over `axes`, in which the other axes keep their `order`."""
+    kept = [axis for axis in range(len(shape)) if axis not in axes]
+    within = tuple([kept.index(axis) for axis in order if axis in kept])
+    return dense(dtype, tuple([shape[axis] for axis in kept]), within)
+
+
 def common_order(strides: Sequence[Shape]) -> Shape:
     """The axis order, slowest first, on which the operands agree; C order wins a conflict."""
     fastest_first: list[int] = []

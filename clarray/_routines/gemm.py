@@ -11,7 +11,7 @@ from .._array.host_choice import host_is_free, on_host
 from .._array.make import allocate, cast, contiguous, stored, view_of
 from .._array.precision import held
 from .._engine.launch import Written
-from .._engine.plans.gemm import Step, plan_product
+from .._engine.plans.gemm import Plan, Step, plan_product
 from .._engine.script import Place, Script
 from .._meta.dtypes import FLOAT32, INT32, DType
 from .._meta.layout import Layout, Shape, broadcast_shapes, dense, result_layout, strided
@@ -94,14 +94,9 @@ def gemm_into(c: Array, a: Array, b: Array, alpha: Any = 1, beta: Any = 0) -> No
         gemm_into(packed, a, b, alpha, beta)
         copy_into(c, packed)
         return
-    if plan.exchanged:
-        a, b = b, a
-    if plan.add_parts is None:
-        _run(plan.multiply, c, a, b, alpha, beta)
-    else:
-        parts = allocate(backend, dtype, (plan.parts, c.size))
-        _run(plan.multiply, parts, a, b, 1, 0)
-        _run(plan.add_parts, c, parts, parts, alpha, beta)
+    parts = None if plan.add_parts is None else allocate(backend, dtype, (plan.parts, c.size))
+    for step, target, *operands in _launches(plan, c, a, b, parts, alpha, beta):
+        step.kernels.launch(*_arguments(step, dtype, Written(target), *operands))
 
 
 def script_product(
@@ -113,21 +108,20 @@ def script_product(
     backend = script.backend
     plan = plan_product(backend, backend.gpu_schedules, c.layout, a.layout, b.layout)
     assert plan is not None
-    if plan.exchanged:
-        a, b = b, a
-    launches = [(plan.multiply, c, a, b, alpha, beta)]
+    parts = None
     if plan.add_parts is not None:
         parts = script.scratch("parts", c.dtype, (plan.parts, c.layout.size))
-        launches = [
-            (plan.multiply, parts, a, b, 1, 0),
-            (plan.add_parts, c, parts, parts, alpha, beta),
-        ]
-    for step, *operands in launches:
+    for step, *operands in _launches(plan, c, a, b, parts, alpha, beta):
         script.launch(step.kernels, *_arguments(step, c.dtype, *operands))
 
 
-def _run(step: Step, c: Array, *operands: Any) -> None:
-    step.kernels.launch(*_arguments(step, c.dtype, Written(c), *operands))
+def _launches(plan: Plan, c: Any, a: Any, b: Any, parts: Any, alpha: Any, beta: Any) -> list[Any]:
+    """Each step of the plan, with its c, a, b, alpha and beta."""
+    if plan.exchanged:
+        a, b = b, a
+    if plan.add_parts is None:
+        return [(plan.multiply, c, a, b, alpha, beta)]
+    return [(plan.multiply, parts, a, b, 1, 0), (plan.add_parts, c, parts, parts, alpha, beta)]
 
 
 def _arguments(step: Step, dtype: DType, c: Any, a: Any, b: Any, alpha: Any, beta: Any) -> Any:

@@ -36,7 +36,15 @@ from .._meta.dtypes import (
     INT64,
     DType,
 )
-from .._meta.layout import Layout, Shape, broadcast_strides, common_order, dense, strided
+from .._meta.layout import (
+    Layout,
+    Shape,
+    broadcast_strides,
+    common_order,
+    dense,
+    reduced_layout,
+    strided,
+)
 from .._meta.operations import TABLE, typed
 from .._meta.reducers import Reducer
 from .joining import along, concatenate
@@ -190,10 +198,8 @@ def reduced(
 def _layout_of_reduction(dtype: DType, axes: Shape, *operands: Layout) -> Layout:
     """NumPy's order follows the operands as given. A copy of a broadcast one may have another."""
     shape = operands[0].shape
-    kept = [axis for axis in range(len(shape)) if axis not in axes]
     order = common_order([broadcast_strides(layout, len(shape)) for layout in operands])
-    within = tuple([kept.index(axis) for axis in order if axis in kept])
-    return dense(dtype, tuple([shape[axis] for axis in kept]), within)
+    return reduced_layout(dtype, shape, axes, order)
 
 
 def _reduced_by_slices(function: ufunc, a: Array, axis: int, dtype: DType, neutral: Any) -> Array:

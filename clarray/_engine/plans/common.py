@@ -21,7 +21,7 @@ MAX_PLANS = 4096
 # Drivers and kernels number work-groups in 32 bits, and some wrap around in silence.
 MAX_GROUPS = 2**31 - 1
 
-_long = struct.Struct("q").pack
+pack_long = struct.Struct("q").pack
 _named_tuple = tuple.__new__
 
 
@@ -75,7 +75,7 @@ class Plan:
     ) -> None:
         arguments, offsets = [], b""
         for node in operands:
-            offsets += _long(node.offset)
+            offsets += pack_long(node.offset)
             if node.buffer is not None:
                 arguments.append(node.buffer)
         arguments += results

@@ -10,7 +10,7 @@ from ..._meta.operations import COSTLY, Operation, PerLane
 from ..._runtime.limits import GroupTooLarge, plan_cache, replanned
 from ..graph import Node, new_leaf
 from ..trace import Trace
-from .common import MAX_PLANS, ceil_div, pad_rank
+from .common import MAX_PLANS, ceil_div, pack_long, pad_rank
 
 if TYPE_CHECKING:
     from ..._runtime.backend import Backend
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 _RANK = 4
 _CPU_CHUNK = 4096
 _SOURCES = {dtype: number for number, dtype in enumerate(DEVICE_DTYPES)}
-_offset = struct.Struct("q").pack
 _source = struct.Struct("q16s").pack
 
 
@@ -59,11 +58,11 @@ def _run_step(backend: "Backend", operation: Operation, operands: list[Any]) -> 
     block: list[bytes] = []
     for operand, strides in zip(operands, plan.strides, strict=True):
         if type(operand) is bytes:
-            block += _offset(0), strides, _source(SOURCE_SCALAR, operand)
+            block += pack_long(0), strides, _source(SOURCE_SCALAR, operand)
             arguments.append(operands[0].buffer)
         else:
             source = SOURCE_IOTA if operand.buffer is None else _SOURCES[operand.layout.dtype]
-            block += _offset(operand.offset), strides, _source(source, b"")
+            block += pack_long(operand.offset), strides, _source(source, b"")
             arguments.append(operand.buffer or operands[0].buffer)
     arguments.append(b"".join([*block, plan.tail]))
     backend.launch(plan.kernel, plan.global_size, plan.group_size, arguments)

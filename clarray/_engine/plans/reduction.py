@@ -14,7 +14,7 @@ from ..._codegen.reduction import (
     reduction_source,
 )
 from ..._codegen.totals import Total
-from ..._meta.layout import Shape, collapse, dense
+from ..._meta.layout import Shape, collapse, reduced_layout
 from ..._meta.operations import COSTLY
 from ..._meta.reducers import Reducer
 from ..._runtime.limits import plan_cache
@@ -86,10 +86,8 @@ def _plan(backend: "Backend", on_gpu: bool, *problem: Any) -> "Passes":
 
 class Passes:
     def __init__(self, backend: "Backend", on_gpu: bool, problem: _Problem) -> None:
-        kept = [axis for axis in range(len(problem.shape)) if axis not in problem.axes]
-        order = tuple(kept.index(axis) for axis in problem.order if axis in kept)
-        shape = tuple(problem.shape[axis] for axis in kept)
-        self.result = dense(problem.reducer.result, shape, order)
+        dtype = problem.reducer.result
+        self.result = reduced_layout(dtype, problem.shape, problem.axes, problem.order)
         self._result_bytes = self.result.nbytes
         planner = _Planner(backend, on_gpu, problem)
         self._first, splits = planner.plan()
