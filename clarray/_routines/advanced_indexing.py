@@ -13,6 +13,7 @@ from .._array.elementwise import choose
 from .._array.make import array_or_scalar, copy_of, counting, view_of
 from .._meta.layout import Layout, Shape, broadcast_shapes, shape_text
 from .._meta.views import index_layout
+from .axes import memory_order
 from .compaction import flatnonzero, selected
 from .offsets import (
     AxisIndices,
@@ -24,7 +25,6 @@ from .offsets import (
     device_or_host,
     flat_offsets,
     gather,
-    memory_order,
     scaled,
     summed,
 )

@@ -13,19 +13,16 @@ from . import reductions
 from .compaction import selected
 from .conversion import asnumpy
 from .moments import mean, std
+from .operands import host_value
 from .quantiles import percentile
 from .tallies import tally
 
 Limits = tuple[Any, Any]
 
 
-def _on_host(value: Any) -> Any:
-    return asnumpy(value)[()] if isinstance(value, Array) else value
-
-
 def _extremes(a: Array) -> Limits:
     low, high = reductions.min(a), reductions.max(a)
-    return _on_host(low), _on_host(high)
+    return host_value(low), host_value(high)
 
 
 def outer_edges(a: Array, limits: Any) -> Limits:
@@ -33,7 +30,7 @@ def outer_edges(a: Array, limits: Any) -> Limits:
     if limits is None:
         low, high = _extremes(a) if a.size else (0, 1)
     else:
-        low, high = map(_on_host, limits)
+        low, high = map(host_value, limits)
         if low > high:
             raise ValueError("max must be larger than min in range parameter.")
     if not (numpy.isfinite(low) and numpy.isfinite(high)):
@@ -43,7 +40,7 @@ def outer_edges(a: Array, limits: Any) -> Limits:
 
 
 def _equal_bins(a: Array, count: Any, limits: Limits) -> Array:
-    edges = numpy.histogram_bin_edges(numpy.empty(0, a.dtype), _on_host(count), limits)
+    edges = numpy.histogram_bin_edges(numpy.empty(0, a.dtype), host_value(count), limits)
     return as_array(edges, backend=a._storage.backend)
 
 
@@ -105,7 +102,7 @@ def _rice(a: Array, spread: Any, limits: Limits) -> Any:
 
 
 def _scott(a: Array, spread: Any, limits: Limits) -> Any:
-    return (24 * math.sqrt(math.pi) / a.size) ** (1 / 3) * _on_host(std(a))
+    return (24 * math.sqrt(math.pi) / a.size) ** (1 / 3) * host_value(std(a))
 
 
 def _freedman_diaconis(a: Array, spread: Any, limits: Limits) -> Any:
@@ -118,10 +115,10 @@ def _auto(*facts: Any) -> Any:
 
 
 def _doane(a: Array, spread: Any, limits: Limits) -> Any:
-    n, deviation = a.size, _on_host(std(a))
+    n, deviation = a.size, host_value(std(a))
     if n <= 2 or not deviation > 0:
         return 0
-    skewness = _on_host(mean(((a - mean(a)) / deviation) ** 3))
+    skewness = host_value(mean(((a - mean(a)) / deviation) ** 3))
     error = numpy.sqrt(6 * (n - 2) / ((n + 1) * (n + 3)))
     return spread / (1 + numpy.log2(n) + numpy.log2(1 + abs(skewness) / error))
 
@@ -134,7 +131,7 @@ def _stone(a: Array, spread: Any, limits: Limits) -> Any:
 
     def risk(count: int) -> Any:
         shares = tally(a, count, _equal_bins(a, count, limits)) / n
-        return (2 - (n + 1) * _on_host(reductions.sum(shares * shares))) / (spread / count)
+        return (2 - (n + 1) * host_value(reductions.sum(shares * shares))) / (spread / count)
 
     best = min(range(1, most + 1), key=risk)
     if best == most:

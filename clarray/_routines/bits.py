@@ -3,17 +3,16 @@
 import operator
 from typing import Any
 
-from numpy.lib.array_utils import normalize_axis_index
-
 from .._array.classes import Array, ndarray, scalar
 from .._array.convert import as_array, check_writeable, copy_into, device_dtype
 from .._array.dispatch import implements
 from .._array.make import cast, contiguous, copy_of, view_of
 from .._meta.dtypes import BOOL, UINT8, UINT64, DType, real_dtype
 from .._meta.layout import strided
+from .axes import flat_or_along_1d
 from .conversion import same_kind, view
 from .padding import pad
-from .shapes import atleast_1d, broadcast_to, moveaxis, ravel
+from .shapes import broadcast_to, moveaxis
 
 # Eight bits are handled at once, as the eight bytes of a word.
 _LOWEST_BITS = 0x0101010101010101
@@ -23,8 +22,7 @@ _RISING_BITS, _FALLING_BITS = 0x8040201008040201, 0x0102040810204080
 
 def _as_rows(a: Array, axis: int | None) -> tuple[Array, int]:
     """`a` with `axis` last, and where that axis belongs."""
-    a = ravel(a) if axis is None else atleast_1d(a)
-    axis = normalize_axis_index(axis or 0, a.ndim)
+    a, axis = flat_or_along_1d(a, axis)
     return moveaxis(a, axis, -1), axis
 
 

@@ -13,7 +13,7 @@ from .._array.gateway import call_numpy
 from .._array.make import allocate, warn
 from .._meta.layout import Shape, fortran_order
 from .._runtime.profiling import user_frame
-from .differences import section
+from .axes import section
 from .joining import vstack
 from .shapes import viewable
 

@@ -16,8 +16,9 @@ from .._engine.transfer import download
 from .._meta.dtypes import BOOL, INT32, INT64, DType, same_size_dtype
 from .._meta.operations import typed
 from .._runtime.limits import replanned
+from .axes import flat_or_along_1d
 from .offsets import unravelled
-from .scans import flat_or_along, scanned
+from .scans import scanned
 from .shapes import ravel, transpose
 from .taking import deliver_taken, taken, taken_flat
 
@@ -95,7 +96,7 @@ def compress(condition: Any, a: Any, axis: int | None = None, out: Any = None) -
     condition, a = as_arrays(condition, a)
     if condition.ndim != 1:
         raise ValueError("condition must be a 1-d array")
-    a, axis = flat_or_along(a, axis)
+    a, axis = flat_or_along_1d(a, axis)
     extent = a.shape[axis]
     if condition.size > extent and (beyond := flatnonzero(condition[extent:])).size:
         raise IndexError(

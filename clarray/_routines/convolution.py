@@ -16,6 +16,7 @@ from .._meta.dtypes import FLOAT16, FLOAT32, DType
 from .._meta.operations import typed
 from .._runtime.limits import replanned
 from . import reductions
+from .axes import check_vector
 from .shapes import atleast_1d
 from .strides import sliding_window_view
 
@@ -40,9 +41,7 @@ def convolve(a: Any, v: Any, mode: Any = "full") -> Array:
 
 def _sequences(a: Array, v: Array) -> tuple[Any, Any]:
     for name, x in (("a", a), ("v", v)):
-        if x.ndim != 1:
-            depth = "too deep" if x.ndim else "of too small depth"
-            raise ValueError(f"object {depth} for desired array")
+        check_vector(x)
         if not x.size:
             raise ValueError(f"{name} cannot be empty")
     return a, v

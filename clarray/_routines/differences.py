@@ -13,18 +13,12 @@ from .._array.dispatch import implements
 from .._array.elementwise import as_operands, choose, common_dtype
 from .._array.make import cast, copy_of
 from .._meta.dtypes import BOOL, FLOAT64
+from .axes import line_shape, section
 from .creation import empty_like
-from .grids import line_shape
-from .joining import along, concatenate
+from .joining import concatenate
 from .reductions import NO_VALUE, sum
 from .scans import cumsum
 from .shapes import broadcast_to, ravel, reshape
-
-
-def section(a: Array, axis: int, start: int | None, stop: int | None) -> Array:
-    """`a[start:stop]` along a non-negative `axis`."""
-    view: Array = a[along(axis, slice(start, stop))]
-    return view
 
 
 @implements

@@ -5,7 +5,7 @@ import operator
 from typing import Any
 
 import numpy
-from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
+from numpy.lib.array_utils import normalize_axis_tuple
 
 from .._array.classes import Array
 from .._array.convert import HostData, as_array, copy_into
@@ -16,18 +16,13 @@ from .._meta.dtypes import BOOL, INT64
 from .._meta.layout import as_integers, dense, fortran_order
 from .._meta.views import checked_index
 from . import reductions
+from .axes import flat_or_along, section
 from .compaction import nonzero
 from .creation import array
-from .differences import section
 from .joining import along
-from .matrices import cycled
 from .shapes import moveaxis, ravel, reshape, viewable
 from .sorting import argsort
-
-
-def _with_axis(arr: Any, axis: int | None) -> tuple[Array, int]:
-    a = as_array(arr)
-    return (ravel(a), 0) if axis is None else (a, normalize_axis_index(axis, a.ndim))
+from .taking import cycled
 
 
 def _resized(a: Array, axis: int, extent: int) -> Array:
@@ -62,7 +57,7 @@ def _is_integer(obj: Any) -> bool:
 
 @implements
 def delete(arr: Any, obj: Any, axis: int | None = None) -> Array:
-    a, axis = _with_axis(arr, axis)
+    a, axis = flat_or_along(arr, axis)
     extent = a.shape[axis]
     if _is_integer(obj):
         return _spliced(a, axis, checked_index(obj, extent, axis), 1, 0)
@@ -85,7 +80,7 @@ def delete(arr: Any, obj: Any, axis: int | None = None) -> Array:
 
 @implements
 def insert(arr: Any, obj: Any, values: Any, axis: int | None = None) -> Array:
-    a, axis = _with_axis(arr, axis)
+    a, axis = flat_or_along(arr, axis)
     extent, backend = a.shape[axis], a._storage.backend
     values = as_array(values, a.dtype, backend)
     places: Array

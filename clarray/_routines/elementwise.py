@@ -6,7 +6,7 @@ from typing import Any
 import numpy
 
 from .._array.classes import Array
-from .._array.convert import PYTHON_SCALARS, as_array, check_cast, check_out, deliver, device_dtype
+from .._array.convert import as_array, check_cast, check_out, deliver, device_dtype
 from .._array.dispatch import implements
 from .._array.elementwise import (
     as_mask,
@@ -23,12 +23,8 @@ from .._meta.dtypes import FLOAT16, FLOAT64, DType, real_dtype
 from .._meta.layout import as_order, dense_like
 from .._meta.operations import typed
 from .compaction import nonzero
-
-_MISSING: Any = numpy._NoValue  # type: ignore[attr-defined]
-
-
-def all_host_scalars(*values: Any) -> bool:
-    return all(x is None or isinstance(x, (*PYTHON_SCALARS, numpy.generic)) for x in values)
+from .operands import all_host_scalars
+from .reductions import NO_VALUE
 
 
 def complex_of(real: Any, imag: Any, dtype: DType) -> Array:
@@ -45,12 +41,12 @@ def parts_of(z: Array) -> tuple[Array, Array]:
 
 
 @implements
-def where(condition: Any, x: Any = _MISSING, y: Any = _MISSING, /) -> Any:
+def where(condition: Any, x: Any = NO_VALUE, y: Any = NO_VALUE, /) -> Any:
     if (result := short_ternary("_where", condition, x, y)) is not None:
         return result
-    if x is _MISSING and y is _MISSING:
+    if x is NO_VALUE and y is NO_VALUE:
         return nonzero(condition)
-    if x is _MISSING or y is _MISSING:
+    if x is NO_VALUE or y is NO_VALUE:
         raise ValueError("either both or neither of x and y should be given")
     _, (condition, x, y) = as_operands([condition, x, y])
     dtype = device_dtype(common_dtype(x, y))
@@ -62,20 +58,20 @@ def where(condition: Any, x: Any = _MISSING, y: Any = _MISSING, /) -> Any:
 @implements
 def clip(
     a: Any,
-    min: Any = _MISSING,
-    max: Any = _MISSING,
+    min: Any = NO_VALUE,
+    max: Any = NO_VALUE,
     out: Any = None,
     *,
-    a_min: Any = _MISSING,
-    a_max: Any = _MISSING,
+    a_min: Any = NO_VALUE,
+    a_max: Any = NO_VALUE,
     **kwargs: Any,
 ) -> Any:
-    if (a_min is not _MISSING and min is not _MISSING) or (
-        a_max is not _MISSING and max is not _MISSING
+    if (a_min is not NO_VALUE and min is not NO_VALUE) or (
+        a_max is not NO_VALUE and max is not NO_VALUE
     ):
         raise ValueError("a bound of clip() was given twice")
-    low = a_min if a_min is not _MISSING else None if min is _MISSING else min
-    high = a_max if a_max is not _MISSING else None if max is _MISSING else max
+    low = a_min if a_min is not NO_VALUE else None if min is NO_VALUE else min
+    high = a_max if a_max is not NO_VALUE else None if max is NO_VALUE else max
     if out is None and all_host_scalars(a, low, high):
         return numpy.clip(a, low, high, **kwargs)
     return _clip_method(as_array(a), low, high, out, **kwargs)

@@ -16,10 +16,10 @@ from .._meta.dtypes import INT64
 from .._meta.layout import Shape, as_integers, as_order
 from .._meta.views import reshape_layout
 from . import reductions
-from .matrices import cycled
 from .offsets import as_mode
 from .operands import as_value, leave_host_scalars_to_numpy
 from .shapes import flatten, ravel, reshape
+from .taking import cycled
 
 
 def _as_indices(given: Any, a: Array) -> Array:

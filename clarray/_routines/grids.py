@@ -14,6 +14,7 @@ from .._array.make import cast, constant, copy_of, counting
 from .._array.ufuncs import ufuncs
 from .._meta.dtypes import BOOL, FLOAT64, INT64
 from .._meta.layout import Shape, as_shape, dense
+from .axes import line_shape
 from .compaction import nonzero
 from .creation import target_backend
 from .joining import stack
@@ -22,11 +23,6 @@ from .shapes import broadcast_to, moveaxis, reshape
 
 if TYPE_CHECKING:
     from .._runtime.backend import Backend
-
-
-def line_shape(extent: int, axis: int, ndim: int) -> Shape:
-    """The shape that has `extent` elements along `axis`, and broadcasts along the others."""
-    return tuple(extent if k == axis else 1 for k in range(ndim))
 
 
 def positions(backend: "Backend", extent: int, axis: int, ndim: int, start: int = 0) -> Array:

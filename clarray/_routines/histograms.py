@@ -13,10 +13,11 @@ from .._array.elementwise import choose
 from .._array.make import cast, warn
 from .._meta.dtypes import BOOL, FLOAT64, INT64, UINT8
 from . import reductions
+from .axes import check_vector
 from .bin_edges import edges_for, given_edges, outer_edges, rank_of
 from .differences import diff
 from .shapes import atleast_2d, ravel, reshape, transpose
-from .sorting import check_vector, searchsorted
+from .sorting import searchsorted
 from .tallies import bin_numbers, tally
 
 

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy
 
-from .._array.classes import Array
 from .._array.convert import HostData, as_array, backend_for, device_dtype
 from .._array.dispatch import ROUTINES, register
 from .._array.elementwise import common_dtype
@@ -15,6 +14,7 @@ from .._meta.dtypes import INT64
 from .creation import array, target_backend
 from .grids import positions
 from .joining import concatenate, stack
+from .operands import host_value
 from .ranges import arange, linspace
 from .shapes import broadcast_to, moveaxis
 
@@ -32,9 +32,7 @@ class Bracketed:
 
 
 def _bounds(given: slice) -> tuple[Any, Any, Any]:
-    start, stop, step = (
-        x._on_host() if isinstance(x, Array) else x for x in (given.start, given.stop, given.step)
-    )
+    start, stop, step = map(host_value, (given.start, given.stop, given.step))
     return 0 if start is None else start, stop, 1 if step is None else step
 
 

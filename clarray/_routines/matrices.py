@@ -10,7 +10,7 @@ from .._array.classes import Array, ndarray
 from .._array.convert import Foreign, as_array, as_arrays, check_writeable, copy_into, device_dtype
 from .._array.dispatch import implements
 from .._array.elementwise import choose
-from .._array.make import cast, constant, counting, gathered, view_of
+from .._array.make import cast, constant, counting, view_of
 from .._array.ufuncs import ufuncs
 from .._meta.dtypes import INT64
 from .._meta.layout import Shape, as_shape, dense, strided
@@ -18,6 +18,7 @@ from .compaction import nonzero
 from .creation import ones, target_backend
 from .scans import cumprod
 from .shapes import broadcast_to, diagonal, ravel, reshape, viewable
+from .taking import cycled
 
 if TYPE_CHECKING:
     from .._runtime.backend import Backend
@@ -133,16 +134,6 @@ def fill_diagonal(a: Any, val: Any, wrap: bool = False) -> None:
     values = cycled(values, sum(map(len, diagonals)))
     for number, target in enumerate(diagonals):
         copy_into(target, values[number * (period - 1) :][: len(target)])
-
-
-def cycled(values: Array, length: int) -> Array:
-    """A new array of the 1-D `values`, repeated or cut to `length`. They must not be empty."""
-    if values.size >= length:
-        return values[:length].copy()
-    if values.size == 1:
-        return broadcast_to(values, length).copy()
-    index = counting(values._storage.backend, (length,), (1,)) % values.size
-    return gathered(values, index * values._layout.strides[0])
 
 
 @implements

@@ -16,7 +16,7 @@ from .._engine.launch import KernelFile, Written
 from .._engine.plans.common import SMALL, ceil_div
 from .._engine.transfer import download
 from .._meta.dtypes import BOOL, INT32, INT64
-from .._meta.layout import Shape, broadcast_strides, collapse, common_order, dense
+from .._meta.layout import Shape, collapse, dense
 from .._meta.operations import copy_as, typed
 from .._meta.views import checked_index
 from .._runtime.limits import replanned
@@ -49,13 +49,6 @@ class Selection(NamedTuple):
     @staticmethod
     def of(offsets: Array) -> "Selection":
         return Selection(offsets, offsets.shape, (0,) * offsets.ndim)
-
-
-def memory_order(a: Array) -> Shape:
-    """The axes from the slowest to the fastest, as NumPy's iterator would take them."""
-    if a._layout.c_contiguous:
-        return tuple(range(a.ndim))
-    return common_order([broadcast_strides(a._layout, a.ndim)])
 
 
 def device_or_host(value: Any) -> Indices:

@@ -18,12 +18,11 @@ from .conversion import real
 from .convolution import convolve
 from .creation import zeros_like
 from .editing import trim_zeros
-from .elementwise import all_host_scalars
 from .joining import concatenate
 from .linalg.least_squares import lstsq
 from .linalg.lu import inv
 from .matrices import vander
-from .operands import as_value
+from .operands import all_host_scalars, as_value
 from .padding import pad
 from .ranges import eye
 from .shapes import atleast_1d, transpose

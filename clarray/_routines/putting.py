@@ -26,7 +26,7 @@ from .reductions import any as any_of
 from .scans import scanned
 from .scatter import assign_selected
 from .shapes import ravel, reshape
-from .taking import checked_along, flat_for_along, selection_along, taken_flat
+from .taking import checked_along, cycled_at, flat_for_along, selection_along
 
 
 def as_target(a: Any, role: str) -> ndarray:
@@ -35,13 +35,6 @@ def as_target(a: Any, role: str) -> ndarray:
         raise HostData
     check_writeable(a, role)
     return a
-
-
-def _cycled(values: Array, positions: Array) -> Array:
-    """The elements at `positions` of `values` repeated without end."""
-    if values.size == 1:
-        return reshape(values, ())
-    return taken_flat(values, arithmetic("remainder", positions, values.size))
 
 
 def _assign_flat(a: Array, positions: Array, values: Array) -> None:
@@ -62,7 +55,7 @@ def put(a: Any, ind: Any, v: Any, mode: Any = "raise") -> None:
     if values.size >= indices.size:
         _assign_flat(a, positions, ravel(values)[: indices.size])
     else:
-        _assign_flat(a, positions, _cycled(values, counting(backend, indices.shape, (1,))))
+        _assign_flat(a, positions, cycled_at(values, counting(backend, indices.shape, (1,))))
 
 
 @implements("ndarray.put")
@@ -100,7 +93,7 @@ def putmask(a: Any, /, mask: Any, values: Any) -> None:
         copy_into(a, choose(mask, reshape(ravel(values)[: a.size], a.shape), a))
     elif values.size:
         positions = reshape(counting(a._storage.backend, (a.size,), (1,)), a.shape)
-        copy_into(a, choose(mask, _cycled(values, positions), a))
+        copy_into(a, choose(mask, cycled_at(values, positions), a))
 
 
 @implements
@@ -109,7 +102,7 @@ def place(arr: Any, mask: Any, vals: Any) -> None:
     mask, values = _mask_and_values("place", a, mask, vals)
     if values.size > 1:
         ranks = reshape(scanned(ufuncs.add, ravel(mask), 0, INT64), a.shape)
-        copy_into(a, choose(mask, _cycled(values, arithmetic("subtract", ranks, 1)), a))
+        copy_into(a, choose(mask, cycled_at(values, arithmetic("subtract", ranks, 1)), a))
     elif values.size:
         copy_into(a, choose(mask, reshape(values, ()), a))
     elif any_of(mask):

@@ -15,6 +15,7 @@ from .._array.ufuncs import ufuncs
 from .._meta.dtypes import FLOAT16, FLOAT32, FLOAT64, INT64
 from .._meta.layout import as_order, as_shape
 from .creation import moved, target_backend
+from .operands import host_value
 from .shapes import moveaxis, reshape
 
 
@@ -33,7 +34,7 @@ def arange(
     if stop is None:
         raise TypeError("arange() requires stop to be specified.")
     given = (0 if start is None else start, stop, 1 if step is None else step)
-    start, stop, step = (x._on_host() if isinstance(x, Array) else x for x in given)
+    start, stop, step = map(host_value, given)
     types = [device_dtype(numpy.asarray(x).dtype) for x in (start, stop, step)]
     dtype = numpy.result_type(INT64, *types) if dtype is None else device_dtype(dtype)
     if dtype.kind == "b" or any(kind.kind == "c" for kind in types):

@@ -14,12 +14,13 @@ from .._array.ufuncs import ufuncs
 from .._meta.dtypes import INT64
 from .._meta.layout import Shape, as_shape, broadcast_shapes, dense, strided
 from .._meta.operations import typed
+from .axes import flat_or_along_1d
 from .offsets import AxisIndices, Indices, Selection, arithmetic, as_indices, as_mode, in_range
 from .reductions import any as any_of
-from .scans import flat_or_along, scanned
+from .scans import scanned
 from .shapes import broadcast_to, reshape
 from .taking import taken
-from .ufunc_methods import update_selected
+from .updates import update_selected
 
 
 def _copied(a: Array, runs: list[tuple[int, int]], shape: Shape) -> Array:
@@ -47,7 +48,7 @@ def repeat(a: Any, repeats: Any, axis: int | None = None) -> Array:
     counts = as_indices(repeats)
     if counts.ndim > 1:
         raise ValueError("object too deep for desired array")
-    a, axis = flat_or_along(as_array(a, backend=backend_for(a, counts)), axis)
+    a, axis = flat_or_along_1d(as_array(a, backend=backend_for(a, counts)), axis)
     if counts.size == 1:
         (count,) = as_shape(counts.item())
         runs = list(zip(a.shape, a._layout.strides, strict=True))

@@ -23,10 +23,10 @@ from .._meta.layout import dense, strided
 from .._meta.operations import typed
 from .._meta.reducers import neutral_element
 from .._runtime.limits import replanned
+from .axes import flat_or_along_1d, memory_order
 from .joining import along
-from .offsets import memory_order
 from .reductions import loop_dtype, reduced
-from .shapes import atleast_1d, ravel, transpose
+from .shapes import atleast_1d, transpose
 
 # A GPU's work-item takes a line of up to this many elements alone.
 _SHORT_ROW, _SHORT_COLUMN = 32, 128
@@ -182,22 +182,14 @@ def accumulate(
     return _accumulated(function, a, axis, dtype, out)
 
 
-def flat_or_along(a: Any, axis: Any) -> tuple[Array, int]:
-    """The array and the non-negative axis meant by an `axis=` whose None flattens."""
-    a = as_array(a)
-    if axis is None or not a.ndim:
-        a, axis = ravel(a), 0 if axis is None else axis
-    return a, normalize_axis_index(axis, a.ndim)
-
-
 @implements("cumsum", "ndarray.cumsum")
 def cumsum(a: Any, axis: int | None = None, dtype: Any = None, out: Any = None) -> Any:
-    return _accumulated(ufuncs.add, *flat_or_along(a, axis), dtype, out)
+    return _accumulated(ufuncs.add, *flat_or_along_1d(a, axis), dtype, out)
 
 
 @implements("cumprod", "ndarray.cumprod")
 def cumprod(a: Any, axis: int | None = None, dtype: Any = None, out: Any = None) -> Any:
-    return _accumulated(ufuncs.multiply, *flat_or_along(a, axis), dtype, out)
+    return _accumulated(ufuncs.multiply, *flat_or_along_1d(a, axis), dtype, out)
 
 
 def _with_named_axis(x: Any, axis: int | None) -> tuple[Array, int]:

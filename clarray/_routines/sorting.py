@@ -13,11 +13,12 @@ from .._array.make import array_or_scalar, cast, contiguous, copy_of, counting
 from .._array.ufuncs import ufuncs
 from .._meta.dtypes import COMPLEX64, COMPLEX128, INT64, UINT8
 from .._meta.layout import dense_like
+from .axes import check_vector, flat_or_along, flat_or_along_1d
 from .conversion import asnumpy
 from .creation import empty_like
 from .elementwise import parts_of
 from .reductions import any as any_of
-from .shapes import atleast_1d, moveaxis, ravel
+from .shapes import moveaxis
 from .sort_kernels import search_rows, sort_rows
 from .taking import taken_along
 
@@ -58,10 +59,6 @@ def _moved(a: Array, source: int, destination: int) -> Array:
     return a if source % a.ndim == destination % a.ndim else moveaxis(a, source, destination)
 
 
-def _with_axis(a: Array, axis: Any) -> tuple[Array, int]:
-    return (ravel(a), 0) if axis is None else (a, normalize_axis_index(axis, a.ndim))
-
-
 def _check_options(a: Array, kind: Any, order: Any, stable: Any) -> None:
     if kind is not None or order is not None:
         numpy.empty(0, a.dtype).sort(kind=kind, order=order, stable=stable)
@@ -92,7 +89,7 @@ def sort(
     stable: bool | None = None,
     descending: bool | None = None,
 ) -> Array:
-    a, axis = _with_axis(as_array(a), axis)
+    a, axis = flat_or_along(a, axis)
     _check_options(a, kind, order, stable)
     return _sorted(a, axis, bool(descending))
 
@@ -123,7 +120,7 @@ def argsort(
     stable: bool | None = None,
     descending: bool | None = None,
 ) -> Array:
-    a, axis = _with_axis(atleast_1d(as_array(a)), axis)
+    a, axis = flat_or_along_1d(a, axis)
     _check_options(a, kind, order, stable)
     return _positions([a], axis, bool(descending))
 
@@ -168,7 +165,7 @@ def _check_partition(a: Array, kth: Any, axis: int, kind: Any, order: Any) -> No
 def partition(
     a: Any, kth: Any, axis: int | None = -1, kind: str = "introselect", order: Any = None
 ) -> Array:
-    a, axis = _with_axis(as_array(a), axis)
+    a, axis = flat_or_along(a, axis)
     _check_partition(a, kth, axis, kind, order)
     return _sorted(a, axis)
 
@@ -186,15 +183,9 @@ def _partition_method(
 def argpartition(
     a: Any, kth: Any, axis: int | None = -1, kind: str = "introselect", order: Any = None
 ) -> Array:
-    a, axis = _with_axis(atleast_1d(as_array(a)), axis)
+    a, axis = flat_or_along_1d(a, axis)
     _check_partition(a, kth, axis, kind, order)
     return _positions([a], axis)
-
-
-def check_vector(a: Array) -> None:
-    if a.ndim != 1:
-        depth = "too deep" if a.ndim else "of too small depth"
-        raise ValueError(f"object {depth} for desired array")
 
 
 @implements("searchsorted", "ndarray.searchsorted")

@@ -2,17 +2,17 @@
 
 from typing import Any
 
-from numpy.lib.array_utils import normalize_axis_index
-
 from .._array.classes import Array
 from .._array.convert import as_array, backend_for, check_cast, check_out, deliver
 from .._array.dispatch import implements
-from .._array.make import allocate
+from .._array.make import allocate, copy_of, counting
 from .._meta.layout import Shape, broadcast_shapes, broadcast_strides
+from .axes import flat_or_along, flat_or_along_1d, memory_order
 from .offsets import (
     AxisIndices,
     Indices,
     Selection,
+    arithmetic,
     as_indices,
     as_int64,
     as_mode,
@@ -22,11 +22,9 @@ from .offsets import (
     flat_offsets,
     gather,
     in_range,
-    memory_order,
     scaled,
 )
-from .scans import flat_or_along
-from .shapes import ravel
+from .shapes import broadcast_to, reshape
 
 
 def taken(a: Array, indices: Array, axis: int) -> Array:
@@ -43,6 +41,22 @@ def taken(a: Array, indices: Array, axis: int) -> Array:
 def taken_flat(a: Array, positions: Array) -> Array:
     """Like `taken`, for positions in C order."""
     return gather(a, Selection.of(flat_offsets(positions, a.shape, a._layout.strides)))
+
+
+def cycled_at(values: Array, positions: Array) -> Array:
+    """The elements at `positions` of non-empty `values` repeated without end; one value is 0-d."""
+    if values.size == 1:
+        return reshape(values, ())
+    return taken_flat(values, arithmetic("remainder", positions, values.size))
+
+
+def cycled(values: Array, length: int) -> Array:
+    """A new array of the non-empty 1-D `values`, repeated or cut to `length`."""
+    if values.size >= length:
+        return copy_of(values[:length])
+    if values.size == 1:
+        return copy_of(broadcast_to(values, length))
+    return cycled_at(values, counting(values._storage.backend, (length,), (1,)))
 
 
 def taken_along(a: Array, indices: Array, axis: int) -> Array:
@@ -86,7 +100,7 @@ def take(
     if axis is None:
         extent, shape = a.size, indices.shape
     else:
-        a, axis = flat_or_along(a, axis)
+        a, axis = flat_or_along_1d(a, axis)
         extent, shape = a.shape[axis], (*a.shape[:axis], *indices.shape, *a.shape[axis + 1 :])
     if not extent and 0 not in shape:
         raise IndexError("cannot do a non-empty take from an empty axes.")
@@ -110,11 +124,9 @@ def checked_along(a: Array, indices: Any, axis: int) -> Array:
 
 def flat_for_along(a: Array, indices: Indices, axis: int | None) -> tuple[Array, int]:
     """The array and the non-negative axis of `take_along_axis` or `put_along_axis`."""
-    if axis is not None:
-        return a, normalize_axis_index(axis, a.ndim)
-    if indices.ndim != 1:
+    if axis is None and indices.ndim != 1:
         raise ValueError("when axis=None, `indices` must have a single dimension.")
-    return ravel(a), 0
+    return flat_or_along(a, axis)
 
 
 @implements

@@ -17,7 +17,7 @@ from .._runtime.limits import replanned
 from . import reductions
 from .offsets import Selection
 from .sorting import searchsorted
-from .ufunc_methods import update_selected
+from .updates import update_selected
 
 _LOCAL_BINS = 4096
 _ITEMS = 8
