@@ -13,6 +13,7 @@ from . import reductions
 from .compaction import selected
 from .conversion import asnumpy
 from .moments import mean, std
+from .offsets import device_or_host
 from .operands import host_value
 from .quantiles import percentile
 from .tallies import tally
@@ -48,11 +49,16 @@ def rank_of(bins: Any) -> int:
     return bins.ndim if isinstance(bins, Array) else numpy.ndim(bins)
 
 
+def as_given(bins: Any, edges: Array) -> Array | numpy.ndarray:
+    """The `edges` made of `bins`, on the host if those were, where a check needs no wait."""
+    return device_or_host(bins) if isinstance(bins, (list, tuple, numpy.ndarray)) else edges
+
+
 def given_edges(a: Array, bins: Any, name: str) -> Array:
     edges = as_array(bins, backend=a._storage.backend)
     if edges.ndim != 1:
         raise ValueError(f"`{name}` must be 1d, when an array")
-    checked = bins if isinstance(bins, numpy.ndarray) else edges  # on the host it needs no wait
+    checked = as_given(bins, edges)
     if (checked[:-1] > checked[1:]).any():
         raise ValueError(f"`{name}` must increase monotonically, when an array")
     return edges

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from .._array.classes import Array
-from .._array.convert import as_arrays
+from .._array.convert import as_arrays, deliver
 from .._array.dispatch import implements, register
 from .._array.make import cast
 from .._array.ufuncs import ufuncs
@@ -32,7 +32,7 @@ def _in_domain(x: Any, is_outside: Callable[[Array], Any]) -> Array:
 def _extended(name: str, is_outside: Callable[[Array], Any]) -> Callable[[Any], Any]:
     def function(x: Any) -> Any:
         leave_host_scalars_to_numpy(x)
-        return getattr(ufuncs, name)._apply(_in_domain(x, is_outside))
+        return deliver(getattr(ufuncs, name)._array(_in_domain(x, is_outside)))
 
     return function
 
@@ -46,8 +46,8 @@ for _name in ("arccos", "arcsin", "arctanh"):
 @implements("lib.scimath.logn")
 def logn(n: Any, x: Any) -> Any:
     leave_host_scalars_to_numpy(n, x)
-    base, value = (ufuncs.log._apply(_in_domain(a, _is_negative)) for a in as_arrays(n, x))
-    return value / base
+    base, value = (ufuncs.log._array(_in_domain(a, _is_negative)) for a in as_arrays(n, x))
+    return deliver(ufuncs.divide._array(value, base))
 
 
 @implements("lib.scimath.power")
@@ -56,4 +56,4 @@ def power(x: Any, p: Any) -> Any:
     x, p = as_arrays(x, p)
     if p.dtype.kind == "i" and reductions.any(p < 0):
         p = cast(p, FLOAT64)
-    return ufuncs.power._apply(_in_domain(x, _is_negative), p)
+    return deliver(ufuncs.power._array(_in_domain(x, _is_negative), p))

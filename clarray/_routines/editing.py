@@ -11,9 +11,9 @@ from .._array.classes import Array
 from .._array.convert import HostData, as_array, copy_into
 from .._array.dispatch import implements
 from .._array.elementwise import choose
-from .._array.make import allocate, cast, constant, copy_of, counting
+from .._array.make import allocate, cast, constant, counting, laid_out
 from .._meta.dtypes import BOOL, INT64
-from .._meta.layout import as_integers, dense, fortran_order
+from .._meta.layout import Shape, as_integers, dense, fortran_order
 from .._meta.views import checked_index
 from . import reductions
 from .axes import flat_or_along, section
@@ -25,11 +25,14 @@ from .sorting import argsort
 from .taking import cycled
 
 
+def _order_of_copy(a: Array) -> Shape | None:
+    return fortran_order(a.ndim) if a.flags.fnc else None
+
+
 def _resized(a: Array, axis: int, extent: int) -> Array:
     """An uninitialised array like `a`, but for its extent along `axis`."""
     shape = (*a.shape[:axis], extent, *a.shape[axis + 1 :])
-    order = fortran_order(a.ndim) if a.flags.fnc else None
-    return allocate(a._storage.backend, a.dtype, shape, order)
+    return allocate(a._storage.backend, a.dtype, shape, _order_of_copy(a))
 
 
 def _spliced(a: Array, axis: int, start: int, removed: int, added: int) -> Array:
@@ -75,7 +78,8 @@ def delete(arr: Any, obj: Any, axis: int | None = None) -> Array:
             "boolean array argument obj to delete must be one dimensional and match the axis "
             f"length of {extent}"
         )
-    return copy_of(a[along(axis, kept)], order="F" if a.flags.fnc else "C")
+    rest = a[along(axis, kept)]
+    return laid_out(rest, dense(a.dtype, rest.shape, _order_of_copy(a)))
 
 
 @implements

@@ -131,7 +131,7 @@ def _fused(terms: list[_Term], wanted: set[Label]) -> _Term:
     """The product of the terms, summed over the other labels, in one kernel."""
     labels = list(dict.fromkeys(label for term in terms for label in term.labels))
     factors = [term.arranged(labels) for term in terms]
-    product = functools.reduce(lambda x, y: ufuncs.multiply(x, y, out=...), factors)
+    product = functools.reduce(ufuncs.multiply._array, factors)
     if axes := tuple(k for k, label in enumerate(labels) if label not in wanted):
         product = reduced(ufuncs.add, product, axes, product.dtype)
     return _Term(product, [label for label in labels if label in wanted])

@@ -139,12 +139,12 @@ def _rounded(a: Array, decimals: int) -> Array:
     if a.dtype.kind == "b" and decimals:
         raise TypeError("a boolean array can only be rounded to 0 decimals")
     if not decimals:
-        return ufuncs.rint._apply(cast(a, FLOAT16) if a.dtype.kind == "b" else a, out=...)
+        return ufuncs.rint._array(cast(a, FLOAT16) if a.dtype.kind == "b" else a)
     with numpy.errstate(over="ignore"):
         scale = float(FLOAT64.type(10) ** abs(decimals))
     scale_up, scale_down = (ufuncs.multiply, ufuncs.divide)[:: 1 if decimals > 0 else -1]
-    whole = ufuncs.rint._apply(scale_up._apply(a, scale))
-    return cast(scale_down._apply(whole, scale), a.dtype)
+    whole = ufuncs.rint._array(scale_up._array(a, scale))
+    return cast(scale_down._array(whole, scale), a.dtype)
 
 
 @implements("ndarray.conj", "ndarray.conjugate")

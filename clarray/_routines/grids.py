@@ -107,7 +107,7 @@ def logspace(
         # The samples run along a first axis of their own, whichever operand has the most axes.
         missing = max(0, base.ndim + 1 - exponents.ndim)
         exponents = exponents[(slice(None),) + (None,) * missing]
-    samples = ufuncs.power._apply(base, exponents)
+    samples = ufuncs.power._array(base, exponents)
     samples = samples if dtype is None else cast(samples, dtype)
     return moveaxis(samples, 0, axis) if axis else samples
 
@@ -125,9 +125,9 @@ def geomspace(
     start, stop = (as_array(end, working, backend) for end in ends)
 
     # Turned so that it starts on the positive real axis, the sequence crosses no branch cut.
-    direction = ufuncs.sign._apply(start, out=...)
-    first, last = (ufuncs.divide._apply(end, direction, out=...) for end in (start, stop))
-    samples = logspace(ufuncs.log10._apply(first), ufuncs.log10._apply(last), num, endpoint)
+    direction = ufuncs.sign._array(start)
+    first, last = (ufuncs.divide._array(end, direction) for end in (start, stop))
+    samples = logspace(ufuncs.log10._array(first), ufuncs.log10._array(last), num, endpoint)
     index = positions(backend, num, 0, samples.ndim)
     if endpoint:
         samples = choose(index == num - 1, last, samples)

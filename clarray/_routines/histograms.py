@@ -11,10 +11,10 @@ from .._array.convert import NoDevicePath, as_array, as_arrays, check_cast
 from .._array.dispatch import implements
 from .._array.elementwise import choose
 from .._array.make import cast, warn
-from .._meta.dtypes import BOOL, FLOAT64, INT64, UINT8
+from .._meta.dtypes import BOOL, FLOAT64, INT64, UINT8, UINT64
 from . import reductions
 from .axes import check_vector
-from .bin_edges import edges_for, given_edges, outer_edges, rank_of
+from .bin_edges import as_given, edges_for, given_edges, outer_edges, rank_of
 from .differences import diff
 from .shapes import atleast_2d, ravel, reshape, transpose
 from .sorting import searchsorted
@@ -53,9 +53,9 @@ def bincount(x: Any, /, weights: Any = None, minlength: int = 0) -> Array:
         raise ValueError("'minlength' must not be negative")
     if not x.size:
         return tally(x, length)
-    highest = reductions.max(x)
-    lowest = reductions.min(x) if x.dtype.kind == "i" else 0
-    if int(lowest) < 0 or (largest := int(highest)) >= 2**63:
+    # Unsigned, a negative number is the largest, so one pass finds both.
+    largest = int(reductions.max(cast(x, UINT64) if x.dtype.kind == "i" else x))
+    if largest >= 2**63:
         raise ValueError("'list' argument must have no negative elements")
     return tally(x, max(length, largest + 1), weights=_float_weights(weights, x.size))
 
@@ -158,14 +158,15 @@ def histogram2d(
 
 @implements
 def digitize(x: Any, bins: Any, right: bool = False) -> Any:
-    x, bins = as_arrays(x, bins)
+    x, edges = as_arrays(x, bins)
     if x.dtype.kind == "c":
         raise TypeError("x may not be complex")
-    check_vector(bins)
-    check_cast(bins.dtype, FLOAT64, "safe")
+    check_vector(edges)
+    check_cast(edges.dtype, FLOAT64, "safe")
     side = "left" if right else "right"
-    if not reductions.any(bins[:-1] > bins[1:]):
-        return searchsorted(bins, x, side)
-    if reductions.any(bins[:-1] < bins[1:]):
+    checked = as_given(bins, edges)
+    if not (checked[:-1] > checked[1:]).any():
+        return searchsorted(edges, x, side)
+    if (checked[:-1] < checked[1:]).any():
         raise ValueError("bins must be monotonically increasing or decreasing")
-    return bins.size - searchsorted(bins[::-1], x, side)
+    return edges.size - searchsorted(edges[::-1], x, side)

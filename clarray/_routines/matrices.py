@@ -7,7 +7,15 @@ from typing import TYPE_CHECKING, Any
 import numpy
 
 from .._array.classes import Array, ndarray
-from .._array.convert import Foreign, as_array, as_arrays, check_writeable, copy_into, device_dtype
+from .._array.convert import (
+    Foreign,
+    as_array,
+    as_arrays,
+    check_writeable,
+    copy_into,
+    deliver,
+    device_dtype,
+)
 from .._array.dispatch import implements
 from .._array.elementwise import choose
 from .._array.make import cast, constant, counting, view_of
@@ -167,7 +175,7 @@ def vander(x: Any, N: int | None = None, increasing: bool = False) -> Array:
 def kron(a: Any, b: Any) -> Any:
     a, b = as_arrays(a, b)
     if not a.ndim or not b.ndim:
-        return ufuncs.multiply._apply(a, b)
+        return deliver(ufuncs.multiply._array(a, b))
     ndim = max(a.ndim, b.ndim)
     blocks, block = ((1,) * (ndim - x.ndim) + x.shape for x in (a, b))
     products = ufuncs.multiply._apply(

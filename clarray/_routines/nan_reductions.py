@@ -18,13 +18,11 @@ from .reductions import NO_VALUE, axes_of, reduced, with_axes_kept
 from .scans import cumprod, cumsum
 from .shapes import broadcast_to
 
+_is_nan = ufuncs.isnan._array
+
 
 def _can_hold_nan(a: Array) -> bool:
     return a.dtype.kind in "fc"
-
-
-def _is_nan(a: Any) -> Array:
-    return ufuncs.isnan._apply(a, out=...)
 
 
 def _without_nan(a: Any, replacement: float) -> Array:
@@ -139,10 +137,10 @@ class _Numbers:
 
     def _mask(self) -> Array:
         # Made anew for each pass, since a mask that two kernels share would be stored.
-        is_number = ufuncs.equal._apply(self._a, self._a, out=...)
+        is_number = ufuncs.equal._array(self._a, self._a)
         if self._where is None:
             return is_number
-        return ufuncs.logical_and._apply(is_number, self._where, out=...)
+        return ufuncs.logical_and._array(is_number, self._where)
 
     def total_over(self, values: Array, divisor: Array) -> Array:
         dtype = values.dtype if self._dtype is None else self._dtype
@@ -185,9 +183,9 @@ def _variance(
     numbers = _Numbers(a, axis, dtype, out, where)
     if mean is NO_VALUE or mean is None:
         mean = with_axes_kept(numbers.total_over(a, numbers.count), numbers.axes)
-    freedom = ufuncs.subtract._apply(numbers.count, ddof, out=...)
+    freedom = ufuncs.subtract._array(numbers.count, ddof)
     result = numbers.total_over(
-        moments.squared_magnitude(cast(ufuncs.subtract._apply(a, mean, out=...), a.dtype)), freedom
+        moments.squared_magnitude(cast(ufuncs.subtract._array(a, mean), a.dtype)), freedom
     )
     if reductions.any(freedom <= 0):
         warn("Degrees of freedom <= 0 for slice.")
@@ -231,4 +229,4 @@ def nanstd(
     if not _can_hold_nan(a):
         return moments.std(a, axis, dtype, out, ddof, keepdims, **options)
     variance = _variance(a, axis, dtype, out, ddof, keepdims, **options)
-    return deliver(ufuncs.sqrt._apply(variance, out=...), out)
+    return deliver(ufuncs.sqrt._array(variance), out)

@@ -26,7 +26,7 @@ def _has_imaginary_part(x: Any, answer: bool) -> Any:
     if x.dtype.kind != "c":
         layout = dense_like(x._layout, BOOL, "C" if answer else "A")
         return array_or_scalar(constant(x._storage.backend, layout, not answer))
-    return (ufuncs.not_equal if answer else ufuncs.equal)._apply(parts_of(x)[1], 0)
+    return array_or_scalar((ufuncs.not_equal if answer else ufuncs.equal)._array(parts_of(x)[1], 0))
 
 
 @implements
@@ -70,8 +70,8 @@ def angle(z: Any, deg: bool = False) -> Any:
     leave_host_scalars_to_numpy(z)
     z = as_array(z)
     across, up = parts_of(z) if z.dtype.kind == "c" else (z, 0)
-    radians = ufuncs.arctan2._apply(up, across)
-    return radians * (180 / math.pi) if deg else radians
+    radians = ufuncs.arctan2._array(up, across)
+    return array_or_scalar(ufuncs.multiply._array(radians, 180 / math.pi) if deg else radians)
 
 
 @implements

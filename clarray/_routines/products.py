@@ -37,7 +37,7 @@ def _summed_over(a: Array, a_axes: Shape, b: Array, b_axes: Shape) -> Array:
 
 def _dot_along(a: Array, b: Array, b_axis: int) -> Array:
     if not a.ndim or not b.ndim:
-        return ufuncs.multiply(a, b, out=...)
+        return ufuncs.multiply._array(a, b)
     if a.shape[-1] != b.shape[b_axis]:
         raise ValueError(
             f"shapes {shape_text(a.shape)} and {shape_text(b.shape)} not aligned: "

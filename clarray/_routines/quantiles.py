@@ -28,6 +28,8 @@ from .sorting import row_order, sorted_rows
 from .statistics import aligned_weights
 from .taking import taken_along
 
+_is_nan = ufuncs.isnan._array
+
 
 class _Method(NamedTuple):
     """The fractional position of the quantile `q` among `n` sorted values, and how to blend.
@@ -84,10 +86,6 @@ def _shaped(result: Array, leading: Shape, a: Array, axes: Shape, keepdims: Any)
     kept = tuple(extent for axis, extent in enumerate(a.shape) if axis not in axes)
     places = tuple(len(leading) + axis for axis in sorted(axes))
     return with_axes_kept(reshape(result, leading + kept), places, keepdims)
-
-
-def _is_nan(a: Array) -> Array:
-    return ufuncs.isnan._apply(a, out=...)
 
 
 def _counts(rows: Array, skip_nan: bool) -> Any:

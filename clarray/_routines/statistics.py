@@ -25,7 +25,7 @@ from .shapes import atleast_2d, broadcast_to, diagonal, reshape, squeeze, transp
 def ptp(a: Any, axis: Any = None, out: Any = None, keepdims: Any = False) -> Any:
     a = as_array(a)
     highest, lowest = (f(a, axis, None, keepdims) for f in (reductions.max, reductions.min))
-    return deliver(ufuncs.subtract._apply(highest, lowest, out=...), out, "same_kind")
+    return deliver(ufuncs.subtract._array(highest, lowest), out, "same_kind")
 
 
 @implements
@@ -44,7 +44,7 @@ def average(
         total = reductions.sum(weights, axes, dtype, keepdims=keepdims)
         if not reductions.all(total):
             raise ZeroDivisionError("Weights sum to zero, can't be normalized")
-        products = ufuncs.multiply._apply(a, weights, dtype=dtype)
+        products = ufuncs.multiply._array(cast(a, dtype), weights)
         result = reductions.sum(products, axes, keepdims=keepdims) / total
     if not returned:
         return result
@@ -118,7 +118,7 @@ def _observation_weights(name: str, given: Any, variables: Array) -> Array | Non
     if given is None:
         return None
     weights = as_array(given, FLOAT64, variables._storage.backend)
-    if name == "fweights" and reductions.any(weights != ufuncs.rint._apply(weights)):
+    if name == "fweights" and reductions.any(weights != ufuncs.rint._array(weights)):
         raise TypeError("fweights must be integer")
     if weights.ndim != 1:
         raise RuntimeError(f"cannot handle multidimensional {name}")
@@ -133,8 +133,8 @@ def _observation_weights(name: str, given: Any, variables: Array) -> Array | Non
 def corrcoef(x: Any, y: Any = None, rowvar: bool = True, *, dtype: Any = None) -> Any:
     covariance = cov(x, y, rowvar, dtype=dtype)
     if not covariance.ndim:
-        return ufuncs.divide._apply(covariance, covariance)
-    deviations = ufuncs.sqrt._apply(diagonal(covariance).real)
+        return deliver(ufuncs.divide._array(covariance, covariance))
+    deviations = ufuncs.sqrt._array(diagonal(covariance).real)
     ratios = covariance / deviations[:, None] / deviations
     # Rounding can take a perfect correlation just beyond 1.
     if ratios.dtype.kind != "c":

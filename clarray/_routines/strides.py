@@ -81,7 +81,7 @@ def require(a: Any, dtype: Any = None, requirements: Any = None, *, like: Any = 
 @implements
 def asarray_chkfinite(a: Any, dtype: Any = None, order: str | None = None) -> Any:
     result = asarray(a, dtype, order)
-    if result.dtype.kind in "fc" and not reductions.all(ufuncs.isfinite._apply(result)):
+    if result.dtype.kind in "fc" and not reductions.all(ufuncs.isfinite._array(result)):
         raise ValueError("array must not contain infs or NaNs")
     return result
 

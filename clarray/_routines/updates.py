@@ -70,7 +70,7 @@ def update_selected(a: Array, selection: Selection, operation: Operation, values
     if backend.gpu_schedules and operation.name == "subtract":
         # Unlike a difference, a sum can be regrouped.
         operation = typed("add", operation.inputs, operation.output)
-        values = ufuncs.negative._apply(values, out=...)
+        values = ufuncs.negative._array(values)
     scatter = plan_scatter(a, selection, values)
     count = scatter.offsets.size
     adds_integers = operation is typed("add", (a.dtype, a.dtype), a.dtype) and a.dtype.kind in "iu"

@@ -102,6 +102,7 @@ def test_digitize(bins):
     [
         lambda np, a: np.bincount(a),
         lambda np, a: np.bincount([1, -1]),
+        lambda np, a: np.bincount(np.asarray([3, 2**64 - 1], "u8")),
         lambda np, a: np.bincount([[1]]),
         lambda np, a: np.bincount([1], minlength=-1),
         lambda np, a: np.bincount([1], a),
@@ -129,3 +130,11 @@ def test_digitize(bins):
 )
 def test_errors(body):
     check_raises(body, sample(6))
+
+
+def test_edges_from_the_host_are_checked_there():
+    a = clarray.asarray(sample(6))
+    with clarray.profile() as p:
+        for edges in ([0, 1, 4], numpy.array([0, 1, 4])):
+            clarray.histogram(a, edges), clarray.digitize(a, edges[::-1])
+    assert p.bytes_to_host == 0
