@@ -6,25 +6,22 @@ from typing import Any
 import numpy
 
 from .._array.classes import Array
-from .._array.convert import as_array, check_cast, check_out, deliver, device_dtype
+from .._array.convert import as_array, deliver, device_dtype
 from .._array.dispatch import implements
-from .._array.elementwise import (
-    as_mask,
-    as_operands,
-    choose,
-    common_dtype,
-    compute,
-    shape_with_outputs,
-)
+from .._array.elementwise import as_operands, choose, common_dtype, compute
 from .._array.make import cast, copy_of, laid_out
 from .._array.short_path import short_ternary
-from .._array.ufuncs import ufuncs
+from .._array.ufuncs import ufunc, ufuncs
 from .._meta.dtypes import FLOAT16, FLOAT64, DType, real_dtype
-from .._meta.layout import as_order, dense_like
+from .._meta.layout import dense_like
 from .._meta.operations import typed
 from .compaction import nonzero
 from .operands import all_host_scalars
 from .reductions import NO_VALUE
+
+# NumPy does not export the ufunc behind `clip`. Its name here is that of its row in the table.
+_clip_both = ufunc(numpy._core.umath.clip)  # type: ignore[attr-defined]
+_clip_both.__name__ = "_clip"
 
 
 def complex_of(real: Any, imag: Any, dtype: DType) -> Array:
@@ -91,32 +88,7 @@ def _clip_method(a: Array, min: Any = None, max: Any = None, out: Any = None, **
     if min is None or max is None:
         bound, function = (max, ufuncs.minimum) if min is None else (min, ufuncs.maximum)
         return function._apply(a, bound, out=out, **kwargs)
-    return _clip_both(a, min, max, out, **kwargs)
-
-
-def _clip_both(
-    a: Array,
-    low: Any,
-    high: Any,
-    out: Any,
-    dtype: Any = None,
-    where: Any = True,
-    casting: Any = "same_kind",
-    order: Any = "K",
-) -> Any:
-    backend, operands = as_operands([a, low, high])
-    promoted = common_dtype(*operands)
-    dtype = promoted if dtype is None else device_dtype(dtype)
-    check_cast(promoted, dtype, casting)
-    if out is not None:
-        check_out(out)
-    mask = None if where is True else as_mask(where, backend)
-    shape = shape_with_outputs([*operands, mask], [out])
-    result = compute(backend, typed("_clip", (dtype,) * 3, dtype), operands, as_order(order), shape)
-    if mask is not None and out is not None:
-        check_cast(dtype, out.dtype, casting)
-        result = choose(mask, cast(result, out.dtype), out)
-    return deliver(result, out, casting)
+    return _clip_both._apply(a, min, max, out=out, **kwargs)
 
 
 @implements("round", "around", "ndarray.round")

@@ -30,6 +30,8 @@ def select(condlist: Any, choicelist: Any, default: Any = 0) -> Array:
         if getattr(condition, "dtype", None) != BOOL:
             raise TypeError(f"invalid entry {number} in condlist: should be boolean ndarray")
     dtype = device_dtype(common_dtype(*choices, result))
+    if not isinstance(result, Array):
+        result = numpy.full((), numpy.asarray(result), dtype)  # a default out of range wraps
     for condition, choice in zip(conditions[::-1], choices[::-1], strict=True):
         result = choose(condition, choice, result, dtype)
     return contiguous(result)

@@ -41,7 +41,8 @@ def _counts_points(step: Any) -> bool:
     return isinstance(step, (complex, numpy.complexfloating))
 
 
-def _open_grid(key: Any) -> Any:
+def _open_grid(key: Any, allow_reversed: bool = True) -> Any:
+    """An axis whose step leads away from its stop is empty in `ogrid`, and an error in `mgrid`."""
     if isinstance(key, slice):
         return _open_grid((key,))[0] if _counts_points(key.step) else arange(*_bounds(key))
     axes = [_bounds(item) for item in key]
@@ -54,15 +55,15 @@ def _open_grid(key: Any) -> Any:
             step = (stop - start) / float(count - 1) if count != 1 else 1
         else:
             count = math.ceil((stop - start) / step)
-        if count < 0:
+        if count < 0 and not allow_reversed:
             raise ValueError("negative dimensions are not allowed")
-        index = cast(positions(target_backend(None), count, axis, len(axes)), dtype)
+        index = cast(positions(target_backend(None), max(count, 0), axis, len(axes)), dtype)
         lines.append(cast(index * step + start, dtype))
     return tuple(lines)
 
 
 def _full_grid(key: Any) -> Any:
-    lines = _open_grid(key)
+    lines = _open_grid(key, allow_reversed=False)
     if isinstance(key, slice):
         return lines
     shape = tuple(line.size for line in lines)

@@ -14,7 +14,7 @@ from .._array.ufuncs import ufunc, ufuncs
 from .._meta.dtypes import INT64
 from .._meta.layout import Shape, dense_like
 from . import moments, reductions
-from .reductions import NO_VALUE, axes_of, reduced, with_axes_kept
+from .reductions import NO_VALUE, axes_of, loop_dtype, reduced, with_axes_kept
 from .scans import cumprod, cumsum
 from .shapes import broadcast_to
 
@@ -142,8 +142,9 @@ class _Numbers:
             return is_number
         return ufuncs.logical_and._array(is_number, self._where)
 
-    def total_over(self, values: Array, divisor: Array) -> Array:
-        dtype = values.dtype if self._dtype is None else self._dtype
+    def total_over(self, values: Array, divisor: Array, out: Any = None) -> Array:
+        """The sum of the `values` that count, per `divisor`. A wider `out` widens the sum."""
+        dtype = loop_dtype(ufuncs.add, values.dtype, self._dtype, getattr(out, "dtype", None))
         total = reduced(ufuncs.add, choose(self._mask(), values, 0), self.axes, dtype)
         return moments.per_count(total, divisor)
 
@@ -162,7 +163,7 @@ def nanmean(
     if not _can_hold_nan(a):
         return moments.mean(a, axis, dtype, out, keepdims, where=where)
     numbers = _Numbers(a, axis, dtype, out, where)
-    result = numbers.total_over(a, numbers.count)
+    result = numbers.total_over(a, numbers.count, out)
     if not reductions.all(numbers.count):
         warn("Mean of empty slice")
     return deliver(with_axes_kept(result, numbers.axes, keepdims), out)
@@ -185,7 +186,7 @@ def _variance(
         mean = with_axes_kept(numbers.total_over(a, numbers.count), numbers.axes)
     freedom = ufuncs.subtract._array(numbers.count, ddof)
     result = numbers.total_over(
-        moments.squared_magnitude(cast(ufuncs.subtract._array(a, mean), a.dtype)), freedom
+        moments.squared_magnitude(cast(ufuncs.subtract._array(a, mean), a.dtype)), freedom, out
     )
     if reductions.any(freedom <= 0):
         warn("Degrees of freedom <= 0 for slice.")

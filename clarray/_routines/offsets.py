@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy
 
-from .._array.classes import Array
+from .._array.classes import Array, ndarray
 from .._array.convert import PYTHON_SCALARS, as_array, check_cast
 from .._array.elementwise import choose, compute
 from .._array.make import cast, copy_of, counting, from_host, gathered, wrap
@@ -69,9 +69,9 @@ def as_int64(indices: Indices) -> Indices:
 
 
 def as_indices(value: Any, casting: str = "same_kind") -> Indices:
-    """The int64 indices of `take` and its kin, which truncate a list of floats but no array."""
+    """The int64 indices of `take` and its kin, which truncate floats unless those are an array."""
     indices = device_or_host(value)
-    if isinstance(value, (Array, numpy.ndarray)):
+    if isinstance(value, (ndarray, numpy.ndarray)):
         check_cast(indices.dtype, INT64, casting)
     elif not isinstance(indices, Array):
         return numpy.asarray(value, INT64)
@@ -79,13 +79,17 @@ def as_indices(value: Any, casting: str = "same_kind") -> Indices:
 
 
 def as_mode(mode: Any) -> str:
-    if mode is None or isinstance(mode, int):
-        mode = dict(enumerate(_MODES)).get(2 if mode is None else mode, "")
-    if not isinstance(mode, str):
+    """One of `_MODES`, which may also be given as bytes or by its number."""
+    if mode is None:
+        return "raise"
+    name = mode.decode() if isinstance(mode, bytes) else mode
+    if isinstance(name, (int, numpy.integer)):
+        name = dict(enumerate(_MODES)).get(int(name))
+    elif not isinstance(name, str):
         raise TypeError("clipmode not understood")
-    if mode not in _MODES:
+    if name not in _MODES:
         raise ValueError(f"clipmode must be one of 'clip', 'raise', or 'wrap' (got {mode!r})")
-    return mode
+    return name
 
 
 def arithmetic(name: str, first: Any, second: Any) -> Array:

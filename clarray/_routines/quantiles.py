@@ -1,5 +1,6 @@
 """Medians and quantiles, in NumPy's steps and dtypes."""
 
+import functools
 import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -8,12 +9,21 @@ import numpy
 from numpy.lib.array_utils import normalize_axis_tuple
 
 from .._array.classes import Array
-from .._array.convert import Foreign, as_array, as_arrays, deliver, device_dtype, is_foreign
+from .._array.convert import (
+    Foreign,
+    as_array,
+    as_arrays,
+    check_out,
+    deliver,
+    device_dtype,
+    is_foreign,
+)
 from .._array.dispatch import implements
 from .._array.elementwise import choose
+from .._array.host_choice import on_host
 from .._array.make import cast, contiguous, copy_of, warn
 from .._array.ufuncs import ufuncs
-from .._meta.dtypes import FLOAT64, INT64
+from .._meta.dtypes import FLOAT64, INT64, DType
 from .._meta.layout import Shape
 from . import reductions
 from .conversion import asnumpy
@@ -101,15 +111,15 @@ def _counts(rows: Array, skip_nan: bool) -> Any:
     return ufuncs.maximum(counts[None], 1)
 
 
-def _ranked(rows: Array, ranks: list[Any]) -> Array:
-    """`result[k, row]` is what sorting the row would put at `concatenate(ranks)[k, row]`.
+def _ranked(rows: Array, ranks: Any) -> Array:
+    """`result[k, row]` is what sorting the row would put at `ranks[k, row]`.
 
     A single column of ranks serves all rows.
     """
-    joined = as_array(numpy.concatenate(ranks), INT64, rows._storage.backend)
-    if can_select(rows, len(joined)):
-        return transpose(select_in_rows(rows, transpose(joined)))
-    return taken_along(transpose(sorted_rows(rows)), joined, 0)
+    ranks = as_array(ranks, INT64, rows._storage.backend)
+    if can_select(rows, len(ranks)):
+        return transpose(select_in_rows(rows, transpose(ranks)))
+    return taken_along(transpose(sorted_rows(rows)), ranks, 0)
 
 
 def _spoiled_by_nan(result: Array, largest: Array) -> Array:
@@ -123,7 +133,7 @@ def _median(a: Any, axis: Any, out: Any, keepdims: Any, skip_nan: bool) -> Any:
     if not rows.size:
         return deliver(_shaped(mean(rows, 1), (), a, axes, keepdims), out)
     counts = _counts(rows, skip_nan)
-    values = _ranked(rows, [(counts - 1) // 2, counts // 2, counts - 1])
+    values = _ranked(rows, numpy.concatenate([(counts - 1) // 2, counts // 2, counts - 1]))
     if isinstance(counts, Array):
         result: Array = choose(counts[0] % 2, values[0], mean(values[:2], 0))
     else:
@@ -150,12 +160,12 @@ def nanmedian(
     return _median(a, axis, out, keepdims, skip_nan=True)
 
 
-def _unweighted(rows: Array, q: numpy.ndarray, name: str, is_weak: bool, skip_nan: bool) -> Array:
-    """`result[k, row]` for a column `q`. If it `is_weak`, it has no say in the dtype."""
-    method = _METHODS["lower" if name == "linear" and q.dtype.kind == "i" else name]
-    counts = _counts(rows, skip_nan)
-    if not rows._storage.backend.has_float64:
-        counts = asnumpy(counts)  # positions in float32 would pick other elements
+def _places(method: _Method, q: numpy.ndarray, source: DType, is_weak: bool, counts: Any) -> Any:
+    """The ranks that the quantiles need, then that of the largest value, for rows of `counts`.
+
+    If two values of dtype `source` are blended, there follow the share of the upper, that of the
+    lower, and whether the upper is nearer. All are on the host if `counts` is.
+    """
     n = counts.astype(q.dtype)
     position = method.position(n, q)
     below = numpy.floor(position)
@@ -165,16 +175,32 @@ def _unweighted(rows: Array, q: numpy.ndarray, name: str, is_weak: bool, skip_na
         return numpy.where(position >= n - 1, counts - 1, inside)
 
     if method.blend is None:
-        values = _ranked(rows, [rank(below), counts - 1])
+        return (numpy.concatenate([rank(below), counts - 1]),)
+    ranks = numpy.concatenate([rank(below), rank(below + 1), counts - 1])
+    share = method.blend(position - below).astype(position.dtype)
+    dtype = numpy.result_type(source, 1.0 if is_weak else share.dtype)
+    return ranks, share.astype(dtype), (1 - share).astype(dtype), share >= 0.5
+
+
+def _unweighted(rows: Array, q: numpy.ndarray, name: str, is_weak: bool, skip_nan: bool) -> Array:
+    """`result[k, row]` for a column `q`. If it `is_weak`, it has no say in the dtype."""
+    method = _METHODS["lower" if name == "linear" and q.dtype.kind == "i" else name]
+    counts = _counts(rows, skip_nan)
+    find = functools.partial(_places, method, q, rows.dtype, is_weak)
+    if isinstance(counts, Array) and not rows._storage.backend.has_float64:
+        # Positions in float32 would pick other elements.
+        ranks, *blend = on_host("nanquantile", find, counts)
+    else:
+        ranks, *blend = find(counts)
+    if not blend:
+        values = _ranked(rows, ranks)
         return _spoiled_by_nan(copy_of(values[:-1], order="C"), values[-1])
-    values = contiguous(_ranked(rows, [rank(below), rank(below + 1), counts - 1]))
+    values, (up, down, is_upper_nearer) = contiguous(_ranked(rows, ranks)), blend
     lower, upper = values[: len(q)], values[len(q) : -1]
-    weight = method.blend(position - below).astype(position.dtype)
-    # From the nearer end, so that the result is monotonic and exact at both ends.
-    dtype = numpy.result_type(rows.dtype, 1.0 if is_weak else weight.dtype)
-    up, down = (w.astype(dtype) for w in (weight, 1 - weight))
     gap = upper - lower
-    return _spoiled_by_nan(choose(weight >= 0.5, upper - gap * down, lower + gap * up), values[-1])
+    # From the nearer end, so that the result is monotonic and exact at both ends.
+    result = choose(is_upper_nearer, upper - gap * down, lower + gap * up)
+    return _spoiled_by_nan(result, values[-1])
 
 
 def _weighted(rows: Array, weights: Array, q: numpy.ndarray, skip_nan: bool) -> Array:
@@ -226,6 +252,8 @@ def _define(name: str, whole: int, skip_nan: bool) -> Callable[..., Any]:
         if is_foreign(q):
             raise Foreign
         fractions, axes = _fractions(q, whole), _axes(a, axis)
+        if out is not None:
+            check_out(out)
         if given:
             weights = _checked_weights(given[0], a, None if axis is None else axes, method)
         if method not in _METHODS:

@@ -6,7 +6,7 @@ import numpy
 from numpy.lib.array_utils import normalize_axis_tuple
 
 from .._array.classes import Array
-from .._array.convert import as_array, as_arrays, deliver, device_dtype
+from .._array.convert import as_array, as_arrays, check_cast, deliver, device_dtype
 from .._array.dispatch import implements
 from .._array.make import array_or_scalar, cast, constant, copy_of, warn
 from .._array.precision import held
@@ -100,7 +100,9 @@ def cov(
     importances = _observation_weights("aweights", aweights, variables)
     given = [w for w in (frequencies, importances) if w is not None]
     weights = given[0] * given[1] if len(given) == 2 else next(iter(given), None)
-    centred = cast(variables - average(variables, 1, weights, keepdims=True), dtype)
+    means = average(variables, 1, weights, keepdims=True)
+    check_cast(means.dtype, dtype, "same_kind")
+    centred = cast(variables - means, dtype)
     freedom = variables.shape[1] - ddof
     if weights is not None:
         total = reductions.sum(weights)

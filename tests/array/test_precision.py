@@ -187,6 +187,18 @@ def test_quantiles_pick_numpys_elements():
     check(body, host)
 
 
+def test_the_hosts_part_in_a_quantile_is_counted(first_narrowing):
+    host = sample((2, 102), "f4")
+    host[0, :9] = math.nan
+    a = clarray.asarray(host)
+    with warnings.catch_warnings(action="error"), clarray.profile() as p:
+        clarray.quantile(a, 0.3, 1)
+        assert not p.fallbacks
+        got = clarray.nanquantile(a, 0.3, 1)
+    assert len(p.fallbacks) == 1
+    assert_same(got, numpy.nanquantile(host, 0.3, 1), ulps=1)
+
+
 def test_seeded_draws_are_numpys_narrowed(fallback_allowed):
     ours, theirs = clarray.random.default_rng(5), numpy.random.default_rng(5)
     for name in ("random", "standard_normal", "random"):

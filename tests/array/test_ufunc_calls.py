@@ -56,6 +56,8 @@ def test_result_dtypes(name):
         lambda np, a, b: (np.clip(a, -1, b), a.clip(max=1), np.clip(a, min=0), a.clip()),
         lambda np, a, b: np.clip(np.arange(5, dtype="u1"), -1, 300),
         lambda np, a, b: np.clip(a, -1, 1, out=np.zeros((3, 4)), where=b > 0),
+        lambda np, a, b: np.clip(a, -1, b, out=(np.zeros((3, 4)),), subok=False),
+        lambda np, a, b: np.clip(b[0, ...], -1, 1, out=..., signature=(b.dtype, None, None, None)),
         lambda np, a, b: (
             a.round(2),
             np.round(a * 99, -1),

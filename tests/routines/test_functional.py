@@ -14,6 +14,10 @@ def test_select_takes_the_first_match():
     check(lambda np, a: np.select(a > 0, a), sample((3, 4)))
 
 
+def test_a_default_of_select_wraps_into_the_dtype():
+    check(lambda np, a: np.select([a > 50], [a], -1), sample(9, "u1"))
+
+
 def test_piecewise():
     def body(np, x):
         pieces = [lambda x, k: x * k, 7, lambda x, k: -x]

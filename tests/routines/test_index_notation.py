@@ -20,6 +20,11 @@ def test_grids(key):
     check(lambda np: (np.mgrid[key], np.ogrid[key]))
 
 
+def test_an_axis_that_runs_the_wrong_way():
+    check(lambda np: (np.ogrid[3:0, :2], np.ogrid[3:0], np.mgrid[3:0]))
+    check_raises(lambda np: np.mgrid[3:0, :2])
+
+
 def test_joining():
     def body(np, a):
         return (

@@ -48,6 +48,10 @@ def test_options():
     check(body, holed((7, 5)), ulps=8)
 
 
+def test_a_wider_out_gets_all_its_digits():
+    check(lambda np, a: np.nanmean(a, 0, out=np.zeros(5)), holed((7, 5), "f4"), ulps=8)
+
+
 def test_positions():
     check(lambda np, a: (np.nanargmax(a), np.nanargmin(a, 0, keepdims=True)), holed((7, 5)))
 

@@ -134,6 +134,7 @@ def test_a_value_of_no_weight_is_never_chosen():
         lambda np, a: np.median(a, 2),
         lambda np, a: np.median(a, (0, 0)),
         lambda np, a: np.quantile(a, 1.5),
+        lambda np, a: np.quantile(a, 0.5, out=[0]),
         lambda np, a: np.quantile(a, numpy.nan),
         lambda np, a: np.percentile(a, [-1, 5]),
         lambda np, a: np.quantile(a, [[[0.5]]]),
@@ -152,3 +153,7 @@ def test_a_value_of_no_weight_is_never_chosen():
 @pytest.mark.filterwarnings("ignore:invalid value")
 def test_errors(body):
     check_raises(body, sample((3, 4)))
+
+
+def test_a_single_percentile_fills_its_out():
+    check(lambda np, a: np.percentile(a, 50, out=np.zeros(1)), sample(5))

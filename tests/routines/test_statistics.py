@@ -50,6 +50,7 @@ def test_corrcoef():
         lambda np, a: np.average(a, 0, [1, 2, 3]),
         lambda np, a: np.average(a, 0, [1, -1]),
         lambda np, a: np.cov(a[None]),
+        lambda np, a: np.cov(a, dtype=int),
         lambda np, a: np.cov(a, ddof=0.5),
         lambda np, a: np.cov(a, fweights=[1, 1, 0.5]),
         lambda np, a: np.cov(a, aweights=[1, 1]),
@@ -58,7 +59,3 @@ def test_corrcoef():
 )
 def test_errors(body):
     check_raises(body, sample((2, 3)))
-
-
-def test_a_single_percentile_fills_its_out():
-    check(lambda np, a: np.percentile(a, 50, out=np.zeros(1)), sample(5))

@@ -27,6 +27,11 @@ def test_take_into_out_and_from_odd_arrays():
     check(body, sample(3))
 
 
+def test_other_spellings_of_a_mode_or_an_index():
+    check(lambda np, a: [a.take([7], mode=m) for m in (b"wrap", 0, numpy.int64(1))], sample(3))
+    check(lambda np, a: a.take(a[1]), numpy.array([5, 2.5, 7]))
+
+
 @pytest.mark.parametrize("axis", [0, 1, -1])
 def test_take_along_axis(axis):
     a = sample((4, 5, 6))
