@@ -6,11 +6,12 @@ import sys
 from typing import Any
 
 from ._array.classes import Array
+from ._meta.layout import distinct_bytes
 
 
 def register_sizeof(sizeof: Any) -> None:
     """The `dask.sizeof` entry point. Without it, Dask would count only the Python object."""
-    sizeof.register(Array, lambda array: array._layout.distinct_bytes)
+    sizeof.register(Array, lambda array: distinct_bytes(array._layout))
 
 
 def _tokenize(array: Array) -> tuple[Any, ...]:

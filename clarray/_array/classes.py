@@ -24,10 +24,9 @@ from .host_classes import ArrayType
 class Array(View, Attached):
     """What arrays and scalars have in common."""
 
-    __slots__ = ("_base", "_writeable", "__weakref__")
+    __slots__ = ("__weakref__",)
 
     _base: "ndarray | None"
-    _writeable: bool
     # Above NumPy's array, so that Dask computes on mixed chunks here, and below its subclasses.
     __array_priority__ = 1.0
 

@@ -64,8 +64,9 @@ def backend_for(*values: Any) -> "Backend":
     backend = None
     for value in values:
         if isinstance(value, Array):
-            check_same_device(backend or value._storage.backend, value._storage.backend)
-            backend = value._storage.backend
+            backend = backend or value._storage.backend
+            if value._storage.backend is not backend:
+                check_same_device(backend, value._storage.backend)
     return backend or backend_of()
 
 
@@ -98,6 +99,9 @@ def as_array(value: Any, dtype: Any = None, backend: "Backend | None" = None) ->
 
 def as_arrays(*values: Any) -> list[Array]:
     """`as_array` of each, all on one device."""
+    if {*map(type, values)} == {ndarray}:
+        backend_for(*values)
+        return list(values)
     if any(map(is_foreign, values)):
         raise Foreign
     backend = backend_for(*values)

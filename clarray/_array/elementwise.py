@@ -15,7 +15,6 @@ from .._meta.operations import Operation, typed
 from .._runtime.devices import check_same_device
 from .classes import Array, ndarray
 from .convert import PYTHON_SCALARS, Foreign, HostData, as_array, backend_for, is_foreign
-from .make import wrap
 from .precision import held_operation
 
 if TYPE_CHECKING:
@@ -98,7 +97,7 @@ def compute(
     if not backend.has_float64:
         operation = held_operation(backend, operation)
     layout = _layout_of_result(operation, order, shape, *layouts_of(operands))
-    return wrap(defer(backend, operation, _arguments(backend, operation, operands), layout))
+    return defer(backend, operation, _arguments(backend, operation, operands), layout, ndarray)
 
 
 @lru_cache(maxsize=4096)

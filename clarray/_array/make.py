@@ -40,7 +40,7 @@ def wrap(storage: Storage, kind: Any = ndarray) -> Any:
 
 def view_of(array: Array, layout: Layout, shift: int = 0, writeable: bool = True) -> ndarray:
     """A view with `layout`, starting `shift` elements after `array` does."""
-    if isinstance(array, scalar):
+    if type(array) is not ndarray:  # a scalar
         array = copy_of(array)
     view = _new(ndarray)
     view._storage = array._storage
@@ -74,13 +74,15 @@ def constant(backend: "Backend", layout: Layout, value: Any) -> ndarray:
     """A pending array of one host value."""
     if not backend.has_float64:
         layout = strided(held(backend, layout.dtype), layout.shape, layout.strides)
-    return wrap(defer(backend, copy_as(layout.dtype), (scalar_bytes(value, layout.dtype),), layout))
+    return defer(
+        backend, copy_as(layout.dtype), (scalar_bytes(value, layout.dtype),), layout, ndarray
+    )
 
 
 def counting(backend: "Backend", shape: Shape, strides: Shape, start: int = 0) -> ndarray:
     """The pending int64 array whose element at an index is `start + dot(index, strides)`."""
     source = iota(strided(INT64, shape, strides), start)
-    return wrap(defer(backend, copy_as(INT64), (source,), dense(INT64, shape)))
+    return defer(backend, copy_as(INT64), (source,), dense(INT64, shape), ndarray)
 
 
 def gathered(source: Array, offsets: Array) -> ndarray:
@@ -91,13 +93,13 @@ def gathered(source: Array, offsets: Array) -> ndarray:
     check_same_device(source._storage.backend, offsets._storage.backend)
     layout = dense_like(offsets._layout, source.dtype)
     args = (table_of(source), node_of(offsets))
-    return wrap(defer(source._storage.backend, gather_of(source.dtype), args, layout))
+    return defer(source._storage.backend, gather_of(source.dtype), args, layout, ndarray)
 
 
 def rolled(array: Array, axis: int, shift: int) -> ndarray:
     """The pending roll by 0 < `shift` < the extent of `axis`."""
     layout = dense_like(array._layout, array.dtype)
-    return wrap(defer(array._storage.backend, *wrapped(array, axis, shift), layout))
+    return defer(array._storage.backend, *wrapped(array, axis, shift), layout, ndarray)
 
 
 def copy_of(array: Array, dtype: DType | None = None, order: str = "K") -> ndarray:
@@ -108,14 +110,14 @@ def copy_of(array: Array, dtype: DType | None = None, order: str = "K") -> ndarr
         dtype = held(array._storage.backend, dtype)
         warn_if_imaginary_is_lost(array._layout.dtype, dtype)
     layout = dense_like(array._layout, dtype, order)
-    return wrap(defer(array._storage.backend, copy_as(dtype), (node_of(array),), layout))
+    return defer(array._storage.backend, copy_as(dtype), (node_of(array),), layout, ndarray)
 
 
 def laid_out(array: Array, layout: Layout) -> Array:
     """`array` itself if it has the strides of the dense `layout`, else such a pending copy."""
     if array._layout.strides == layout.strides:
         return array
-    return wrap(defer(array._storage.backend, copy_as(layout.dtype), (node_of(array),), layout))
+    return defer(array._storage.backend, copy_as(layout.dtype), (node_of(array),), layout, ndarray)
 
 
 def cast(array: Array, dtype: DType) -> Array:
@@ -139,14 +141,12 @@ def stored(array: Array) -> Array:
 
 def as_scalar(array: Array) -> scalar:
     """A snapshot of a 0-d array. It keeps no large buffer alive."""
-    storage = defer(array._storage.backend, copy_as(array.dtype), (node_of(array),), _cell(array))
-    if any(n.layout.size > 1 or _is_large(n.buffer) for n in nodes_below(storage.node)):
-        force(storage)
-    return wrap(storage, SCALAR_CLASSES[array.dtype.kind])
-
-
-def _cell(array: Array) -> Layout:
-    return dense(array.dtype, ())
+    backend, dtype = array._storage.backend, array._layout.dtype
+    kind = SCALAR_CLASSES[dtype.kind]
+    result = defer(backend, copy_as(dtype), (node_of(array),), dense(dtype, ()), kind)
+    if any(n.layout.size > 1 or _is_large(n.buffer) for n in nodes_below(result._storage.node)):
+        force(result._storage)
+    return result
 
 
 def _is_large(buffer: Any) -> bool:

@@ -10,12 +10,13 @@ from .._meta.operations import TABLE
 from .classes import SCALAR_CLASSES, Array, ndarray
 from .convert import PYTHON_SCALARS, HostData, NeedsNumPy, is_foreign
 from .gateway import call_numpy
+from .short_path import Binary
 from .ufuncs import UFUNCS, ufunc
 
 _KNOWN = (Array, numpy.generic, list, tuple, range, *PYTHON_SCALARS)
 
 
-def _with_any_operand(function: ufunc, python: Callable[..., Any]) -> Callable[[Any, Any], Any]:
+def _with_any_operand(function: ufunc, python: Callable[..., Any]) -> Binary:
     """The operator `python`, for operands that the short path does not know."""
 
     def apply(a: Any, b: Any) -> Any:
@@ -39,45 +40,31 @@ def _wraps_arrays(other: Any) -> bool:
     return not hosted and is_foreign(other) and hasattr(other, "__array_ufunc__")
 
 
-def _in_place(function: ufunc, python: Callable[..., Any]) -> Callable[[Any, Any], Any]:
-    short = function._short.binary
-
-    def apply(self: Any, other: Any) -> Any:
+def _in_place(function: ufunc, python: Callable[..., Any]) -> Binary:
+    def in_full(self: Any, other: Any) -> Any:
         if function.__name__ not in TABLE:
             return function(self, other, out=self)
-        if short(self, other, True) is not None:
-            return self
         try:
             return function._apply(self, other, out=self)
         except NeedsNumPy as signal:
             reason = type(signal)
         return call_numpy(function.__name__, python, (self, other), {}, reason)
 
-    return apply
+    return function._short.operator(in_full, in_place=True)
 
 
 def _unary_operator(function: ufunc) -> Callable[[Any], Any]:
     return lambda self: function(self)
 
 
-def _binary_operators(name: str, function: ufunc) -> tuple[Callable[[Any, Any], Any], ...]:
+def _binary_operators(name: str, function: ufunc) -> tuple[Binary, ...]:
     """The operator, and its reflection."""
-    short = function._short.binary
     python = divmod if name == "divmod" else getattr(operator, f"__{name}__")
     full = _with_any_operand(function, python)
-
-    def forward(self: Any, other: Any) -> Any:
-        result = short(self, other)
-        return full(self, other) if result is None else result
-
-    def reflected(self: Any, other: Any) -> Any:
-        result = short(other, self)
-        return full(other, self) if result is None else result
-
-    return forward, reflected
+    return function._short.operator(full), function._short.operator(full, swapped=True)
 
 
-def _power(general: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
+def _power(general: Binary) -> Binary:
     """NumPy's `**` takes three exponents to other ufuncs, which differ on some special values."""
     simple = {(int, 2): numpy.square, (int, -1): numpy.reciprocal, (float, 0.5): numpy.sqrt}
 
@@ -108,7 +95,7 @@ def _attach() -> None:
         setattr(SCALAR_CLASSES["i"], name, _leaving_sequences(getattr(Array, name)))
 
 
-def _leaving_sequences(multiply: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
+def _leaving_sequences(multiply: Binary) -> Binary:
     """A sequence times an integer scalar is the sequence repeated."""
     sequences = (list, tuple, str, bytes)
     return lambda self, x: NotImplemented if isinstance(x, sequences) else multiply(self, x)

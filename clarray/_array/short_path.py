@@ -1,7 +1,8 @@
 """Recording an ordinary operation quickly, which is most of the host's time in a loop.
 
 Each ufunc remembers, for the layouts and scalar types that it has met, the operation and the
-layout of the result. A call that needs anything more gives None here and takes the full path.
+layout of the result. A call that needs anything more takes the full path: functions here give
+None for it, and operators pass it on.
 """
 
 from collections.abc import Callable
@@ -21,8 +22,9 @@ from .._meta.operations import TABLE, Operation, typed
 from .classes import SCALAR_CLASSES, ndarray
 from .convert import PYTHON_SCALARS
 from .elementwise import resolve
-from .make import wrap
 from .precision import any_device_lacks_float64, held_operation
+
+Binary = Callable[[Any, Any], Any]
 
 # Powers that NumPy computes with a simpler operation.
 SIMPLE_POWERS = {2: "square", 0.5: "sqrt", -1: "reciprocal", 1: "positive"}
@@ -39,8 +41,9 @@ _SCALAR_TYPES: dict[type, Any] = {
 class _Rule:
     operation: Operation
     layout: Layout
-    result_class: type
+    kind: Any  # the class of the result
     pack: Callable[[Any], bytes] | None  # for the operand that is a host scalar
+    fits_first: bool  # whether the first operand has the result's shape and dtype
 
 
 def _brings_in_double(operation: Operation, layouts: list[Layout]) -> bool:
@@ -48,53 +51,66 @@ def _brings_in_double(operation: Operation, layouts: list[Layout]) -> bool:
     return uses_double and not any(layout.dtype in SINGLE_OF for layout in layouts)
 
 
+def _give_up(a: Any, b: Any) -> None:
+    return None
+
+
 class ShortPath:
     def __init__(self, original: numpy.ufunc) -> None:
         self._original = original
         self._rules: dict[Any, _Rule | None] = {}
+        self.binary = self.operator(_give_up)
 
     def unary(self, x: Any) -> Any:
         if type(x) not in _ARRAY_CLASSES or trapped_errors():
             return None
         rule = self._rules.get(x._layout) or self._learn(x._layout, (x._layout,), x)
         # A 0-d array may be a view, whose buffer the scalar result must not keep alive.
-        if rule is None or (rule.result_class is not ndarray and type(x) is ndarray):
+        if rule is None or (rule.kind is not ndarray and type(x) is ndarray):
             return None
-        storage = defer(x._storage.backend, rule.operation, (node_of(x),), rule.layout)
-        return wrap(storage, rule.result_class)
+        return defer(x._storage.backend, rule.operation, (node_of(x),), rule.layout, rule.kind)
 
-    def binary(self, a: Any, b: Any, in_place: bool = False) -> Any:
-        key: tuple[Any, Any]
-        if type(a) not in _ARRAY_CLASSES:
-            if type(b) not in _ARRAY_CLASSES:
-                return None
-            array, key = b, (type(a), b._layout)
-        elif type(b) not in _ARRAY_CLASSES:
-            array, key = a, (a._layout, type(b))
-        elif a._storage.backend is b._storage.backend:
-            array, key = a, (a._layout, b._layout)
-        else:
-            return None
-        rule = self._rules.get(key) or self._learn(key, key, array)
-        if rule is None or trapped_errors():
-            return None
-        pack, layout = rule.pack, rule.layout
-        args: tuple[Any, Any]
-        try:
-            if pack is None:
-                args = node_of(a), node_of(b)
+    def operator(self, otherwise: Binary, swapped: bool = False, in_place: bool = False) -> Binary:
+        """A function of two operands, which hands those without a rule to `otherwise`."""
+        find, learn = self._rules.get, self._learn
+
+        def apply(a: Any, b: Any, /) -> Any:
+            if swapped:
+                a, b = b, a
+            key: tuple[Any, Any]
+            if type(a) not in _ARRAY_CLASSES:
+                if type(b) not in _ARRAY_CLASSES:
+                    return otherwise(a, b)
+                array, key = b, (type(a), b._layout)
+            elif type(b) not in _ARRAY_CLASSES:
+                array, key = a, (a._layout, type(b))
+            elif a._storage.backend is b._storage.backend:
+                array, key = a, (a._layout, b._layout)
             else:
-                args = (node_of(a), pack(b)) if array is a else (pack(a), node_of(b))
-        except PACKING_ERRORS:
-            return None
-        if in_place:
-            if not a._writeable or layout.shape != key[0].shape or layout.dtype != key[0].dtype:
-                return None
-            update(a, rule.operation, args)
-            return a
-        if rule.result_class is not ndarray and ndarray in (type(a), type(b)):
-            return None
-        return wrap(defer(array._storage.backend, rule.operation, args, layout), rule.result_class)
+                return otherwise(a, b)
+            rule = find(key) or learn(key, key, array)
+            if rule is None or trapped_errors():
+                return otherwise(a, b)
+            args: tuple[Any, Any] | None
+            try:
+                if (pack := rule.pack) is None:
+                    args = node_of(a), node_of(b)
+                else:
+                    args = (node_of(a), pack(b)) if array is a else (pack(a), node_of(b))
+            except PACKING_ERRORS:
+                args = None
+            if args is None:
+                return otherwise(a, b)
+            if in_place:
+                if not (rule.fits_first and a._writeable):
+                    return otherwise(a, b)
+                update(a, rule.operation, args)
+                return a
+            if rule.kind is not ndarray and ndarray in (type(a), type(b)):
+                return otherwise(a, b)
+            return defer(array._storage.backend, rule.operation, args, rule.layout, rule.kind)
+
+        return apply
 
     def _learn(self, key: Any, operands: tuple[Any, ...], array: Any) -> _Rule | None:
         """`operands` has each array's Layout, and the class of anything else.
@@ -124,6 +140,7 @@ class ShortPath:
                 result_layout(operation.output, shape, layouts),
                 ndarray if shape else SCALAR_CLASSES[output.kind],
                 scalar_packer(scalars[0]) if scalars else None,
+                (layouts[0].shape, layouts[0].dtype) == (shape, operation.output),
             )
         if len(self._rules) >= _MAX_RULES:
             self._rules.clear()
@@ -134,12 +151,19 @@ class ShortPath:
 class PowerShortPath(ShortPath):
     """What a power computes can depend on the exponent's value, and one of integers can fail."""
 
-    def binary(self, a: Any, b: Any, in_place: bool = False) -> Any:
-        if type(a) not in _ARRAY_CLASSES or a._layout.dtype.kind != "f":
-            return None
-        if type(b) in _ARRAY_CLASSES or (type(b) in _SCALAR_TYPES and b not in SIMPLE_POWERS):
-            return super().binary(a, b, in_place)
-        return None
+    def operator(self, otherwise: Binary, swapped: bool = False, in_place: bool = False) -> Binary:
+        general = super().operator(otherwise, in_place=in_place)
+
+        def apply(a: Any, b: Any, /) -> Any:
+            if swapped:
+                a, b = b, a
+            if type(a) not in _ARRAY_CLASSES or a._layout.dtype.kind != "f":
+                return otherwise(a, b)
+            if type(b) in _ARRAY_CLASSES or (type(b) in _SCALAR_TYPES and b not in SIMPLE_POWERS):
+                return general(a, b)
+            return otherwise(a, b)
+
+        return apply
 
 
 def short_ternary(name: str, a: Any, b: Any, c: Any) -> Any:
@@ -160,7 +184,7 @@ def short_ternary(name: str, a: Any, b: Any, c: Any) -> Any:
         third = node_of(c) if type(c) is ndarray else pack(c)
     except PACKING_ERRORS:
         return None
-    return wrap(defer(backend, operation, (node_of(a), second, third), layout))
+    return defer(backend, operation, (node_of(a), second, third), layout, ndarray)
 
 
 @lru_cache(maxsize=_MAX_RULES)

@@ -1,7 +1,10 @@
-"""Recording operations, and the bounds on how much may stay pending."""
+"""Recording operations, and the bounds on how much may stay pending.
+
+`defer` and `record` run for every operation, so they fill in their objects without further calls.
+"""
 
 from itertools import count
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 from weakref import ref
 
 from .._meta.layout import Layout
@@ -9,7 +12,7 @@ from .._meta.operations import Operation
 from .._meta.settings import settings
 from .._runtime.devices import lock
 from .evaluate import store
-from .graph import LIGHT, VIEW, Node, Storage, live_pending, new_node, nodes_below, pending
+from .graph import LIGHT, VIEW, Node, Storage, View, live_pending, nobody, nodes_below, pending
 from .promises import promises
 from .reclaim import bytes_of, orphans
 from .rows import keep, keep_all
@@ -21,23 +24,35 @@ MAX_NODES = 100
 _MAX_PENDING = 64
 _REVIEW_EVERY_VALUES = 256
 
+Kind = TypeVar("Kind", bound=View)
+
+_new = object.__new__
 _serials = count()
 
 
 def defer(
-    backend: "Backend", operation: Operation, args: tuple[Any, ...], layout: Layout
-) -> Storage:
-    """The Storage of a new array, whose value is pending."""
-    node = record(backend, operation, args, layout)
+    backend: "Backend",
+    operation: Operation,
+    args: tuple[Any, ...],
+    layout: Layout,
+    kind: type[Kind],
+) -> Kind:
+    """A new array of the class `kind`, whose value is pending."""
     storage = Storage()
-    storage.node = node
+    storage.node = node = record(backend, operation, args, layout)
     storage.backend = backend
     if settings.fusion and not backend.pool.shared:
         node.owner = owner = ref(storage)
         pending.append(owner)
     else:
         replace_value(storage, node)
-    return storage
+    array = _new(kind)
+    array._storage = storage
+    array._layout = layout
+    array._offset = 0
+    array._base = None
+    array._writeable = True
+    return array
 
 
 def replace_value(storage: Storage, node: Node) -> None:
@@ -73,7 +88,16 @@ def record(backend: "Backend", operation: Operation, args: tuple[Any, ...], layo
             weight += arg.weight
             if arg.oldest < oldest:
                 oldest = arg.oldest
-    node = new_node(operation, args, layout, weight, oldest)
+    node = Node()
+    node.operation = operation
+    node.args = args
+    node.layout = layout
+    node.offset = 0
+    node.buffer = None
+    node.owner = nobody
+    node.weight = weight
+    node.oldest = oldest
+    node.computed = False
     # Both are upper bounds on the number of Nodes: the first is close for a tree, and the second
     # for a recurrence.
     if weight > MAX_NODES and serial - oldest > MAX_NODES:

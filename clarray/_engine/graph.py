@@ -17,11 +17,12 @@ A scalar is `bytes`. A Node with arguments is pending; once stored, it turns int
 """
 
 from collections.abc import Callable
+from operator import call
 from typing import TYPE_CHECKING, Any
 from weakref import ref
 
 from .._meta.dtypes import DEVICE_DTYPES
-from .._meta.layout import Layout
+from .._meta.layout import Layout, distinct_bytes
 from .._meta.operations import Operation, typed
 
 if TYPE_CHECKING:
@@ -40,7 +41,7 @@ def nobody() -> None:
 
 
 class Node:
-    """Made by `new_node`, since an `__init__` would slow down every recorded operation."""
+    """Made by `new_node` and `record`: an `__init__` would slow down every recorded operation."""
 
     __slots__ = (
         "operation", "args", "layout", "offset", "buffer", "owner", "weight", "oldest", "computed"
@@ -103,11 +104,13 @@ def storage_of(node: Node, backend: "Backend") -> Storage:
 class View:
     """The base class of arrays."""
 
-    __slots__ = ("_storage", "_layout", "_offset")
+    __slots__ = ("_storage", "_layout", "_offset", "_base", "_writeable")
 
     _storage: Storage
     _layout: Layout
     _offset: int
+    _base: Any  # the array that owns the Storage, unless this one does
+    _writeable: bool
 
 
 # The Storages that were given a pending Node, oldest first. Many are dead or stored by now.
@@ -121,10 +124,11 @@ def live_pending() -> dict[Storage, Node]:
     that value dies or is replaced, so this finds the one Node or the other.
     """
     live, count = {}, 0
-    for reference in pending:
-        count += 1
-        if (storage := reference()) and (node := storage.node).args:
-            live[storage] = node
+    while newer := pending[count:]:
+        count += len(newer)
+        for storage in filter(None, map(call, newer)):
+            if (node := storage.node).args:
+                live[storage] = node
     pending[:count] = map(ref, live)
     return live
 
@@ -137,7 +141,7 @@ def leaf(buffer: "Buffer", layout: Layout, offset: int = 0) -> Node:
 
 
 def new_leaf(backend: "Backend", layout: Layout) -> Node:
-    return leaf(backend.allocate(layout.size * layout.dtype.itemsize), layout)
+    return leaf(backend.allocate(layout.nbytes), layout)
 
 
 def iota(layout: Layout, offset: int = 0) -> Node:
@@ -179,5 +183,9 @@ def worth_storing(node: Node) -> bool:
     """False for a light value made of less memory than it would fill, such as an outer sum."""
     if node.weight > LIGHT:
         return True
-    leaves = {(n.buffer, n.layout, n.offset) for n in nodes_below(node) if n.buffer is not None}
-    return sum(layout.distinct_bytes for _, layout, _ in leaves) >= node.layout.nbytes
+    leaves = {
+        (n.buffer, n.layout, n.offset): distinct_bytes(n.layout)
+        for n in nodes_below(node)
+        if n.buffer is not None
+    }
+    return sum(leaves.values()) >= node.layout.nbytes

@@ -10,7 +10,20 @@ from .._runtime.devices import lock
 from .._runtime.limits import plan_cache, replanned
 from .access import readable
 from .evaluate import copy_node, prepare, store, untangle
-from .graph import LOAD, Node, Storage, View, iota, leaf, new_leaf, new_node, node_of, storage_of
+from .graph import (
+    LOAD,
+    VIEW,
+    Node,
+    Storage,
+    View,
+    iota,
+    leaf,
+    new_leaf,
+    new_node,
+    node_of,
+    nodes_below,
+    storage_of,
+)
 from .keeping import mark_stored, values_to_keep
 from .plans.common import GPU_ACCESS_BYTES, MAX_PLANS, SMALL
 from .plans.reduction import Passes, plan_reduction
@@ -124,7 +137,7 @@ def _may_wait(
 def _promised(backend: "Backend", root: Node, axes: Shape, reducer: Reducer, order: Shape) -> Node:
     if len(promises) >= _MAX_PROMISES:
         keep(promises[0])
-    if root.args[0].args:
+    if VIEW in [node.operation for node in nodes_below(root)]:
         untangle(backend, (root,), root.layout)
     result = new_leaf(backend, dense(reducer.result, root.layout.shape[:-1]))
     run_alone = partial(_run, backend, axes, reducer, order, result.buffer)

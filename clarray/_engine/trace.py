@@ -37,7 +37,7 @@ class Trace:
         numbers: dict[Any, int] = {}
         self.roots: tuple[int, ...] = ()
         for root in roots:
-            self.roots += (numbers[root] if root in numbers else self._visit(root, steps, numbers),)
+            self.roots += (self._visit(root, steps, numbers),)
         self.steps = tuple(steps)
 
     def fits(self, backend: "Backend", domain: Layout) -> bool:
@@ -51,19 +51,29 @@ class Trace:
         return operands <= _MAX_OPERANDS and needed <= backend.parameter_bytes
 
     def _visit(self, node: Node, steps: list[Step], numbers: dict[Any, int]) -> int:
+        if node in numbers:
+            return numbers[node]
         args = node.args
-        if not args or node.operation is VIEW:
+        step: Step
+        if len(args) == 2:  # most operations, for which the loop below would be slower
+            a, b = args
+            step = (
+                node.operation,
+                SCALAR if type(a) is bytes else self._visit(a, steps, numbers),
+                SCALAR if type(b) is bytes else self._visit(b, steps, numbers),
+            )
+            if type(a) is bytes:
+                self.scalars.append(a)
+            if type(b) is bytes:
+                self.scalars.append(b)
+        elif not args or node.operation is VIEW:
             return self._visit_source(node, steps, numbers)
-        step: Step = (node.operation,)
-        scalars: tuple[bytes, ...] = ()
-        for arg in args:
-            if type(arg) is bytes:
-                scalars += (arg,)
-                step += (SCALAR,)
-            else:
-                step += (numbers[arg] if arg in numbers else self._visit(arg, steps, numbers),)
-        if scalars:
-            self.scalars += scalars
+        else:
+            step = (node.operation,)
+            for arg in args:
+                step += (SCALAR if type(arg) is bytes else self._visit(arg, steps, numbers),)
+            if SCALAR in step:
+                self.scalars += [arg for arg in args if type(arg) is bytes]
         if node.computed and worth_storing(node):
             self.repeats_work = True
         number = numbers[node] = len(steps)

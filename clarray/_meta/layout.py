@@ -23,7 +23,9 @@ class Layout:
     different objects may still be equal: `is` may pick a fast path but never decides a result.
     """
 
-    __slots__ = ("c_contiguous", "dtype", "f_contiguous", "ndim", "shape", "size", "strides")
+    __slots__ = (
+        "dtype", "shape", "strides", "ndim", "size", "nbytes", "c_contiguous", "f_contiguous"
+    )  # fmt: skip
 
     def __init__(self, dtype: DType, shape: Shape, strides: Shape) -> None:
         if len(shape) > MAX_RANK:
@@ -36,21 +38,12 @@ class Layout:
         self.strides = strides
         self.ndim = len(shape)
         self.size = math.prod(shape)
+        self.nbytes = self.size * dtype.itemsize
         self.c_contiguous = not self.size or _is_packed(shape[::-1], strides[::-1])
         self.f_contiguous = not self.size or _is_packed(shape, strides)
 
     def __repr__(self) -> str:
         return f"Layout({self.dtype}, {self.shape}, {self.strides})"
-
-    @property
-    def nbytes(self) -> int:
-        return self.size * self.dtype.itemsize
-
-    @property
-    def distinct_bytes(self) -> int:
-        """The bytes that a pass over the array reads: broadcast axes count once."""
-        extents = (n for n, stride in zip(self.shape, self.strides, strict=True) if stride)
-        return math.prod(extents) * self.dtype.itemsize
 
     def reach(self) -> tuple[int, int]:
         """The lowest and the highest element, relative to the first."""
@@ -95,6 +88,13 @@ def dense(dtype: DType, shape: Shape, order: Shape | None = None) -> Layout:
             "possible size."
         )
     return strided(dtype, shape, (0,) * len(shape) if 0 in shape else tuple(strides))
+
+
+@lru_cache(maxsize=4096)
+def distinct_bytes(layout: Layout) -> int:
+    """The bytes that a pass over the array reads: broadcast axes count once."""
+    extents = (n for n, stride in zip(layout.shape, layout.strides, strict=True) if stride)
+    return math.prod(extents) * layout.dtype.itemsize
 
 
 def index_dtype(largest: int) -> DType:

@@ -206,6 +206,7 @@ class Operation:
 typed = cache(Operation)
 
 
+@cache
 def copy_as(dtype: DType) -> Operation:
     return typed("_copy", (dtype,), dtype)
 

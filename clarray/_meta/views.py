@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 import numpy
+from numpy.lib.array_utils import normalize_axis_tuple
 from numpy.lib.stride_tricks import as_strided
 
 from .layout import (
@@ -128,6 +129,9 @@ def reshape_layout(layout: Layout, shape: Shape) -> Layout | None:
 
 @lru_cache(maxsize=2048)
 def permute_layout(layout: Layout, axes: Shape) -> Layout:
+    if len(axes) != layout.ndim:
+        raise ValueError("axes don't match array")
+    axes = normalize_axis_tuple(axes, layout.ndim)
     shape = tuple([layout.shape[axis] for axis in axes])
     return strided(layout.dtype, shape, tuple([layout.strides[axis] for axis in axes]))
 

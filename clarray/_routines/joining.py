@@ -2,19 +2,20 @@
 
 import functools
 import itertools
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy
 from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 
-from .._array.classes import Array
+from .._array.classes import Array, ndarray
 from .._array.convert import as_array, as_arrays, check_cast, copy_into, deliver, device_dtype
 from .._array.dispatch import implements
-from .._array.make import allocate, copy_of, rolled, stored, warn_if_imaginary_is_lost
+from .._array.make import allocate, copy_of, rolled, stored, view_of, warn_if_imaginary_is_lost
 from .._engine.access import fill_together
 from .._engine.graph import node_of
 from .._engine.plans.common import SMALL
-from .._meta.layout import Layout, Shape, broadcast_shapes, common_order
+from .._meta.dtypes import DType
+from .._meta.layout import Layout, Shape, broadcast_shapes, common_order, strided
 from .creation import empty_like
 from .shapes import atleast_1d, atleast_2d, atleast_3d, expand_dims, ravel, reshape
 
@@ -53,30 +54,47 @@ def concatenate(
         raise ValueError("need at least one array to concatenate")
     if axis is None:
         pieces, axis = [ravel(piece) for piece in pieces], 0
-    first = pieces[0]
-    if not first.ndim:
+    layouts = [piece._layout for piece in pieces]
+    if not layouts[0].ndim:
         raise ValueError("zero-dimensional arrays cannot be concatenated")
-    axis = normalize_axis_index(axis, first.ndim)
-    for index, piece in enumerate(pieces):
-        _check_fit(first, piece, index, axis)
-
-    dtypes = {piece.dtype for piece in pieces}
+    axis, backend = normalize_axis_index(axis, layouts[0].ndim), pieces[0]._storage.backend
     dtype = getattr(out, "dtype", dtype)
-    dtype = numpy.result_type(*dtypes) if dtype is None else device_dtype(dtype)
+    joint = _joint(axis, None if dtype is None else device_dtype(dtype), casting, *layouts)
+    result = allocate(backend, joint.dtype, joint.shape, joint.order)
+    whole = result._layout
+    for batch in joint.batches:
+        part = strided(whole.dtype, layouts[batch[0]].shape, whole.strides)
+        targets = [view_of(result, part, joint.starts[k] * whole.strides[axis]) for k in batch]
+        _fill(targets, pieces[batch.start : batch.stop])
+    return deliver(result, out)
+
+
+class _Joint(NamedTuple):
+    """What a concatenation makes of its pieces' layouts."""
+
+    dtype: DType
+    shape: Shape
+    order: Shape
+    starts: list[int]  # of the pieces, along the axis
+    batches: list[range]  # of neighbouring pieces with one shape
+
+
+@functools.lru_cache(maxsize=64)
+def _joint(axis: int, dtype: DType | None, casting: Any, *layouts: Layout) -> _Joint:
+    first = layouts[0]
+    for index, layout in enumerate(layouts):
+        _check_fit(first, layout, index, axis)
+    dtypes = {layout.dtype for layout in layouts}
+    dtype = numpy.result_type(*dtypes) if dtype is None else dtype
     for source in dtypes:
         check_cast(source, dtype, casting)
-    ends = list(itertools.accumulate(piece.shape[axis] for piece in pieces))
-    shape = (*first.shape[:axis], ends[-1], *first.shape[axis + 1 :])
-    order = _joined_order({piece._layout for piece in pieces}, first.ndim)
-    result = allocate(first._storage.backend, dtype, shape, order)
-    parts = [
-        (result[along(axis, slice(end - piece.shape[axis], end))], piece)
-        for piece, end in zip(pieces, ends, strict=True)
-    ]
-    for _, alike in itertools.groupby(parts, lambda part: part[1].shape):
+    *starts, end = itertools.accumulate((layout.shape[axis] for layout in layouts), initial=0)
+    batches = []
+    for _, alike in itertools.groupby(range(len(layouts)), lambda k: layouts[k].shape):
         while batch := list(itertools.islice(alike, _PIECES_PER_KERNEL)):
-            _fill(batch)
-    return deliver(result, out)
+            batches.append(range(batch[0], batch[-1] + 1))
+    shape = (*first.shape[:axis], end, *first.shape[axis + 1 :])
+    return _Joint(dtype, shape, _joined_order(set(layouts), first.ndim), starts, batches)
 
 
 def _joined_order(layouts: set[Layout], ndim: int) -> Shape:
@@ -88,18 +106,18 @@ def _joined_order(layouts: set[Layout], ndim: int) -> Shape:
     return tuple([ndim - 1 - axis for axis in reversed(common_order(mirrored))])
 
 
-def _fill(parts: list[tuple[Array, Array]]) -> None:
+def _fill(targets: list[ndarray], pieces: list[Array]) -> None:
     """Large pieces of one shape share a kernel, which reads their common operands once."""
-    if len(parts) == 1 or parts[0][1].size <= SMALL:
-        for target, piece in parts:
+    if len(pieces) == 1 or pieces[0]._layout.size <= SMALL:
+        for target, piece in zip(targets, pieces, strict=True):
             copy_into(target, piece)
         return
-    for target, piece in parts:
-        warn_if_imaginary_is_lost(piece.dtype, target.dtype)
-    fill_together([target for target, _ in parts], tuple([node_of(piece) for _, piece in parts]))
+    for piece in pieces:
+        warn_if_imaginary_is_lost(piece._layout.dtype, targets[0]._layout.dtype)
+    fill_together(targets, tuple(map(node_of, pieces)))
 
 
-def _check_fit(first: Array, piece: Array, index: int, axis: int) -> None:
+def _check_fit(first: Layout, piece: Layout, index: int, axis: int) -> None:
     if piece.ndim != first.ndim:
         raise ValueError(
             "all the input arrays must have same number of dimensions, but the array at index 0 "
@@ -164,7 +182,7 @@ def roll(a: Any, shift: Any, axis: Any = None) -> Array:
     shifts = (_shifts if is_plain else _shifts.__wrapped__)(a._layout.shape, shift, axis)
     if not any(shifts):
         return copy_of(a)
-    if a.size > SMALL:
+    if a._layout.size > SMALL:
         for k, amount in enumerate(shifts):
             a = rolled(a, k, amount) if amount else a
         return a

@@ -9,7 +9,7 @@ import numpy
 from .._array.classes import Array, ndarray
 from .._array.convert import PYTHON_SCALARS, as_array, check_cast
 from .._array.elementwise import choose, compute
-from .._array.make import cast, copy_of, counting, from_host, gathered, wrap
+from .._array.make import cast, copy_of, counting, from_host, gathered
 from .._engine.defer import defer
 from .._engine.graph import node_of
 from .._engine.launch import KernelFile, Written
@@ -182,10 +182,10 @@ def all_offsets(selection: Selection) -> Array:
     moving = tuple(n if stride else 1 for n, stride in zip(shape, strides, strict=True))
     if any(n > 1 for n in moving):
         args = node_of(offsets), node_of(counting(backend, moving, strides))
-        return wrap(defer(backend, typed("add", (INT64, INT64), INT64), args, layout))
+        return defer(backend, typed("add", (INT64, INT64), INT64), args, layout, ndarray)
     if offsets._layout is layout:
         return offsets
-    return wrap(defer(backend, copy_as(INT64), (node_of(offsets),), layout))
+    return defer(backend, copy_as(INT64), (node_of(offsets),), layout, ndarray)
 
 
 def gather(source: Array, selection: Selection) -> Array:

@@ -80,10 +80,7 @@ def transpose(a: Any, axes: Any = None) -> ndarray:
         return _same_scalar(a)
     if axes is None:
         return view_of(a, permute_layout(a._layout, fortran_order(a.ndim)))
-    axes = as_integers(axes)
-    if len(axes) != a.ndim:
-        raise ValueError("axes don't match array")
-    return view_of(a, permute_layout(a._layout, normalize_axis_tuple(axes, a.ndim)))
+    return view_of(a, permute_layout(a._layout, as_integers(axes)))
 
 
 @implements("ndarray.transpose")

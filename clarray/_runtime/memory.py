@@ -9,7 +9,7 @@ Python delivers Ctrl-C at calls and loops. So none comes between moving a handle
 import gc
 from collections import OrderedDict, deque
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 import pyopencl
@@ -40,6 +40,7 @@ class Buffer:
         self.promise: Any = None
 
 
+@lru_cache(maxsize=1024)
 def size_class(nbytes: int) -> int:
     """`nbytes` rounded up by at most an eighth, so that similar sizes reuse each other's memory."""
     if nbytes <= _SMALLEST:
@@ -75,9 +76,14 @@ class Pool:
         self.is_crowded = False
 
     def allocate(self, nbytes: int) -> Buffer:
-        if self._returned:
+        size, returned = size_class(nbytes), self._returned
+        if returned:
+            if returned[0][0] == size:  # as in most loops; it still counts as in use
+                buffer = Buffer(returned[0][1], size)
+                buffer.__del__ = partial(returned.append, returned[0])
+                del returned[0]
+                return buffer
             self._collect()
-        size = size_class(nbytes)
         in_use = self.held_bytes - self.idle_bytes
         if in_use + size > self._reviewed_bytes + _GROWTH:
             self.has_grown = True
@@ -86,7 +92,7 @@ class Pool:
             self._reviewed_bytes = 2 * (in_use + size)
         idle = self._idle.get(size) or self._stock(size, nbytes)
         buffer = Buffer(idle[-1], size)
-        buffer.__del__ = partial(self._returned.append, (size, idle[-1]))
+        buffer.__del__ = partial(returned.append, (size, idle[-1]))
         del idle[-1]
         self.idle_bytes -= size
         return buffer
