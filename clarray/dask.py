@@ -15,6 +15,7 @@ import clarray as _clarray
 from ._array.classes import SCALAR_CLASSES as _SCALAR_CLASSES
 from ._array.dispatch import routine as _routine
 from ._dask_hooks import register_sizeof as _register_sizeof
+from ._runtime.devices import find_device as _find_device
 from .random import RandomState as _RandomState
 
 __all__ = ["local_cluster"]
@@ -30,12 +31,12 @@ def local_cluster(devices: _Any = None, **options: _Any) -> _Any:
     """
     import distributed
 
-    from ._runtime.devices import find_device
-
     if devices is None:
         devices = [d for d in _clarray.devices() if d.kind == "gpu"] or _clarray.devices()[:1]
+    elif isinstance(devices, str):  # one name, not a list of letters
+        devices = [devices]
     workers = {}
-    for number, device in enumerate(map(find_device, devices)):
+    for number, device in enumerate(map(_find_device, devices)):
         environment = {**options.get("env", {}), "CLARRAY_DEVICE": str(device.index)}
         settings = {"nthreads": 1, "host": "127.0.0.1", **options, "env": environment}
         workers[number] = {"cls": distributed.Nanny, "options": settings}

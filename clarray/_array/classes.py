@@ -225,3 +225,6 @@ SCALAR_CLASSES: dict[str, type[scalar]] = {
     "f": real_scalar,
     "c": complex_scalar,
 }
+# `clarray` does not export these classes, so tell pickle the way from there. Dask pickles them.
+for _kind in SCALAR_CLASSES.values():
+    _kind.__qualname__ = f"_array.classes.{_kind.__name__}"

@@ -1,10 +1,7 @@
 import os
 import signal
-import subprocess
-import sys
 import time
 import tomllib
-from pathlib import Path
 
 import dask
 import dask.array as da
@@ -14,9 +11,9 @@ import pytest
 
 import clarray
 import clarray.dask
+from tests.processes import ROOT, output_of, python
 from tests.support import assert_same, sample
 
-ROOT = Path(__file__).parents[2]
 HOST = sample((12, 12))
 
 
@@ -86,8 +83,13 @@ def test_dask_finds_the_entry_points_by_itself(tmp_path):
         "with dask.config.set({'array.backend': 'clarray'}): x = da.ones(3).compute()\n"
         "assert type(x).__module__ == 'clarray' and dask.sizeof.sizeof(x.copy()) == 24"
     )
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, [tmp_path, *sys.path]))}
-    subprocess.run([sys.executable, "-c", program], check=True, env=environment)
+    output_of(python("-c", program, PYTHONPATH=str(tmp_path)))
+
+
+def test_a_cluster_takes_a_name_as_one_device(monkeypatch):
+    monkeypatch.setattr(distributed, "SpecCluster", lambda workers, scheduler: workers)
+    (worker,) = clarray.dask.local_cluster(clarray.devices()[0].kind).values()
+    assert worker["options"]["env"] == {"CLARRAY_DEVICE": "0"}
 
 
 def slowly(block):
@@ -96,7 +98,7 @@ def slowly(block):
 
 
 def test_a_cluster_survives_the_death_of_a_worker():
-    device, names = clarray.devices()[0], ["reductions", "matmul", "stencil"]
+    device = clarray.devices()[0]
     with (
         clarray.dask.local_cluster([device, device]) as cluster,
         distributed.Client(cluster) as client,
@@ -106,10 +108,11 @@ def test_a_cluster_survives_the_death_of_a_worker():
         x = da.from_array(HOST, 6).to_backend("clarray").persist()
         distributed.wait(x)
         x = x.map_blocks(slowly, meta=x._meta)
-        futures = {name: client.compute(list(WORK[name](x))) for name in names}
+        futures = {name: client.compute(list(WORK[name](x))) for name in WORK}
         victim = next(worker for worker, keys in client.has_what().items() if keys)
         assert not all(future.done() for group in futures.values() for future in group)
         os.kill(processes[victim], signal.SIGKILL)
         results = {name: client.gather(group) for name, group in futures.items()}
-    for name in names:
+        assert_same(x.to_backend("numpy").compute().tolist(), HOST.tolist())
+    for name in WORK:
         assert_as_numpy_chunks(results[name], name)
