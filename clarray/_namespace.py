@@ -23,7 +23,7 @@ def mirror(namespace: dict[str, Any]) -> None:
     ours = {name.removeprefix(prefix) for name in ROUTINES if name.rpartition(".")[0] == path}
 
     def find(name: str) -> Any:
-        if name.startswith("__") and name not in ours:
+        if name.startswith("__") and name not in (*ours, "__config__"):
             raise AttributeError(f"module {namespace['__name__']!r} has no attribute {name!r}")
         value = getattr(original, name, None) if name in ours else getattr(original, name)
         if isinstance(value, numpy.ufunc) and value in UFUNCS:
@@ -41,8 +41,9 @@ def mirror(namespace: dict[str, Any]) -> None:
     namespace["__all__"] = sorted(
         name for name in {*names, *namespace.get("__all__", ())} if not name.startswith("_")
     )
+    submodules = [name for name, x in namespace.items() if inspect.ismodule(x) and name[0] != "_"]
     namespace["__getattr__"] = find
-    namespace["__dir__"] = lambda: sorted({*names, *namespace["__all__"]})
+    namespace["__dir__"] = lambda: sorted({*names, *submodules, *namespace["__all__"]})
 
 
 def _submodule(name: str, original: Any) -> Any:

@@ -56,10 +56,11 @@ def _swapping(importer: Any) -> Any:
         if name.partition(".")[0] != "numpy" or not _imported_by_user(sys._getframe().f_back):
             return module
         top, *parts = module.__name__.split(".")
-        # A relative import can be of the user's own module named numpy.
-        return (
-            functools.reduce(getattr, parts, sys.modules["clarray"]) if top == "numpy" else module
-        )
+        # A relative import can be of the user's own module named numpy. NumPy's private modules
+        # have no counterpart, and the name of one may be a function's too.
+        if top != "numpy" or "._" in module.__name__:
+            return module
+        return functools.reduce(getattr, parts, sys.modules["clarray"])
 
     return swapping
 

@@ -39,6 +39,7 @@ def __getattr__(name: str) -> _typing.Any:
         __tracebackhide__ = True
         return member(*_on_host(args), **_on_host(kwargs))
 
+    compare.__module__ = __name__  # for pickle
     return globals().setdefault(name, compare)
 
 

@@ -18,6 +18,8 @@ PACKAGE = Path(clarray.__file__).parent
 # The names differ a little between NumPy's releases.
 HEADER = f"# Written by scripts/generate_stubs.py for NumPy {numpy.__version__.rsplit('.', 1)[0]}."
 DUNDERS = ("__version__", "__array_api_version__", "__array_namespace_info__")
+# `import clarray` brings these too, but `import *` does not.
+OWN_MODULES = ("image", "opencl", "special")
 
 
 class Source(str):
@@ -45,8 +47,8 @@ def numpy_modules() -> set[str]:
 def stub_of(module: ModuleType) -> str:
     original = sys.modules[module.__name__.replace("clarray", "numpy", 1)]
     names = sorted(module.__all__)
-    dunders = DUNDERS if module is clarray else ()
-    lines = [declaration(name, getattr(module, name), original) for name in [*names, *dunders]]
+    unlisted = (*OWN_MODULES, *DUNDERS) if module is clarray else ()
+    lines = [declaration(name, getattr(module, name), original) for name in [*names, *unlisted]]
     imports = [
         "import typing as _typing",
         "import clarray._array.classes as _classes",

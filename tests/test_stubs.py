@@ -15,6 +15,7 @@ def energy(x: np.ndarray) -> float:
 with np.profile() as counters:
     energy(solve(np.eye(2, dtype=np.float32), np.random.default_rng(0).normal(size=2)))
     np.testing.assert_allclose(np.fft.fft(np.zeros(4)), np.finfo(np.float64).eps, atol=1)
+    np.special.softmax(np.image.gaussian_pyramid(np.ones((4, 4), "u1"), 1)[0])
 launches: int = counters.launches
 np.summ([1])
 np.sum([1], axes=0)

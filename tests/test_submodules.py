@@ -31,6 +31,11 @@ def test_comparisons_take_device_arrays_at_any_depth():
     with pytest.raises(AssertionError, match="Mismatched elements: 2 / 3"):
         clarray.testing.assert_equal(a, a * 2)
     assert clarray.testing.assert_raises is numpy.testing.assert_raises
+    assert pickle.loads(pickle.dumps(clarray.testing.assert_equal)) is clarray.testing.assert_equal
+
+
+def test_completion_offers_our_own_submodules():
+    assert {"image", "opencl", "special"} <= set(dir(clarray))
 
 
 def test_masked_arrays_polynomials_and_text():

@@ -72,6 +72,8 @@ def test_every_import_gives_clarray_in_own_modules_and_numpy_in_libraries(tmp_pa
         import numpy, numpy as np, numpy.linalg as la, numpy.lib.stride_tricks, numpy.matlib
         from numpy import *
         from numpy import fft
+        from numpy.__config__ import show
+        from numpy._core.memmap import memmap
         from numpy.lib.stride_tricks import sliding_window_view
         from numpy.polynomial import Polynomial
         from numpy.random import default_rng
@@ -90,6 +92,7 @@ def test_every_import_gives_clarray_in_own_modules_and_numpy_in_libraries(tmp_pa
         ours += [importlib.import_module("numpy"), __import__("numpy")]
         assert [module.__name__ for module in ours] == ["clarray"] * 8
         assert (la, fft, zeros, devices) == (clarray.linalg, clarray.fft, clarray.zeros, "mine")
+        assert (show, memmap) == (np.__config__.show, np.memmap)
         assert default_rng is clarray.random.default_rng
         assert sliding_window_view is clarray.lib.stride_tricks.sliding_window_view
         real = sys.modules["numpy"]
