@@ -94,16 +94,18 @@ def errors(case: Case, got: numpy.ndarray) -> dict[str, numpy.ndarray]:
     return {"value": numpy.where(excused, 0, ulps)}
 
 
-def _is_wrong_zero(got, exact):
+def _is_wrong_zero(got: numpy.ndarray, exact: numpy.ndarray) -> numpy.ndarray:
     return (exact == 0) & (got == 0) & (numpy.signbit(got) != numpy.signbit(exact))
 
 
-def _parts(z):
+def _parts(z: numpy.ndarray) -> list[numpy.ndarray]:
     """C leaves the sign of an infinity open if the other part is NaN."""
     return [numpy.where(numpy.isnan(z), abs(part), part) for part in (z.real, z.imag)]
 
 
-def _distance(got, exact, limits):
+def _distance(
+    got: numpy.ndarray, exact: numpy.ndarray, limits: numpy.finfo
+) -> tuple[numpy.ndarray, numpy.ndarray]:
     """And the size of `exact`. What overflows counts as the number after the largest."""
     end = numpy.ldexp(exact.dtype.type(1), limits.maxexp)
     distance = abs(got.clip(-end, end) - exact.clip(-end, end))
@@ -112,7 +114,12 @@ def _distance(got, exact, limits):
     return numpy.where(agree, 0, distance), numpy.fmin(abs(exact), limits.max)
 
 
-def _in_ulps(distance, size, limits, least=0):
+def _in_ulps(
+    distance: numpy.ndarray,
+    size: numpy.ndarray,
+    limits: numpy.finfo,
+    least: numpy.ndarray | int = 0,
+) -> numpy.ndarray:
     size = numpy.fmax(numpy.fmax(size, least), limits.tiny)
     exponent = numpy.frexp(numpy.fmin(size, numpy.finfo(size.dtype).max))[1]
     return numpy.ldexp(distance, limits.nmant + 1 - exponent).astype(float)

@@ -2,8 +2,10 @@
 
 import itertools
 import math
+from collections.abc import Callable
 
 import numpy
+from numpy.random import Generator
 
 from .functions import Function
 
@@ -38,21 +40,21 @@ def _special_values(dtype: numpy.dtype, arity: int) -> list:
     return reals if dtype.kind == "f" else [complex(x, y) for x in reals for y in reals]
 
 
-def _signs(rng, count):
+def _signs(rng: Generator, count: int) -> numpy.ndarray:
     return rng.choice([-1.0, 1.0], count)
 
 
-def _magnitudes(rng, low, high, count):
+def _magnitudes(rng: Generator, low: int, high: int, count: int) -> numpy.ndarray:
     """Positive numbers whose binary exponents are even over [low, high)."""
     return numpy.ldexp(rng.uniform(1, 2, count), rng.integers(low, high, count))
 
 
-def _offsets(rng, dtype, count):
+def _offsets(rng: Generator, dtype: numpy.dtype, count: int) -> numpy.ndarray:
     """Of both signs, from below the last place of 1 up to a half."""
     return _signs(rng, count) * _magnitudes(rng, -numpy.finfo(dtype).nmant - 2, -1, count)
 
 
-def _reals(rng, dtype, count):
+def _reals(rng: Generator, dtype: numpy.dtype, count: int) -> numpy.ndarray:
     limits = numpy.finfo(dtype)
     lowest = limits.minexp - limits.nmant
     ends = [float(x) for x in (limits.smallest_subnormal, limits.tiny, limits.max)]
@@ -76,7 +78,7 @@ def _reals(rng, dtype, count):
     return sizes * rng.choice([-1.0, 1.0], count, p=[0.4, 0.6])
 
 
-def _complex_numbers(rng, dtype, count):
+def _complex_numbers(rng: Generator, dtype: numpy.dtype, count: int) -> numpy.ndarray:
     """Independent parts, points on the axes, and points around 0, the unit circles and ±1, ±i."""
     n = count // 8
     x, y = _reals(rng, dtype, 3 * n), _reals(rng, dtype, 3 * n)
@@ -84,7 +86,7 @@ def _complex_numbers(rng, dtype, count):
     y[-n // 4 :] *= 0
     independent = numpy.stack([x, y], axis=1).view(complex)[:, 0]
 
-    def directions():
+    def directions() -> numpy.ndarray:
         return numpy.exp(2j * math.pi * rng.uniform(0, 1, n))
 
     numbers = [
@@ -98,7 +100,7 @@ def _complex_numbers(rng, dtype, count):
     return rng.permutation(numpy.resize(numpy.concatenate(numbers), count))
 
 
-def _pairs(rng, function, draw, count):
+def _pairs(rng: Generator, function: Function, draw: Callable, count: int) -> list[numpy.ndarray]:
     """Independent operands, close ones, and those that the function is sensitive to."""
     dtype, n = function.dtype, count // 4
     a, b = draw(rng, dtype, count), draw(rng, dtype, count)

@@ -58,29 +58,29 @@ def _from_mpmath(name: str, x: numpy.ndarray) -> numpy.ndarray:
     return values
 
 
-def _long_double(value):
+def _long_double(value: mpmath.mpf) -> numpy.longdouble:
     fraction, exponent = mpmath.frexp(value)
     high = float(fraction)
     whole = numpy.longdouble(high) + float(fraction - high)
     return numpy.ldexp(whole, max(-20000, min(exponent, 20000)))
 
 
-def _erfc(x):
+def _erfc(x: mpmath.mpf) -> mpmath.mpf:
     return mpmath.erfc(max(min(x, 100), -100))  # the same double, and mpmath gives up far out
 
 
-def _ndtr(x):
+def _ndtr(x: mpmath.mpf) -> mpmath.mpf:
     return _erfc(-x / mpmath.sqrt(2)) / 2
 
 
-def _log_ndtr(x):
+def _log_ndtr(x: mpmath.mpf) -> mpmath.mpf:
     if x < -100:
         series = sum(math.prod(range(1, 2 * k, 2)) * (-x * x) ** -k for k in range(9))
         return -x * x / 2 + mpmath.log(series / -x / mpmath.sqrt(2 * mpmath.pi))
     return mpmath.log1p(-_ndtr(-x)) if x > 0 else mpmath.log(_ndtr(x))
 
 
-def _erfinv(y):
+def _erfinv(y: mpmath.mpf) -> mpmath.mpf:
     """SciPy's value after a step of Newton's method, which doubles its digits."""
     if abs(y) == 1:
         return y * mpmath.inf
@@ -89,14 +89,14 @@ def _erfinv(y):
     return mpmath.sign(y) * (x - excess * mpmath.sqrt(mpmath.pi) / 2 * mpmath.exp(x * x))
 
 
-def _ndtri(p):
+def _ndtri(p: mpmath.mpf) -> mpmath.mpf:
     if p >= 0.25:
         return _erfinv(2 * p - 1) * mpmath.sqrt(2)
     x = mpmath.mpf(float(scipy.special.ndtri(float(p))))
     return x - (_ndtr(x) - p) / mpmath.npdf(x)
 
 
-def _digamma(x):
+def _digamma(x: mpmath.mpf) -> mpmath.mpf:
     if x < 0:
         return mpmath.digamma(1 - x) - mpmath.pi * mpmath.cospi(x) / mpmath.sinpi(x)
     return mpmath.digamma(x + 1) - 1 / x
@@ -117,15 +117,15 @@ _IN_MPMATH = {
 }
 
 
-def _pi(x):
+def _pi(x: numpy.ndarray) -> numpy.floating:
     return 4 * numpy.arctan(x.real.dtype.type(1))
 
 
-def _complex(real, imag):
+def _complex(real: numpy.ndarray, imag: numpy.ndarray) -> numpy.ndarray:
     return numpy.stack([real, imag], axis=1).view(numpy.result_type(real, 1j))[:, 0]
 
 
-def _sinc(z):
+def _sinc(z: numpy.ndarray) -> numpy.ndarray:
     """The argument is reduced exactly, before it is multiplied by pi."""
     whole = numpy.rint(z.real)
     angle = _pi(z) * (z - whole)
@@ -133,14 +133,14 @@ def _sinc(z):
     return numpy.where(z == 0, 1, value + 0)
 
 
-def _exact_square(x):
+def _exact_square(x: numpy.ndarray) -> tuple[numpy.ndarray, ...]:
     """Three terms, none of them rounded, if `x` was widened."""
     split = x * (2**32 + 1)
     high = split - (split - x)
     return high * high, 2 * high * (x - high), (x - high) ** 2
 
 
-def _complex_log1p(z):
+def _complex_log1p(z: numpy.ndarray) -> numpy.ndarray:
     """NumPy's rounds 1 + z. Near the circle |1 + z| = 1, |1 + z|^2 - 1 is summed without loss."""
     x, y = z.real, z.imag
     total, lost = 2 * x, 0
@@ -151,13 +151,13 @@ def _complex_log1p(z):
     return _complex(numpy.where(abs(total) < 0.5, near, far.real), far.imag)
 
 
-def _complex_expm1(z):
+def _complex_expm1(z: numpy.ndarray) -> numpy.ndarray:
     """NumPy's, but for the special values of the Array API standard, which are those of exp."""
     whole = numpy.exp(z)
     return numpy.where(numpy.isfinite(whole) & numpy.isfinite(z), numpy.expm1(z), whole - 1)
 
 
-def _complex_exp2(z):
+def _complex_exp2(z: numpy.ndarray) -> numpy.ndarray:
     """NumPy's rounds the angle. Here log(2) is cut into pieces whose products are exact."""
     turned = 1
     with mpmath.workprec(200):
@@ -170,7 +170,7 @@ def _complex_exp2(z):
     return numpy.where(numpy.isfinite(z) & (z.imag != 0), value, numpy.exp2(z))
 
 
-def _complex_power(a, b):
+def _complex_power(a: numpy.ndarray, b: numpy.ndarray) -> numpy.ndarray:
     """NumPy's, whose steps can overflow on the way to a negative whole power."""
     value = a**b
     overflowed = numpy.isnan(value) & numpy.isfinite(a * b) & (abs(a) > 1)

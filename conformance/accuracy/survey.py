@@ -72,12 +72,12 @@ def main() -> int:
     options = parser.parse_args()
     if not LONG_DOUBLE_IS_WIDER:
         parser.error("the references need a long double that is wider than a double")
+    if not (tasks := _tasks(options.only)):
+        parser.error(f"no function matches {options.only!r}")
 
     worst, failures = {}, 0
     with ProcessPoolExecutor(options.jobs, multiprocessing.get_context("spawn")) as pool:
-        for task in as_completed(
-            pool.submit(measure, functions, options.points) for functions in _tasks(options.only)
-        ):
+        for task in as_completed(pool.submit(measure, x, options.points) for x in tasks):
             worst |= task.result()
             failures += _print(task.result())
     if options.publish:

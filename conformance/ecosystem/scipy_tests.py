@@ -21,7 +21,7 @@ MODULES = [
 ]
 
 
-def pytest_configure():
+def pytest_configure() -> None:
     """SciPy's list of backends is fixed, so this replaces it before any test is collected."""
     from scipy import conftest
 
@@ -30,7 +30,7 @@ def pytest_configure():
     conftest.xp = pytest.fixture(params=[backend])(conftest.xp.__wrapped__)
 
 
-def main():
+def main() -> int:
     arguments = sys.argv[1:]
     if not any(argument.startswith("scipy") for argument in arguments):
         arguments += MODULES

@@ -3,10 +3,13 @@
 import os
 import sys
 import warnings
+from collections.abc import Iterator
 
 os.environ["SCIPY_ARRAY_API"] = "1"
+os.environ["CLARRAY_FALLBACK"] = "error"  # or NumPy could pass a check in our place
 
 import sklearn
+from sklearn.base import BaseEstimator
 from sklearn.decomposition import PCA
 from sklearn.linear_model import Ridge, RidgeClassifier
 from sklearn.utils import all_estimators
@@ -25,7 +28,7 @@ EXTRA = {
 }
 
 
-def estimators():
+def estimators() -> Iterator[BaseEstimator]:
     """scikit-learn's own instances, with the parameters that it checks the Array API with."""
     for _, kind in all_estimators():
         try:
@@ -37,7 +40,7 @@ def estimators():
         yield from EXTRA.get(kind, ())
 
 
-def failure(estimator, namespace):
+def failure(estimator: BaseEstimator, namespace: str) -> str | None:
     try:
         check_array_api_input_and_values(type(estimator).__name__, estimator, namespace)
     except Exception as error:
@@ -45,7 +48,7 @@ def failure(estimator, namespace):
     return None
 
 
-def main():
+def main() -> int:
     warnings.simplefilter("ignore")
     passed = failed = 0
     for estimator in estimators():

@@ -131,9 +131,10 @@ def main() -> int:
                 total += 1
                 if (message := difference(got, expected)) is not None:
                     failures[f"{name}:{number} {source.splitlines()[0]}"] = message
+    if not total:
+        parser.error("these names have no example that counts")
     passed = total - len(failures)
-    share = f" ({passed / total:.1%})" if total else ""
-    print(f"NumPy {numpy.__version__}: {passed} of {total} examples agree{share}")
+    print(f"NumPy {numpy.__version__}: {passed} of {total} examples agree ({passed / total:.1%})")
     return KnownFailures("docstrings_known.txt").report(failures)
 
 
