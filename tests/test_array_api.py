@@ -10,17 +10,12 @@ import numpy
 import pytest
 
 import clarray
+from conformance.numpy_api.names import find
 from tests.support import assert_same, check, sample
 
 STRICT_ONLY = {"ArrayAPIStrictFlags", "Device", "ModuleType", "__version__"}
 NAMES = [x for x in strict.__all__ if x not in STRICT_ONLY and "array_api_strict" not in x]
 NAMES += [f"{part}.{name}" for part in ("linalg", "fft") for name in getattr(strict, part).__all__]
-
-
-def find(namespace, name):
-    for part in name.split("."):
-        namespace = getattr(namespace, part)
-    return namespace
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -2,15 +2,16 @@
 
 `<!-- tested: scipy, dask -->` names the optional packages without which the page is skipped. A
 page's blocks run in order in one namespace; one fenced as `py` rather than `python` is left out.
+A page that sets an environment variable gets a process of its own.
 """
 
 import re
 import runpy
-from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parent.parent
+from tests.processes import ROOT, output_of, python
+
 MARK = re.compile(r"^<!-- tested(?::(.*))? -->$", re.MULTILINE)
 BLOCK = re.compile(r"^```python\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 PAGES = [
@@ -25,14 +26,16 @@ def test_examples_run(page, tmp_path, monkeypatch):
     text = page.read_text(encoding="utf-8")
     for package in (MARK.search(text)[1] or "").replace(",", " ").split():
         pytest.importorskip(package)
-    blocks = list(BLOCK.finditer(text))
-    assert blocks
-    monkeypatch.chdir(tmp_path)
-    namespace = {"__name__": "__main__"}
-    for block in blocks:
+    code = ""
+    for block in BLOCK.finditer(text):
         # Blank lines in front make a traceback show the page's own line.
-        code = "\n" * text.count("\n", 0, block.start(1)) + block[1]
-        exec(compile(code, str(page), "exec"), namespace)
+        code += "\n" * (text.count("\n", 0, block.start(1)) - code.count("\n")) + block[1]
+    assert code
+    monkeypatch.chdir(tmp_path)
+    if "os.environ[" in code:
+        output_of(python("-c", code))
+    else:
+        exec(compile(code, str(page), "exec"), {"__name__": "__main__"})
 
 
 def test_the_chart_shows_the_figures_of_the_table():

@@ -1,13 +1,12 @@
 """Imports point one way, and only the runtime knows pyopencl."""
 
 import ast
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
 import clarray
+from tests.processes import output_of, python
 
 PACKAGE = Path(clarray.__file__).parent
 LAYERS = ["_meta", "_codegen", "_runtime", "_engine", "_array", "_routines"]
@@ -39,5 +38,5 @@ def test_imports_point_one_way(module):
 
 
 def test_importing_opens_no_device():
-    program = "import sys, clarray; clarray.sqrt(2.0); sys.exit('pyopencl' in sys.modules)"
-    subprocess.run([sys.executable, "-c", program], check=True, cwd=PACKAGE.parent)
+    program = "import sys, clarray; clarray.sqrt(2.0); print('pyopencl' in sys.modules)"
+    assert output_of(python("-c", program)) == "False\n"

@@ -1,8 +1,7 @@
 """What runs under Oclgrind: for each folder of `kernels/`, calls that launch all of its kernels.
 
-Oclgrind is an interpreter, so the arrays are only large enough to
-span several work-groups and to end in part of one. `THRESHOLDS` brings the kernels for large arrays
-within their reach.
+Oclgrind is an interpreter, so the arrays are only large enough to span several work-groups and to
+end in part of one. `THRESHOLDS` brings the kernels for large arrays within their reach.
 """
 
 import sys
