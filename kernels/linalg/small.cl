@@ -26,6 +26,12 @@ static inline void load(local T *to, int pitch, global const T *from, Strides st
             to[i * pitch + j] = from[i * strides.row + j * strides.column];
 }
 
+// The largest is the pivot, as in LAPACK. A NaN wins, so that it reaches the result.
+static inline REAL pivot_size(T value) {
+    const REAL size = taxicab_size(value);
+    return size == size ? size : INFINITY;
+}
+
 // Gaussian elimination on [a b], which leaves the solution of a x = b in the packed x. Without
 // right-hand sides, x gets the pivots instead, negated where rows were exchanged.
 kernel void solve_small(global T *x, long x_offset, global int *singular, long singular_offset,

@@ -1,6 +1,8 @@
-// What the orthogonal factorisations share. T is the type of the matrix and R its real type.
+// What the orthogonal factorizations share. T is the type of the matrix and R its real type.
 // GROUP is the size of a work-group: 1 on a CPU, where every loop over lanes is then a plain loop.
 // A team is a run of work-items within a group that share one piece of work.
+
+#include "linalg/matrices.cl"
 
 #if SINGLE
 #define EPSILON FLT_EPSILON
@@ -13,21 +15,11 @@
 #endif
 
 #if T_IS_COMPLEX
-#define real_part(z) ((z).x)
-#define imag_part(z) ((z).y)
-#define from_real(x) ((T)((x), 0))
 #define magnitude(z) hypot((z).x, (z).y)
-static inline T conjugate(T z) { return (T)(z.x, -z.y); }
-static inline T times(T a, T b) { return (T)(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x); }
 static inline R squared(T z) { return z.x * z.x + z.y * z.y; }
 static inline R larger_part(T z) { return fmax(fabs(z.x), fabs(z.y)); }
 #else
-#define real_part(z) (z)
-#define imag_part(z) ((R)0)
-#define from_real(x) ((T)(x))
 #define magnitude(z) fabs(z)
-static inline T conjugate(T z) { return z; }
-static inline T times(T a, T b) { return a * b; }
 static inline R squared(T z) { return z * z; }
 static inline R larger_part(T z) { return fabs(z); }
 #endif
@@ -42,6 +34,20 @@ static inline R unit_of(R largest) {
 #else
 #define synchronize() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #endif
+
+// For kernels in which a team takes a whole matrix of a stack.
+typedef struct {
+    long matrix;
+    int lane, size;
+    bool live;  // not beyond the stack, nor left over in the group; the others only reach barriers
+} Team;
+
+static inline Team own_team(long size, long count) {
+    const long teams = GROUP / size, place = get_local_id(0) / size;
+    const long matrix = get_group_id(0) * teams + place;
+    const Team team = {matrix, get_local_id(0) % size, size, matrix < count && place < teams};
+    return team;
+}
 
 // The sum, or else the largest, of a value of each lane. `slots` is the team's own. The whole group
 // calls this together, with one size of team, a power of two.

@@ -8,10 +8,6 @@
 // A column whose squares sum to less than this is zero: its products with others would underflow.
 #define NEGLIGIBLE (SMALLEST / (EPSILON * EPSILON))
 
-typedef struct {
-    long matrix, row, column;
-} Strides;
-
 // A Hermitian matrix is given by its lower triangle.
 static inline T element_of(global const T *source, Strides strides, bool hermitian, int i, int j) {
     if (hermitian && j > i) return conjugate(source[j * strides.row + i * strides.column]);
@@ -19,10 +15,11 @@ static inline T element_of(global const T *source, Strides strides, bool hermiti
     return hermitian && j == i ? from_real(real_part(value)) : value;
 }
 
-// Copies the matrix to `a`, times the factor that it returns, which brings its elements near 1.
-// If the matrix is not finite, the factor is NaN and the copy is zero.
+// Copies the team's matrix to `a`, times the factor that it returns, which brings its elements near
+// 1. If the matrix is not finite, the factor is NaN and the copy is zero.
 static inline R load_scaled(global T *a, global const T *source, Strides strides, bool hermitian,
-                            int m, int n, int lane, int team) {
+                            int m, int n, Team team) {
+    source += team.matrix * strides.matrix;
     R largest = 0;
     bool finite = true;
     for (int i = 0; i < m; i++)
@@ -33,7 +30,7 @@ static inline R load_scaled(global T *a, global const T *source, Strides strides
         }
     const R unit = unit_of(largest);
     for (int i = 0; i < m; i++)
-        for (int j = lane; j < n; j += team)
+        for (int j = team.lane; j < n; j += team.size)
             a[i * n + j] = finite ? element_of(source, strides, hermitian, i, j) * unit : (T)0;
     return finite ? unit : NAN;
 }
@@ -68,10 +65,17 @@ static inline void turn(global T *p, global T *q, int length, int stride, R c, T
 
 // A round-robin among an even number of columns: the last stays put while the others circle.
 // Where n is odd, the pair whose y is n sits out.
-static inline int2 pair_of(int round, int pair, int n) {
-    const int last = n - 1 + n % 2;
+// `taken` counts the pairs of this sweep that the team has had.
+static inline int2 pair_of(int taken, int n, Team team) {
+    const int pairs = (n + 1) / 2, round = taken / pairs, pair = taken % pairs + team.lane;
+    const int last = 2 * pairs - 1;
     const int p = (round + pair) % last, q = pair ? (round - pair + last) % last : last;
     return (int2)(min(p, q), max(p, q));
+}
+
+static inline int pairs_in_sweep(int n) {
+    const int pairs = (n + 1) / 2;
+    return (2 * pairs - 1) * pairs;
 }
 
 static inline bool any_in_group(bool mine, local int *flag) {
@@ -84,35 +88,35 @@ static inline bool any_in_group(bool mine, local int *flag) {
     return result;
 }
 
-static inline void set_identity(global T *v, int n, int lane, int team) {
-    for (int i = lane; i < n * n; i += team) v[i] = from_real((R)(i % (n + 1) == 0));
+static inline void set_identity(global T *v, int n, Team team) {
+    for (int i = team.lane; i < n * n; i += team.size) v[i] = from_real((R)(i % (n + 1) == 0));
 }
 
 // The team is one work-item, or one for each pair. `a` and `v` are scratch.
 kernel void jacobi_eigh(global const T *source, long source_offset, Strides strides, global T *a,
                         long a_offset, global T *v, long v_offset, global R *values,
                         long values_offset, global T *vectors, long vectors_offset,
-                        long with_vectors, long count, long n, long team) {
+                        long with_vectors, long count, long n, long team_size) {
     local int flag;
-    const long matrix = get_group_id(0) * (GROUP / team) + get_local_id(0) / team;
-    const int lane = get_local_id(0) % team, pairs = (n + 1) / 2;
-    const bool live = matrix < count && get_local_id(0) / team < GROUP / team;
-    a += a_offset + matrix * n * n;
-    v += v_offset + matrix * n * n;
-    source += source_offset + matrix * strides.matrix;
-    const R unit = live ? load_scaled(a, source, strides, true, n, n, lane, team) : 1;
-    if (live && with_vectors) set_identity(v, n, lane, team);
+    const Team team = own_team(team_size, count);
+    a += a_offset + team.matrix * n * n;
+    v += v_offset + team.matrix * n * n;
+    values += values_offset + team.matrix * n;
+    vectors += vectors_offset + team.matrix * n * n;
+    source += source_offset;
+    const R unit = team.live ? load_scaled(a, source, strides, true, n, n, team) : 1;
+    if (team.live && with_vectors) set_identity(v, n, team);
     synchronize();
 
     int sweep = 0;
     bool rotated;
     do {
-        int turn_index = 0;
+        int taken = 0;
         rotated = false;
         do {
-            const int2 pair = pair_of(turn_index / pairs, turn_index % pairs + lane, n);
+            const int2 pair = pair_of(taken, n, team);
             const int p = pair.x, q = pair.y;
-            bool rotates = live && q < n;
+            bool rotates = team.live && q < n;
             R app, aqq;
             Rotation r;
             if (rotates) {
@@ -134,14 +138,14 @@ kernel void jacobi_eigh(global const T *source, long source_offset, Strides stri
             }
             synchronize();
             rotated |= rotates;
-        } while ((turn_index += team) < (2 * pairs - 1) * pairs);
+        } while ((taken += team.size) < pairs_in_sweep(n));
     } while (any_in_group(rotated, &flag) && ++sweep < MAX_SWEEPS);
 
-    for (int j = lane; j < n && live; j += team) {
+    for (int j = team.lane; j < n && team.live; j += team.size) {
         const int rank = rank_among((global const R *)a, (n + 1) * (1 + T_IS_COMPLEX), n, j);
-        values[values_offset + matrix * n + rank] = real_part(a[j * n + j]) / unit;
+        values[rank] = real_part(a[j * n + j]) / unit;
         for (int i = 0; i < n && with_vectors; i++)
-            vectors[vectors_offset + (matrix * n + i) * n + rank] = unless_nan(unit, v[i * n + j]);
+            vectors[i * n + rank] = unless_nan(unit, v[i * n + j]);
     }
 }
 
@@ -193,42 +197,40 @@ kernel void jacobi_svd(global const T *source, long source_offset, Strides strid
                        long a_offset, global T *v, long v_offset, global R *norms,
                        long norms_offset, global T *left, long left_offset, global R *values,
                        long values_offset, global T *right, long right_offset, long u_columns,
-                       long count, long m, long n, long team) {
+                       long count, long m, long n, long team_size) {
     local int flag;
-    const long matrix = get_group_id(0) * (GROUP / team) + get_local_id(0) / team;
-    const int lane = get_local_id(0) % team, pairs = (n + 1) / 2;
-    const bool live = matrix < count && get_local_id(0) / team < GROUP / team;
-    a += a_offset + matrix * m * n;
-    v += v_offset + matrix * n * n;
-    norms += norms_offset + matrix * n;
-    left += left_offset + matrix * m * u_columns;
-    values += values_offset + matrix * n;
-    right += right_offset + matrix * n * n;
-    source += source_offset + matrix * strides.matrix;
-    const R unit = live ? load_scaled(a, source, strides, false, m, n, lane, team) : 1;
-    if (live && u_columns) set_identity(v, n, lane, team);
+    const Team team = own_team(team_size, count);
+    a += a_offset + team.matrix * m * n;
+    v += v_offset + team.matrix * n * n;
+    norms += norms_offset + team.matrix * n;
+    left += left_offset + team.matrix * m * u_columns;
+    values += values_offset + team.matrix * n;
+    right += right_offset + team.matrix * n * n;
+    source += source_offset;
+    const R unit = team.live ? load_scaled(a, source, strides, false, m, n, team) : 1;
+    if (team.live && u_columns) set_identity(v, n, team);
     synchronize();
 
     int sweep = 0;
     bool rotated;
     do {
-        int turn_index = 0;
+        int taken = 0;
         rotated = false;
         do {
-            const int2 pair = pair_of(turn_index / pairs, turn_index % pairs + lane, n);
-            if (live && pair.y < n) rotated |= orthogonalise(a, u_columns ? v : 0, pair, m, n);
+            const int2 pair = pair_of(taken, n, team);
+            if (team.live && pair.y < n) rotated |= orthogonalise(a, u_columns ? v : 0, pair, m, n);
             synchronize();
-        } while ((turn_index += team) < (2 * pairs - 1) * pairs);
+        } while ((taken += team.size) < pairs_in_sweep(n));
     } while (any_in_group(rotated, &flag) && ++sweep < MAX_SWEEPS);
 
     // Negated, so that ascending order puts the largest first.
-    for (int j = lane; j < n && live; j += team) {
+    for (int j = team.lane; j < n && team.live; j += team.size) {
         R squares = 0;
         for (int i = 0; i < m; i++) squares += squared(a[i * n + j]);
         norms[j] = squares < NEGLIGIBLE ? 0 : -sqrt(squares);
     }
     synchronize();
-    for (int j = lane; j < n && live; j += team) {
+    for (int j = team.lane; j < n && team.live; j += team.size) {
         const int rank = rank_among(norms, 1, n, j);
         const R norm = fabs(norms[j]);
         values[rank] = norm / unit;
@@ -237,7 +239,7 @@ kernel void jacobi_svd(global const T *source, long source_offset, Strides strid
         for (int i = 0; i < n; i++) right[rank * n + i] = unless_nan(unit, conjugate(v[i * n + j]));
     }
     synchronize();
-    if (!live || lane) return;
+    if (!team.live || team.lane) return;
     // Columns of zero have no direction. Those of a matrix that was not finite stay 0 / 0.
     int j = 0;
     for (int k = 0; k < n; k++) j += norms[k] != 0 || isnan(unit);

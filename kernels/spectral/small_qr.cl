@@ -3,13 +3,13 @@
 
 // Applies the reflector of the column x to this lane's share of the columns to its right.
 static inline Reflector reflect_columns(global T *x, int rows, int columns, int stride, R *unit,
-                                        int lane, int team) {
+                                        Team team) {
     R largest = 0, squares = 0;
     for (int i = 1; i < rows; i++) largest = fmax(largest, larger_part(x[i * stride]));
     *unit = unit_for(x[0], largest);
     for (int i = 1; i < rows; i++) squares += squared(x[i * stride] * *unit);
     const Reflector h = reflector_for(x[0], largest, *unit, squares);
-    for (int j = 1 + lane; j < columns && !h.is_identity; j += team) {
+    for (int j = 1 + team.lane; j < columns && !h.is_identity; j += team.size) {
         T product = 0;
         for (int i = 1; i < rows; i++)
             product += times(conjugate(x[i * stride] * *unit), x[i * stride + j]);
@@ -36,28 +36,27 @@ static inline void form_column(global T *column, int stride, int j, global const
 
 // Leaves R on and above the diagonal of `a` and the reflectors below it. All is in C order.
 kernel void small_qr(global T *a, long a_offset, global T *tau, long tau_offset, global T *q,
-                     long q_offset, long count, long m, long n, long q_columns, long team) {
-    const long matrix = get_group_id(0) * (GROUP / team) + get_local_id(0) / team;
-    const int lane = get_local_id(0) % team, steps = min(m, n);
-    const bool live = matrix < count && get_local_id(0) / team < GROUP / team;
-    a += a_offset + matrix * m * n;
-    tau += tau_offset + matrix * steps;
-    q += q_offset + matrix * m * q_columns;
+                     long q_offset, long count, long m, long n, long q_columns, long team_size) {
+    const Team team = own_team(team_size, count);
+    const int steps = min(m, n);
+    a += a_offset + team.matrix * m * n;
+    tau += tau_offset + team.matrix * steps;
+    q += q_offset + team.matrix * m * q_columns;
 
     int k = 0;
     do {
         global T *x = a + k * n + k;
         Reflector h;
         R unit;
-        if (live) h = reflect_columns(x, m - k, n - k, n, &unit, lane, team);
+        if (team.live) h = reflect_columns(x, m - k, n - k, n, &unit, team);
         synchronize();
-        if (live) {
-            for (int i = 1 + lane; i < m - k; i += team)
+        if (team.live) {
+            for (int i = 1 + team.lane; i < m - k; i += team.size)
                 x[i * n] = times(x[i * n] * unit, h.inverse);
-            if (lane == 0) x[0] = from_real(h.beta), tau[k] = h.tau;
+            if (team.lane == 0) x[0] = from_real(h.beta), tau[k] = h.tau;
         }
     } while (++k < steps);
     synchronize();
-    for (int j = lane; j < q_columns && live; j += team)
+    for (int j = team.lane; j < q_columns && team.live; j += team.size)
         form_column(q + j, q_columns, j, a, tau, m, n);
 }

@@ -3,17 +3,16 @@
 import operator
 from typing import Any
 
-from numpy.linalg import LinAlgError
-
 from ..._array.classes import Array
 from ..._array.convert import as_array, as_arrays, deliver
 from ..._array.dispatch import implements
-from ..._array.make import copy_of
+from ..._array.make import copy_of, laid_out
+from ..._meta.layout import dense_like
 from ..matmul import matmul
 from ..products import dot
 from ..ranges import eye
 from ..shapes import broadcast_to, reshape
-from .factoring import check_square
+from .inputs import check_one_matrix, check_square
 from .lu import inv
 
 
@@ -27,7 +26,7 @@ def matrix_power(a: Any, n: int) -> Array:
         raise TypeError("exponent must be an integer") from error
     if n == 0:
         identity = eye(a.shape[-1], dtype=a.dtype, device=a.device)
-        return copy_of(broadcast_to(identity, a.shape), order="C")
+        return copy_of(laid_out(broadcast_to(identity, a.shape), dense_like(a._layout, a.dtype)))
     power = base = inv(a) if n < 0 else a
     for bit in f"{abs(n):b}"[1:]:
         power = matmul(power, power)
@@ -63,10 +62,7 @@ def multi_dot(arrays: Any, *, out: Any = None) -> Any:
     if chain[-1].ndim == 1:
         chain[-1] = chain[-1][:, None]
     for matrix in chain:
-        if matrix.ndim != 2:
-            raise LinAlgError(
-                f"{matrix.ndim}-dimensional array given. Array must be two-dimensional"
-            )
+        check_one_matrix(matrix)
     cuts = _cheapest_cuts([matrix.shape[0] for matrix in chain] + [chain[-1].shape[1]])
 
     def product(start: int, end: int, out: Any = None) -> Any:

@@ -19,18 +19,15 @@ from ..gemm import script_product
 from ..shapes import reshape
 from .factoring import (
     block,
-    check_square,
     fits_a_team,
-    flat_stack,
     kernels_for,
-    lapack_is_faster,
     launch_teams,
     new_flag,
-    result_dtype,
     strides_of,
     transposed,
-    working_dtype,
 )
+from .inputs import check_square, flat_stack, result_dtype, working_dtype
+from .placement import host_factors_faster
 
 # A row of a panel is shared by this many work-items, and must fit in their registers.
 _PARTS = 4
@@ -80,7 +77,7 @@ def cholesky(a: Any, /, *, upper: bool = False) -> Array:
     backend, dtype = a._storage.backend, result_dtype(a)
     if not a.size:
         return allocate(backend, dtype, a.shape)
-    if lapack_is_faster(a):
+    if host_factors_faster(a):
         return on_host("linalg.cholesky", lambda x: numpy.linalg.cholesky(x, upper=upper), a)
     stack, indefinite = flat_stack(a, a.shape[:-2], working_dtype(a, dtype)), new_flag(backend)
     # The transpose of a Hermitian matrix has the transpose of its upper factor as the lower one.

@@ -22,11 +22,11 @@ from ..matrices import triu
 from ..shapes import diagonal, matrix_transpose, reshape
 from ..sorting import row_order, sorted_rows
 from ..taking import taken_along
-from .factoring import check_matrices, check_square, flat_stack, result_dtype, working_dtype
+from .inputs import check_matrices, check_square, flat_stack, result_dtype, working_dtype
 from .orthogonal.householder import factorise
-from .orthogonal.placement import host_is_faster
 from .orthogonal.spectra import decompose, diagonalise
 from .orthogonal.support import identities
+from .placement import host_is_faster
 
 _numpys: Any = numpy.linalg._linalg  # type: ignore[attr-defined]
 EighResult, QRResult, SVDResult = _numpys.EighResult, _numpys.QRResult, _numpys.SVDResult

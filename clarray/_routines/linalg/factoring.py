@@ -1,22 +1,18 @@
-"""What LU, Cholesky and the triangular solves share: checks, precision and stacks of matrices."""
+"""What the launches of the factorizations share: blocks of stacks, and their kernels."""
 
-import math
 import struct
 from typing import TYPE_CHECKING
 
 import numpy
-from numpy.linalg import LinAlgError
 
 from ..._array.classes import Array
-from ..._array.host_choice import host_is_allowed, host_is_free
-from ..._array.make import cast, from_host
-from ..._array.precision import held
+from ..._array.make import from_host
 from ..._engine.launch import KernelFile
+from ..._engine.plans.common import ceil_div, floor_power_of_two
 from ..._engine.script import Place
-from ..._meta.dtypes import FLOAT16, FLOAT64, INT32, DType, real_dtype
-from ..._meta.layout import Layout, Shape, strided
+from ..._meta.dtypes import INT32, DType, real_dtype
+from ..._meta.layout import Layout, strided
 from ..._runtime.limits import replanned
-from ..shapes import broadcast_to, reshape
 
 if TYPE_CHECKING:
     from ..._runtime.backend import Backend
@@ -25,47 +21,6 @@ if TYPE_CHECKING:
 BLOCK = 32
 _POOL_BYTES = 17 * 1024
 _SMALL_GROUP = 128
-# Up to this order, the launches for one blocked factorization take longer than LAPACK and copies.
-_HOST_ORDER = 128
-
-
-def check_matrices(a: Array) -> None:
-    if a.ndim < 2:
-        raise LinAlgError(
-            f"{a.ndim}-dimensional array given. Array must be at least two-dimensional"
-        )
-
-
-def check_square(a: Array) -> None:
-    check_matrices(a)
-    if a.shape[-1] != a.shape[-2]:
-        raise LinAlgError("Last 2 dimensions of the array must be square")
-
-
-def result_dtype(*arrays: Array) -> DType:
-    if any(x.dtype == FLOAT16 for x in arrays):
-        raise TypeError("array type float16 is unsupported in linalg")
-    dtype = numpy.result_type(*[x.dtype if x.dtype.kind in "fc" else FLOAT64 for x in arrays])
-    return held(arrays[0]._storage.backend, dtype)
-
-
-def working_dtype(a: Array, dtype: DType) -> DType:
-    """NumPy factors in double precision whatever the input, and so does a device that can."""
-    return numpy.promote_types(dtype, FLOAT64) if a._storage.backend.has_float64 else dtype
-
-
-def lapack_is_faster(a: Array) -> bool:
-    order = a.shape[-1]
-    few_and_modest = order > BLOCK and a.size * order <= _HOST_ORDER**3
-    return host_is_free(a._storage.backend) or (few_and_modest and host_is_allowed())
-
-
-def flat_stack(a: Array, stack: Shape, dtype: DType) -> Array:
-    """The matrices of `a`, broadcast to `stack`, along one axis."""
-    a, matrix = cast(a, dtype), a.shape[-2:]
-    if a.shape[:-2] != stack:
-        a = broadcast_to(a, stack + matrix)
-    return reshape(a, (math.prod(stack), *matrix))
 
 
 def block(stack: Place, top: int, bottom: int, left: int, right: int) -> Place:
@@ -83,7 +38,7 @@ def transposed(stack: Place) -> Place:
 
 
 def strides_of(stack: Layout) -> bytes:
-    """The struct Strides of `kernels/linalg/factoring.cl`."""
+    """The struct Strides of `kernels/linalg/matrices.cl`."""
     return struct.pack("3q", *stack.strides)
 
 
@@ -116,7 +71,6 @@ def launch_teams(name: str, a: Array, slot: int, *args: object) -> None:
     """Run a kernel of `kernels/linalg/small.cl` on the flat stack `a`."""
     backend, pool = a._storage.backend, _pool_for(a)
     group = min(_SMALL_GROUP, backend.group_size) if backend.gpu_schedules else 1
-    most = max(1, min(group // a.shape[-1], pool // slot))
-    teams = 1 << (most.bit_length() - 1)
+    teams = floor_power_of_two(min(group // a.shape[-1], pool // slot))
     kernels = kernels_for(backend, a.dtype, "small", POOL=pool)
-    kernels.launch(name, -(-a.shape[0] // teams), group, *args, group // teams, slot)
+    kernels.launch(name, ceil_div(a.shape[0], teams), group, *args, group // teams, slot)

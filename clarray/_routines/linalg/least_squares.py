@@ -20,10 +20,10 @@ from ..matmul import conjugated, matmul
 from ..moments import squared_magnitude
 from ..reductions import NO_VALUE
 from .decompositions import svd
-from .factoring import check_square, lapack_is_faster, result_dtype, working_dtype
+from .inputs import check_one_matrix, check_square, result_dtype, working_dtype
 from .lu import inverse_or_nan
 from .norms import matrix_norm
-from .orthogonal.placement import host_is_faster
+from .placement import host_factors_faster, host_is_faster
 
 
 def _adjoint(a: Array) -> Array:
@@ -72,11 +72,9 @@ def _lstsq_on_device(a: Array, b: Array, rcond: Any) -> tuple[Array, Array, Arra
 @implements("linalg.lstsq")
 def lstsq(a: Any, b: Any, rcond: Any = None) -> tuple[Array, Array, Any, Array]:
     a, b = as_arrays(a, b)
-    for array, allowed in ((a, (2,)), (b, (1, 2))):
-        if array.ndim not in allowed:
-            raise LinAlgError(
-                f"{array.ndim}-dimensional array given. Array must be two-dimensional"
-            )
+    check_one_matrix(a)
+    if b.ndim != 1:
+        check_one_matrix(b)
     if a.shape[0] != b.shape[0]:
         raise LinAlgError("Incompatible dimensions")
     dtype = result_dtype(a, b)
@@ -139,11 +137,10 @@ def cond(x: Any, p: Any = None) -> Any:
             ratio = (last / first if p == -2 else first / last)[..., None]
         else:
             check_square(x)
-            if lapack_is_faster(x):
+            if host_factors_faster(x):
                 return deliver(on_host("linalg.cond", functools.partial(numpy.linalg.cond, p=p), x))
-            ratio = matrix_norm(x, keepdims=True, ord=p) * matrix_norm(
-                inverse_or_nan(x, working_dtype(x, dtype)), keepdims=True, ord=p
-            )
+            size = functools.partial(matrix_norm, keepdims=True, ord=p)
+            ratio = size(x) * size(inverse_or_nan(x, working_dtype(x, dtype)))
     # NaN that the input does not explain comes of a singular matrix.
     is_singular = ufuncs.isnan(ratio) & ~reductions.any(ufuncs.isnan(x), (-2, -1), keepdims=True)
     return deliver(cast(choose(is_singular, math.inf, ratio), real_dtype(dtype))[..., 0, 0])

@@ -2,6 +2,7 @@
 
 import pytest
 
+import clarray
 from clarray._routines.linalg.chains import _cheapest_cuts
 from tests.support import check, check_raises, sample
 
@@ -10,6 +11,12 @@ from tests.support import check, check_raises, sample
 @pytest.mark.parametrize("exponent", [0, 1, 2, 5, 12, -1, -3])
 def test_matrix_power(exponent, dtype):
     check(lambda np, a: np.linalg.matrix_power(a, exponent), sample((2, 3, 3), dtype), ulps=200)
+
+
+def test_the_zeroth_power_is_a_new_array_in_the_order_of_its_base():
+    for base in clarray.ones((3, 3)).T, clarray.ones((2, 3, 3)), clarray.ones((1, 1)):
+        identity = clarray.linalg.matrix_power(base, 0)
+        assert identity.strides == base.strides and identity.flags.writeable
 
 
 def test_multi_dot():

@@ -4,7 +4,7 @@ import pytest
 
 import clarray
 from clarray._meta.settings import settings
-from clarray._routines.linalg.orthogonal.placement import host_is_faster
+from clarray._routines.linalg.placement import host_is_faster
 from clarray._runtime.devices import backend_of
 from tests.support import check, check_raises, sample
 

@@ -1,4 +1,4 @@
-"""When LAPACK on the host, copies included, is faster than these algorithms.
+"""When LAPACK on the host, copies included, is faster than the device.
 
 The figures are crossovers that `benchmarks/factorizations.py` shows, on an H200 beside 16 cores and
 on PoCL with two.
@@ -6,9 +6,10 @@ on PoCL with two.
 
 from typing import NamedTuple
 
-from ...._array.classes import Array
-from ...._array.host_choice import host_is_allowed
-from . import householder, jacobi
+from ..._array.classes import Array
+from ..._array.host_choice import host_is_allowed, host_is_free
+from .factoring import BLOCK
+from .orthogonal import householder, jacobi
 
 
 class _Crossover(NamedTuple):
@@ -29,15 +30,26 @@ _CROSSOVERS = {
 # The launches before and after the columns, counted in columns.
 _FIXED_COLUMNS = 150
 _LONG_STACK_ON_CPU = 2**15
+# Up to this order, the launches for one blocked LU or Cholesky take longer than LAPACK and copies.
+_HOST_ORDER = 128
+
+
+def host_factors_faster(a: Array) -> bool:
+    """For LU and Cholesky."""
+    order = a.shape[-1]
+    few_and_modest = order > BLOCK and a.size * order <= _HOST_ORDER**3
+    return host_is_free(a._storage.backend) or (few_and_modest and host_is_allowed())
 
 
 def host_is_faster(a: Array, name: str) -> bool:
+    """For the orthogonal decomposition `name`."""
     if not host_is_allowed():
         return False
     (m, n), crossover = a.shape[-2:], _CROSSOVERS[name]
     if a._storage.backend.is_cpu:
         return max(m, n) > crossover.order_on_cpu or a.size < _LONG_STACK_ON_CPU
-    if m * n <= householder.SMALL_QR if name == "qr" else max(m, n) <= jacobi.LARGEST:
-        # One launch, in which a team takes as long over its matrix as LAPACK over about sixteen.
+    is_one_launch = m * n <= householder.SMALL_QR if name == "qr" else max(m, n) <= jacobi.LARGEST
+    if is_one_launch:
+        # A team takes as long over its matrix as LAPACK over about sixteen.
         return a.size < 4096 + 16 * m * n
     return a.size < crossover.elements_per_column * (min(m, n) + _FIXED_COLUMNS)
