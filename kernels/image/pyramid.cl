@@ -7,10 +7,12 @@
 
 #if T_IS_FLOAT
 #define DIVIDED(sum, bits) ((sum) * ((SUM)1 / (1 << bits)))
-#define SATURATED(value) (value)
+#define RESTORED(detail, smooth) ((detail) + (smooth))
 #else
 #define DIVIDED(sum, bits) (((sum) + (1 << (bits - 1))) >> bits)
-#define SATURATED(value) clamp(value, (SUM)LOWEST, (SUM)HIGHEST)
+// The detail is clamped before the sum, which an edited one could make overflow.
+#define RESTORED(detail, smooth) \
+    (clamp((SUM)(detail), (SUM)LOWEST - (smooth), (SUM)HIGHEST - (smooth)) + (smooth))
 #endif
 
 // One channel of one image.
@@ -84,35 +86,35 @@ INLINED void enlarge(SUM *values, global const T_MEMORY *coarse, strip s, int ro
     }
 }
 
-kernel void pyramid_detail(global const T_MEMORY *coarse, long coarse_offset,
-                           global const T_MEMORY *fine, long fine_offset,
-                           global DETAIL_MEMORY *out, long out_offset,
-                           long count, long rows, long columns, long channels) {
+// A fine image is the enlarged coarse one plus its detail. Either of the two gives the other.
+INLINED void complete_level(bool makes_detail, global const T_MEMORY *coarse, global T_MEMORY *fine,
+                            global DETAIL_MEMORY *detail, long count, long rows, long columns,
+                            long channels) {
     const strip s = own_strip(rows, columns, channels);
     if (s.image >= count) return;
     SUM smooth[ROWS];
-    enlarge(smooth, coarse + coarse_offset, s, rows, columns, channels);
+    enlarge(smooth, coarse, s, rows, columns, channels);
     #pragma unroll
     for (int k = 0; k < ROWS; k++) {
         const long at = s.at + k * columns * channels;
-        if (s.first_row + k < rows)
-            DETAIL_STORE(out, out_offset + at, T_LOAD(fine, fine_offset + at) - smooth[k]);
+        if (s.first_row + k >= rows) continue;
+        if (makes_detail) DETAIL_STORE(detail, at, T_LOAD(fine, at) - smooth[k]);
+        else T_STORE(fine, at, RESTORED(DETAIL_LOAD(detail, at), smooth[k]));
     }
 }
 
-kernel void pyramid_up(global const T_MEMORY *coarse, long coarse_offset,
-                       global const DETAIL_MEMORY *detail, long detail_offset,
-                       global T_MEMORY *out, long out_offset,
-                       long count, long rows, long columns, long channels) {
-    const strip s = own_strip(rows, columns, channels);
-    if (s.image >= count) return;
-    SUM smooth[ROWS];
-    enlarge(smooth, coarse + coarse_offset, s, rows, columns, channels);
-    #pragma unroll
-    for (int k = 0; k < ROWS; k++) {
-        const long at = s.at + k * columns * channels;
-        if (s.first_row + k < rows)
-            T_STORE(out, out_offset + at,
-                    SATURATED(DETAIL_LOAD(detail, detail_offset + at) + smooth[k]));
-    }
+#define LEVEL_PARAMETERS                                                                        \
+    global const T_MEMORY *coarse, long coarse_offset, global T_MEMORY *fine, long fine_offset, \
+    global DETAIL_MEMORY *detail, long detail_offset, long count, long rows, long columns,      \
+    long channels
+#define LEVEL_ARGUMENTS                                                                         \
+    coarse + coarse_offset, fine + fine_offset, detail + detail_offset, count, rows, columns,   \
+    channels
+
+kernel void pyramid_detail(LEVEL_PARAMETERS) {
+    complete_level(true, LEVEL_ARGUMENTS);
+}
+
+kernel void pyramid_up(LEVEL_PARAMETERS) {
+    complete_level(false, LEVEL_ARGUMENTS);
 }

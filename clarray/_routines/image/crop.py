@@ -53,7 +53,8 @@ def crop_resize(
     )
     source = images, *images.shape[1:3], *images._layout.strides
     crops = contiguous(boxes, FLOAT32), contiguous(index, INT64)
-    launch(kernels, "crop_resize", result, shape, *source, *crops, Written(result), *shape, outside)
+    target = Written(result), *shape, outside
+    launch(kernels, "crop_resize", backend, shape, *source, *crops, *target)
     return result
 
 

@@ -39,7 +39,7 @@ def laplacian_pyramid(
     (image,) = real_arrays(image)
     steps = _Steps(image)
     images = steps.halvings(image, n, border, border_value)
-    levels = [steps.up("pyramid_detail", coarse, fine) for fine, coarse in pairwise(images)]
+    levels = [steps.detail_between(fine, coarse) for fine, coarse in pairwise(images)]
     return levels, images[-1] if levels else copy_of(image, order="C")
 
 
@@ -49,14 +49,14 @@ def laplacian_reconstruct(levels: Sequence[Any], low: Any) -> ndarray:
     Integer images come back exactly; where levels have been changed, they saturate.
     """
     *levels, image = real_arrays(*levels, low)
-    steps = _Steps(image)
+    steps, casting = _Steps(image), "same_kind" if image.dtype.kind == "f" else "safe"
     for level, coarser in pairwise([*levels, image]):
         if level.ndim != image.ndim or _halved(level.shape) != coarser.shape:
             raise ValueError(f"in no pyramid does shape {coarser.shape} follow {level.shape}")
         check_extents(_as_nhwc(level.shape))
-        check_cast(level.dtype, steps.detail, "same_kind" if image.dtype.kind == "f" else "safe")
+        check_cast(level.dtype, steps.detail_dtype, casting)
     for level in reversed(levels):
-        image = steps.up("pyramid_up", contiguous(image), contiguous(level, steps.detail))
+        image = steps.restored(contiguous(image), contiguous(level, steps.detail_dtype))
     return image if levels else copy_of(image, order="C")  # type: ignore[return-value]
 
 
@@ -79,15 +79,15 @@ class _Steps:
         check_extents(_as_nhwc(model.shape))
         limits = {}
         if dtype.kind == "f":
-            self.detail = self._sum = numpy.promote_types(dtype, FLOAT32)
+            self.detail_dtype = self._sum = numpy.promote_types(dtype, FLOAT32)
         elif dtype.kind in "iu" and dtype.itemsize < 8:
-            self.detail = numpy.dtype(f"i{2 * dtype.itemsize}")
-            self._sum = numpy.promote_types(self.detail, INT32)
+            self.detail_dtype = numpy.dtype(f"i{2 * dtype.itemsize}")
+            self._sum = numpy.promote_types(self.detail_dtype, INT32)
             limits = {"LOWEST": numpy.iinfo(dtype).min, "HIGHEST": numpy.iinfo(dtype).max}
         else:
             raise TypeError(f"a pyramid needs floats, or integers of up to 32 bits, not {dtype}")
         self._backend = model._storage.backend
-        types = {"T": dtype, "DETAIL": self.detail, "SUM": self._sum}
+        types = {"T": dtype, "DETAIL": self.detail_dtype, "SUM": self._sum}
         self._kernels = KernelFile(self._backend, "image/pyramid.cl", ROWS=ROWS, **types, **limits)
 
     def halvings(self, image: Array, n: int, border: str, border_value: float) -> list[Any]:
@@ -104,16 +104,24 @@ class _Steps:
             fine = images[-1]
             coarse = allocate(self._backend, self._dtype, _halved(fine.shape))
             args = fine, Written(coarse), *_as_nhwc(fine.shape), *edge
-            launch(self._kernels, "pyramid_down", coarse, _as_nhwc(coarse.shape), *args)
+            self._launch("pyramid_down", coarse, *args)
             images.append(coarse)
         return images
 
-    def up(self, name: str, coarse: Array, fine: Array) -> ndarray:
-        """`fine` less the enlarged `coarse` ("pyramid_detail"), or plus it ("pyramid_up")."""
-        dtype = self.detail if name == "pyramid_detail" else self._dtype
-        result, shape = allocate(self._backend, dtype, fine.shape), _as_nhwc(fine.shape)
-        launch(self._kernels, name, result, shape, coarse, fine, Written(result), *shape)
-        return result
+    def detail_between(self, fine: Array, coarse: Array) -> ndarray:
+        """`fine` less the enlarged `coarse`."""
+        detail = allocate(self._backend, self.detail_dtype, fine.shape)
+        self._launch("pyramid_detail", fine, coarse, fine, Written(detail), *_as_nhwc(fine.shape))
+        return detail
+
+    def restored(self, coarse: Array, detail: Array) -> ndarray:
+        """The enlarged `coarse` plus `detail`."""
+        fine = allocate(self._backend, self._dtype, detail.shape)
+        self._launch("pyramid_up", fine, coarse, Written(fine), detail, *_as_nhwc(fine.shape))
+        return fine
+
+    def _launch(self, name: str, covered: Array, *args: Any) -> None:
+        launch(self._kernels, name, self._backend, _as_nhwc(covered.shape), *args)
 
 
 def _as_pixel(value: float, dtype: DType) -> Any:

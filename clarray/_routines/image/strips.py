@@ -1,6 +1,6 @@
 """What the image kernels share; `kernels/image/strip.cl` says how they divide their work."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..._array.classes import Array
 from ..._array.convert import NeedsNumPy, as_arrays
@@ -8,6 +8,9 @@ from ..._engine.launch import KernelFile
 from ..._engine.plans.common import ceil_div
 from ..._meta.layout import Shape
 from ..._runtime.limits import replanned
+
+if TYPE_CHECKING:
+    from ..._runtime.backend import Backend
 
 ROWS = 8
 _MAX_EXTENT = 2**30
@@ -31,9 +34,9 @@ def check_extents(shape: Shape) -> None:
 
 
 @replanned
-def launch(kernels: KernelFile, name: str, result: Array, shape: Shape, *args: Any) -> None:
-    """Run a kernel with one work-item for each strip of `result`, whose NHWC shape is `shape`."""
+def launch(kernels: KernelFile, name: str, backend: "Backend", shape: Shape, *args: Any) -> None:
+    """Run a kernel with one work-item for each strip of a result whose NHWC shape is `shape`."""
     count, rows, columns, channels = shape
-    group = result._storage.backend.group_size
+    group = backend.group_size
     strips = count * ceil_div(rows, ROWS) * columns * channels
     kernels.launch(name, ceil_div(strips, group), group, *args)

@@ -84,6 +84,15 @@ def test_changed_levels_saturate():
     assert_same(laplacian_reconstruct([level * 3], low), expected)
 
 
+@pytest.mark.parametrize("dtype", ["i2", "u4"])
+def test_the_most_extreme_levels_saturate(dtype):
+    limits, widest = numpy.iinfo(dtype), numpy.iinfo(DETAIL[dtype])
+    level = numpy.array([[widest.min, widest.max]], widest.dtype)
+    for value in (limits.min, limits.max):
+        image = laplacian_reconstruct([level], numpy.full((1, 1), value, dtype))
+        assert image.tolist() == [[limits.min, limits.max]]
+
+
 def test_no_result_is_its_input():
     image = clarray.ones((4, 4))
     results = *gaussian_pyramid(image, 0), laplacian_pyramid(image, 0)[1]
