@@ -24,7 +24,7 @@ typedef struct {
     Strides source, target;
     uint lines, inner, lines_each, span;
     uint period, available, wanted;  // positions beyond `available` are 0, beyond `wanted` dropped
-    uint fine_bits, options, unused;
+    uint fine_bits, options, padding;
     int source_sign, target_sign;  // of the imaginary parts: an inverse conjugates both ends
 } Pass;
 

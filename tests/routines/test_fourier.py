@@ -101,6 +101,8 @@ def test_norms_padding_and_cutting(name, norm):
         {"axes": (1, 1)},
         {"s": (3, 8)},
         {"s": (None, 5), "axes": (0, 2)},
+        {"s": (None, 5), "axes": (1, 1)},
+        {"s": (5, None), "axes": (1, 1)},
     ],
     ids=str,
 )
@@ -172,6 +174,7 @@ def test_out():
         lambda np, a: np.fft.fftn(a, (2, 3), (0,)),
         lambda np, a: np.fft.fft2(a[0]),
         lambda np, a: np.fft.rfftn(a.real, axes=()),
+        lambda np, a: np.fft.irfftn(a, axes=()),
         lambda np, a: np.fft.fftshift(a, 2),
         lambda np, a: np.fft.fftfreq(4.0),
         lambda np, a: np.fft.fftfreq(0),

@@ -2,9 +2,11 @@
 
 import math
 
+from ..._engine.plans.common import ceil_div
+
 # A length with a larger prime factor goes through Bluestein's algorithm.
 _PRIMES = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31)
-LARGEST_RADIX = _PRIMES[-1]
+_LARGEST_RADIX = _PRIMES[-1]
 
 
 def small_factors(length: int) -> list[int]:
@@ -29,7 +31,7 @@ def convolution_length(length: int) -> int:
 def line_lengths(length: int, longest: int) -> list[int]:
     """The fewest factors of a smooth `length`, about equal, of which none exceeds `longest`."""
     lengths = [length]
-    while max(lengths) > max(longest, LARGEST_RADIX):
+    while max(lengths) > max(longest, _LARGEST_RADIX):
         lengths = [1] * (len(lengths) + 1)
         for prime in reversed(small_factors(length)):
             lengths[lengths.index(min(lengths))] *= prime
@@ -47,6 +49,6 @@ def specialised_radices(length: int) -> list[int]:
     """Powers of two up to 16, then odd radices: as few stages as the butterflies allow."""
     factors = small_factors(length)
     twos, nines = factors.count(2), factors.count(3) // 2
-    stages = -(-twos // 4)
+    stages = ceil_div(twos, 4)
     even = [1 << (twos + k) // stages for k in reversed(range(stages))]
     return even + [9] * nines + factors[twos + 2 * nines :]

@@ -18,18 +18,20 @@ from ..joining import roll
 from .transform import Step, transform
 
 
-def _step(a: Array, n: Any, axis: Any, norm: Any, inverse: bool, **kind: bool) -> Step:
+def _step(
+    a: Array, n: Any, axis: Any, norm: Any, inverse: bool, real_signal: bool, real_result: bool
+) -> Step:
     """One checked transform. `inverse` is the sign of the exponent and the side of the norm."""
     axis = normalize_axis_index(axis, a.ndim)
     if n is None:
-        n = 2 * (a.shape[axis] - 1) if kind.get("real_result") else a.shape[axis]
+        n = 2 * (a.shape[axis] - 1) if real_result else a.shape[axis]
     if n < 1:
         raise ValueError(f"Invalid number of FFT data points ({n}) specified.")
     if norm not in (None, "backward", "ortho", "forward"):
         raise ValueError(f'Invalid norm value {norm}; should be "backward", "ortho" or "forward".')
-    if kind.get("real_signal") and a.dtype.kind == "c":
+    if real_signal and a.dtype.kind == "c":
         raise TypeError(f"a transform of real input cannot take an array of {a.dtype}")
-    return Step(axis, operator.index(n), inverse, norm or "backward", **kind)
+    return Step(axis, operator.index(n), inverse, norm or "backward", real_signal, real_result)
 
 
 def _lengths_and_axes(a: Array, s: Any, axes: Any) -> list[tuple[Any, Any]]:
@@ -40,7 +42,7 @@ def _lengths_and_axes(a: Array, s: Any, axes: Any) -> list[tuple[Any, Any]]:
             warn(message, DeprecationWarning)
         axes = range(-(a.ndim if s is None else len(s)), 0)
     if s is None:
-        return [(None, axis) for axis in axes]
+        return [(a.shape[normalize_axis_index(axis, a.ndim)], axis) for axis in axes]
     if len(s) != len(axes):
         raise ValueError("Shape and axes have different lengths.")
     if any(n is None for n in s):
@@ -48,85 +50,87 @@ def _lengths_and_axes(a: Array, s: Any, axes: Any) -> list[tuple[Any, Any]]:
     return [(a.shape[k] if n == -1 else n, k) for n, k in zip(s, axes, strict=True)]
 
 
-def _complex_steps(a: Array, pairs: list[tuple[Any, Any]], norm: Any, inverse: bool) -> list[Step]:
-    return [_step(a, n, axis, norm, inverse) for n, axis in pairs]
-
-
-def _run(a: Array, steps: list[Step], out: Any) -> Any:
-    if not steps:
+def _run(
+    a: Array,
+    pairs: list[tuple[Any, Any]],
+    norm: Any,
+    out: Any,
+    *,
+    inverse: bool = False,
+    real_signal: bool = False,
+    real_result: bool = False,
+) -> Any:
+    """The transforms in turn. Only the first can take a real signal, and the last give one."""
+    if not pairs:
+        if real_signal or real_result:
+            raise IndexError("a real transform needs at least one axis")
         return a
     if out is not None:
         check_out(out)
-    result = a
-    for step in steps:
-        result = transform(result, step)
-    if a.dtype == FLOAT16 and steps[0].real_result and out is None:
+    result, last = a, len(pairs) - 1
+    for k, (n, axis) in enumerate(pairs):
+        real_ends = real_signal and k == 0, real_result and k == last
+        result = transform(result, _step(result, n, axis, norm, inverse, *real_ends))
+    if a.dtype == FLOAT16 and real_result and not last and out is None:
         result = cast(result, FLOAT16)
     return deliver(result, out, "same_kind")
 
 
 @implements("fft.fft")
 def fft(a: Any, n: Any = None, axis: Any = -1, norm: Any = None, out: Any = None) -> Any:
-    a = as_array(a)
-    return _run(a, [_step(a, n, axis, norm, False)], out)
+    return _run(as_array(a), [(n, axis)], norm, out)
 
 
 @implements("fft.ifft")
 def ifft(a: Any, n: Any = None, axis: Any = -1, norm: Any = None, out: Any = None) -> Any:
-    a = as_array(a)
-    return _run(a, [_step(a, n, axis, norm, True)], out)
+    return _run(as_array(a), [(n, axis)], norm, out, inverse=True)
 
 
 @implements("fft.rfft")
 def rfft(a: Any, n: Any = None, axis: Any = -1, norm: Any = None, out: Any = None) -> Any:
-    a = as_array(a)
-    return _run(a, [_step(a, n, axis, norm, False, real_signal=True)], out)
+    return _run(as_array(a), [(n, axis)], norm, out, real_signal=True)
 
 
 @implements("fft.irfft")
 def irfft(a: Any, n: Any = None, axis: Any = -1, norm: Any = None, out: Any = None) -> Any:
-    a = as_array(a)
-    return _run(a, [_step(a, n, axis, norm, True, real_result=True)], out)
+    return _run(as_array(a), [(n, axis)], norm, out, inverse=True, real_result=True)
 
 
 @implements("fft.hfft")
 def hfft(a: Any, n: Any = None, axis: Any = -1, norm: Any = None, out: Any = None) -> Any:
-    a = as_array(a)
-    return _run(a, [_step(a, n, axis, norm, False, real_result=True)], out)
+    return _run(as_array(a), [(n, axis)], norm, out, real_result=True)
 
 
 @implements("fft.ihfft")
 def ihfft(a: Any, n: Any = None, axis: Any = -1, norm: Any = None, out: Any = None) -> Any:
-    a = as_array(a)
-    return _run(a, [_step(a, n, axis, norm, True, real_signal=True)], out)
+    return _run(as_array(a), [(n, axis)], norm, out, inverse=True, real_signal=True)
 
 
 @implements("fft.fftn")
 def fftn(a: Any, s: Any = None, axes: Any = None, norm: Any = None, out: Any = None) -> Any:
     a = as_array(a)
-    return _run(a, _complex_steps(a, _lengths_and_axes(a, s, axes)[::-1], norm, False), out)
+    return _run(a, _lengths_and_axes(a, s, axes)[::-1], norm, out)
 
 
 @implements("fft.ifftn")
 def ifftn(a: Any, s: Any = None, axes: Any = None, norm: Any = None, out: Any = None) -> Any:
     a = as_array(a)
-    return _run(a, _complex_steps(a, _lengths_and_axes(a, s, axes)[::-1], norm, True), out)
+    return _run(a, _lengths_and_axes(a, s, axes)[::-1], norm, out, inverse=True)
 
 
 @implements("fft.rfftn")
 def rfftn(a: Any, s: Any = None, axes: Any = None, norm: Any = None, out: Any = None) -> Any:
     a = as_array(a)
-    pairs = _lengths_and_axes(a, s, axes)
-    first = _step(a, *pairs[-1], norm, False, real_signal=True)
-    return _run(a, [first, *_complex_steps(a, pairs[-2::-1], norm, False)], out)
+    return _run(a, _lengths_and_axes(a, s, axes)[::-1], norm, out, real_signal=True)
 
 
 @implements("fft.irfftn")
 def irfftn(a: Any, s: Any = None, axes: Any = None, norm: Any = None, out: Any = None) -> Any:
     a = as_array(a)
     pairs = _lengths_and_axes(a, s, axes)
-    last = _step(a, *pairs[-1], norm, True, real_result=True)
-    return _run(a, [*_complex_steps(a, pairs[:-1], norm, True), last], out)
+    if s is None:  # each axis gets the default of its own kind of transform
+        pairs = [(None, axis) for _, axis in pairs]
+    return _run(a, pairs, norm, out, inverse=True, real_result=True)
 
 
 @implements("fft.fft2")

@@ -10,7 +10,7 @@ import numpy
 from ..._array.classes import Array
 from ..._array.make import allocate
 from ..._engine.launch import KernelFile, Written
-from ..._engine.plans.common import ceil_div
+from ..._engine.plans.common import ceil_div, floor_power_of_two
 from ..._meta.dtypes import COMPLEX64, DType, real_dtype
 from ..._runtime.limits import plan_cache, replanned
 from . import tables
@@ -19,8 +19,9 @@ from .factors import generic_radices, line_lengths, specialised_radices
 if TYPE_CHECKING:
     from ..._runtime.backend import Backend
 
-_PASS = struct.Struct("6q10I2i")
+_PASS = struct.Struct("6q9I4x2i")  # the struct Pass
 _MAX_STAGES = 5
+_MAX_GENERIC_LINE = 1024
 _MAX_LOCAL_BYTES = 47 * 2**10
 # The least that neighbouring work-items should read in one piece: in a transform that is then done
 # in a single pass, and in one that takes several anyway.
@@ -134,7 +135,7 @@ def _plan(
         description = _PASS.pack(
             *(*source.strides, *target.strides, lines, batch.inner, lines_each, span),
             *(batch.period, source.positions, target.positions),
-            *(tables.fine_bits(span * length), options, 0),
+            *(tables.fine_bits(span * length), options),
             *(-1 if end.conjugated else 1 for end in (source, target)),
         )
         plan.append(_Pass(schedule, length, span, ceil_div(lines, schedule.lines), description))
@@ -157,8 +158,8 @@ def _fits_stages(length: int) -> bool:
 
 
 def _generic_capacity(backend: "Backend", dtype: DType) -> int:
-    """A power of two."""
-    return min(1024, 1 << (backend.local_bytes // (2 * dtype.itemsize)).bit_length() - 1)
+    """The longest line, of which local memory holds two."""
+    return min(_MAX_GENERIC_LINE, floor_power_of_two(backend.local_bytes // (2 * dtype.itemsize)))
 
 
 def _specialised_capacity(backend: "Backend", dtype: DType) -> int:
@@ -166,6 +167,7 @@ def _specialised_capacity(backend: "Backend", dtype: DType) -> int:
 
 
 def _pitch(length: int) -> int:
+    """PITCH of kernels/fft/specialised.cl."""
     return (length + length // 16) | 1
 
 
@@ -202,7 +204,7 @@ def _specialised(
         lines = max(lines, _SEGMENT_BYTES // dtype.itemsize)
     lines = min(lines, room, backend.group_size)
     if source_neighbours > 1:
-        lines = 1 << lines.bit_length() - 1  # so that the pieces are aligned
+        lines = floor_power_of_two(lines)  # so that the pieces are aligned
     laps = ceil_div(butterflies, backend.group_size // lines)
     team = ceil_div(butterflies, laps)
     kernels = KernelFile(
