@@ -10,8 +10,7 @@ from typing import Any
 import numpy
 
 from ..._array.classes import Array
-from ..._array.convert import HostData, as_arrays
-from ..._array.dispatch import routine
+from ..._array.convert import HostData, as_arrays, backend_for
 from ..._array.elementwise import choose
 from ..._array.make import cast
 from ..._array.ufuncs import ufuncs
@@ -20,9 +19,10 @@ from ..._meta.layout import as_shape
 from .. import reductions
 from ..closeness import allclose
 from ..joining import stack
+from ..linalg.decompositions import eigh
 from ..shapes import transpose
 from . import distributions
-from .distributions import Stream, as_reals, extremes, new_result
+from .distributions import Stream, as_reals, corners, extremes, result_shape
 
 # With more outcomes than this, a launch for each is slower than NumPy.
 _MOST_OUTCOMES = 64
@@ -36,21 +36,19 @@ def _serves(function: Callable[..., Array]) -> Callable[..., Array]:
 
 
 class _Draws:
-    """The source of independent values for one call, whose parameters NumPy has accepted."""
+    """The source of independent values for one call."""
 
-    def __init__(self, stream: Stream, check: Callable[..., Any], size: Any, *given: Any) -> None:
-        stream.require_parallel()
-        self.parameters = as_reals(*given)
-        for corner in set(zip(*map(extremes, self.parameters), strict=True)):
-            if not all(map(math.isfinite, corner)):
-                raise HostData
-            check(*corner, size=0)
-        model = new_result(size, FLOAT64, *self.parameters)
-        self._stream, self._shape, self._device = stream, model.shape, model.device
+    def __init__(self, stream: Stream, size: Any, *parameters: Any) -> None:
+        self._stream, self._shape = stream, result_shape(size, *parameters)
+        self._device = backend_for(*parameters).device
 
     def of(self, distribution: Callable[..., Array], *parameters: Any) -> Any:
-        with self._device:
-            return distribution(self._stream, *parameters, size=self._shape)
+        try:
+            with self._device:
+                return distribution(self._stream, *parameters, size=self._shape)
+        except ValueError:
+            # The formula has led out of `distribution`'s range, as to a Poisson mean of 1e20.
+            raise HostData from None
 
     def uniform(self) -> Any:
         """Above 0 and below 1."""
@@ -71,8 +69,13 @@ class _Draws:
 
 def _start(stream: Stream, name: str, size: Any, *given: Any) -> tuple[Any, ...]:
     """The source for NumPy's method `name`, then each parameter as a float or a device array."""
-    draws = _Draws(stream, getattr(stream.host, name), size, *given)
-    return draws, *draws.parameters
+    stream.require_parallel()
+    parameters = as_reals(*given)
+    for corner in corners(*parameters):
+        if not all(map(math.isfinite, corner)):
+            raise HostData
+        getattr(stream.host, name)(*corner, size=0)
+    return _Draws(stream, size, *parameters), *parameters
 
 
 def _as_counts(values: Array) -> Array:
@@ -210,6 +213,8 @@ def logseries(stream: Stream, p: Any, size: Any = None) -> Array:
 @_serves
 def negative_binomial(stream: Stream, n: Any, p: Any, size: Any = None) -> Array:
     draws, n, p = _start(stream, "negative_binomial", size, n, p)
+    if not isinstance(p, Array) and not p:  # only a RandomState takes that
+        raise HostData
     return draws.of(distributions.poisson, draws.of(distributions.gamma, n, (1 - p) / p))
 
 
@@ -225,8 +230,10 @@ def dirichlet(stream: Stream, alpha: Any, size: Any = None) -> Array:
     (alpha,) = as_reals(alpha)
     # Where every concentration is small, all the gamma values could underflow together.
     small = 0.1 if getattr(alpha, "dtype", FLOAT64) == FLOAT64 else 0.8
-    if numpy.ndim(alpha) != 1 or not extremes(alpha)[1] >= small:
+    least, greatest = extremes(alpha)
+    if numpy.ndim(alpha) != 1 or not greatest >= small:
         raise HostData
+    stream.host.dirichlet([least], 0)  # a Generator takes a zero, and a RandomState does not
     gammas = distributions.gamma(stream, alpha, 1, _vectors(size, alpha.size))
     return gammas / reductions.sum(gammas, -1, keepdims=True)
 
@@ -268,7 +275,7 @@ def multivariate_normal(
     shape = _vectors(size, mean.size)
     if not reductions.all(ufuncs.isfinite(cov)):
         raise HostData
-    variances, axes = routine("linalg.eigh")(cov)
+    variances, axes = eigh(cov)
     factor = axes * ufuncs.sqrt(ufuncs.maximum(variances, 0))
     if not allclose(factor @ transpose(factor), cov, tol, tol):
         raise HostData  # it is no covariance, and `check_valid` says what NumPy does about that

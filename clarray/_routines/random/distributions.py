@@ -15,7 +15,7 @@ from ..._array.gateway import call_numpy
 from ..._array.make import allocate, cast
 from ..._array.ufuncs import ufuncs
 from ..._meta.dtypes import FLOAT32, FLOAT64, INT64, UINT64, DType
-from ..._meta.layout import as_shape, broadcast_shapes
+from ..._meta.layout import Shape, as_shape, broadcast_shapes
 from .. import reductions
 from ..shapes import transpose
 from . import kernels
@@ -81,39 +81,48 @@ def extremes(value: Any) -> tuple[Any, Any]:
     return least.item(), greatest.item()
 
 
+def corners(*parameters: Any) -> set[tuple[Any, ...]]:
+    """The least of each parameter, and the greatest of each."""
+    return set(zip(*map(extremes, parameters), strict=True))
+
+
 def _check(method: Any, *parameters: Any) -> None:
-    """Have NumPy's `method` accept the least and the greatest of each parameter."""
-    for corner in set(zip(*map(extremes, parameters), strict=True)):
+    """NumPy's `method` checks its parameters even if it draws nothing."""
+    for corner in corners(*parameters):
         method(*corner, size=0)
 
 
-def new_result(size: Any, dtype: DType, *parameters: Any) -> ndarray:
-    """The array to fill."""
+def result_shape(size: Any, *parameters: Any) -> Shape:
     shapes = [x.shape for x in parameters if isinstance(x, Array)]
     shape = broadcast_shapes(shapes) if size is None else as_shape(size)
     if not shape or 0 in shape or broadcast_shapes([shape, *shapes]) != shape:
         raise HostData
-    return allocate(backend_for(*parameters), dtype, shape)
+    return shape
+
+
+def _new_result(size: Any, dtype: DType, *parameters: Any) -> ndarray:
+    return allocate(backend_for(*parameters), dtype, result_shape(size, *parameters))
 
 
 def _new_for(out: Any, size: Any, dtype: Any, *parameters: Any) -> ndarray:
-    """`new_result` for a method with `dtype=` and `out=`, which NumPy fills in memory order."""
+    """`_new_result` for a method with `dtype=` and `out=`, which NumPy fills in memory order."""
     dtype = numpy.dtype(dtype)
     if dtype not in (FLOAT32, FLOAT64):
         raise HostData
     if out is None:
-        return new_result(size, dtype, *parameters)
+        return _new_result(size, dtype, *parameters)
     if not isinstance(out, ndarray) or out.dtype != dtype or not out._writeable:
         raise HostData
     if size is not None and as_shape(size) != out.shape:
         raise HostData
-    is_reversed = out._layout.f_contiguous and not any(isinstance(x, Array) for x in parameters)
-    if not (out._layout.c_contiguous or is_reversed):
+    if out._layout.c_contiguous:
+        shape = out.shape
+    elif out._layout.f_contiguous and not any(isinstance(x, Array) for x in parameters):
+        shape = out.shape[::-1]
+    else:
         raise HostData
     with out.device:
-        return new_result(
-            out.shape if out._layout.c_contiguous else out.shape[::-1], dtype, *parameters
-        )
+        return _new_result(shape, dtype, *parameters)
 
 
 def _delivered(result: ndarray, out: Any) -> Array:
@@ -146,7 +155,7 @@ def uniform(stream: Stream, low: Any = 0.0, high: Any = 1.0, size: Any = None) -
     low, high = as_reals(low, high)
     width = high - low
     _check(stream.host.uniform, 0, width)
-    return _plain(stream, new_result(size, FLOAT64, width), "uniform", low, width)
+    return _plain(stream, _new_result(size, FLOAT64, width), "uniform", low, width)
 
 
 def standard_normal(
@@ -160,7 +169,7 @@ def normal(stream: Stream, loc: Any = 0.0, scale: Any = 1.0, size: Any = None) -
     stream.require_parallel()
     loc, scale = as_reals(loc, scale)
     _check(stream.host.normal, 0, scale)
-    return _plain(stream, new_result(size, FLOAT64, loc, scale), "normal", loc, scale)
+    return _plain(stream, _new_result(size, FLOAT64, loc, scale), "normal", loc, scale)
 
 
 def standard_exponential(
@@ -175,7 +184,7 @@ def exponential(stream: Stream, scale: Any = 1.0, size: Any = None) -> Array:
     stream.require_parallel()
     (scale,) = as_reals(scale)
     _check(stream.host.exponential, scale)
-    return _plain(stream, new_result(size, FLOAT64, scale), "exponential", 0, scale)
+    return _plain(stream, _new_result(size, FLOAT64, scale), "exponential", 0, scale)
 
 
 def standard_gamma(
@@ -193,7 +202,7 @@ def gamma(stream: Stream, shape: Any, scale: Any = 1.0, size: Any = None) -> Arr
     stream.require_parallel()
     shape, scale = as_reals(shape, scale)
     _check(stream.host.gamma, shape, scale)
-    result = new_result(size, FLOAT64, shape, scale)
+    result = _new_result(size, FLOAT64, shape, scale)
     kernels.fill_gamma(result, stream.bits, shape, scale)
     return result
 
@@ -202,7 +211,7 @@ def beta(stream: Stream, a: Any, b: Any, size: Any = None) -> Array:
     stream.require_parallel()
     a, b = as_reals(a, b)
     _check(stream.host.beta, a, b)
-    result = new_result(size, FLOAT64, a, b)
+    result = _new_result(size, FLOAT64, a, b)
     kernels.fill_beta(result, stream.bits, a, b)
     return result
 
@@ -218,7 +227,7 @@ def poisson(stream: Stream, lam: Any = 1.0, size: Any = None) -> Array:
     _require_float64(lam)
     (lam,) = as_reals(lam)
     _check(stream.host.poisson, lam)
-    result = new_result(size, INT64, lam)
+    result = _new_result(size, INT64, lam)
     kernels.fill_poisson(result, stream.bits, lam)
     return result
 
@@ -230,7 +239,7 @@ def binomial(stream: Stream, n: Any, p: Any, size: Any = None) -> Array:
     if isinstance(n, Array) and not numpy.can_cast(n.dtype, INT64):
         raise HostData
     _check(stream.host.binomial, n, p)
-    result = new_result(size, INT64, n, p)
+    result = _new_result(size, INT64, n, p)
     kernels.fill_binomial(result, stream.bits, n, p)
     return result
 
@@ -251,7 +260,7 @@ def integers(
     dtype, beyond = numpy.dtype(dtype), int(not endpoint)
     if dtype.kind not in "biu" or not dtype.isnative:
         raise HostData
-    result = new_result(size, dtype, low, high)
+    result = _new_result(size, dtype, low, high)
     is_empty = low > high if endpoint else low >= high
     if reductions.any(is_empty) if isinstance(is_empty, Array) else is_empty:
         raise HostData

@@ -8,19 +8,21 @@ import functools
 import inspect
 import sys
 from collections.abc import Callable
+from contextlib import nullcontext
 from typing import Any
 
 import numpy
 
 from ..._array.classes import Array
-from ..._array.convert import PYTHON_SCALARS, Foreign, HostData, NeedsNumPy, backend_for, copy_into
+from ..._array.convert import PYTHON_SCALARS, Foreign, NeedsNumPy, backend_for, copy_into
 from ..._array.gateway import call_numpy
 from ..._array.make import for_user
 from ..._array.precision import refuse_double
 from ..._meta.dtypes import FLOAT32
+from ..._meta.error_state import trapped_errors
 from ..._meta.layout import as_shape
-from . import derived, distributions, sampling
 from .callers import needs_host_arrays
+from .device_paths import OF_GENERATOR, OF_RANDOM_STATE, DevicePaths
 from .distributions import Stream, by_numpy
 
 # The upper half of the increment of a PCG64 whose draws are parallel. With the choice in the state
@@ -147,7 +149,9 @@ def _method(owner: type, name: str, device_path: Callable[..., Any] | None) -> C
         if device_path:
             try:
                 stream = Stream(self._host, self._is_parallel())
-                return for_user(device_path(stream, *args, **kwargs))
+                # NumPy's draws raise no floating-point error, so the steps of ours must not.
+                with numpy.errstate(all="ignore") if trapped_errors() else nullcontext():
+                    return for_user(device_path(stream, *args, **kwargs))
             except NeedsNumPy:
                 pass
         return by_numpy(self._host, name, *args, **kwargs)
@@ -170,65 +174,14 @@ def _drawn_into(draw: Callable[..., Array], out: Array, size: Any = None, **give
     return out
 
 
-def _add_methods(owner: type, device_paths: dict[str, Callable[..., Any]]) -> None:
+def _add_methods(owner: type, device_paths: DevicePaths) -> None:
     for name, member in vars(owner.__base__).items():
         if callable(member) and not name.startswith("_") and name not in vars(owner):
             setattr(owner, name, _method(owner, name, device_paths.get(name)))
 
 
-def _legacy_choice(
-    stream: Stream, a: Any, size: Any = None, replace: Any = True, p: Any = None
-) -> Array:
-    if (a.ndim if isinstance(a, Array) else numpy.ndim(a)) > 1:
-        raise HostData
-    return sampling.choice(stream, a, size, replace, p)
-
-
-def _legacy_randint(
-    stream: Stream, low: Any, high: Any = None, size: Any = None, dtype: Any = int
-) -> Array:
-    return distributions.integers(stream, low, high, size, "long" if dtype is int else dtype)
-
-
-_COMMON = {
-    name: getattr(distributions, name)
-    for name in ["uniform", "normal", "exponential", "gamma", "beta", "binomial", "poisson"]
-} | derived.DEVICE_PATHS
-_add_methods(
-    Generator,
-    {
-        **_COMMON,
-        "random": distributions.random,
-        "integers": distributions.integers,
-        "standard_normal": distributions.standard_normal,
-        "standard_exponential": distributions.standard_exponential,
-        "standard_gamma": distributions.standard_gamma,
-        "choice": sampling.choice,
-        "permutation": sampling.permutation,
-        "shuffle": sampling.shuffle,
-    },
-)
-_add_methods(
-    RandomState,
-    {
-        **_COMMON,
-        "random": lambda stream, size=None: distributions.random(stream, size),
-        "random_sample": lambda stream, size=None: distributions.random(stream, size),
-        "rand": lambda stream, *size: distributions.random(stream, size),
-        "randn": lambda stream, *size: distributions.standard_normal(stream, size),
-        "randint": _legacy_randint,
-        "standard_normal": lambda stream, size=None: distributions.standard_normal(stream, size),
-        "standard_exponential": lambda stream, size=None: distributions.exponential(
-            stream, 1, size
-        ),
-        "standard_gamma": lambda stream, shape, size=None: distributions.gamma(
-            stream, shape, 1, size
-        ),
-        "choice": _legacy_choice,
-        "permutation": lambda stream, x: sampling.permutation(stream, x),
-        "shuffle": lambda stream, x: sampling.shuffle(stream, x),
-    },
-)
+_add_methods(Generator, OF_GENERATOR)
+_add_methods(RandomState, OF_RANDOM_STATE)
 
 
 def seed(seed: Any = None) -> None:

@@ -73,6 +73,24 @@ def test_parameters_broadcast_and_may_be_at_their_limits():
     assert drawn("logseries", 0, size=3).tolist() == [1, 1, 1]
 
 
+def test_a_draw_raises_no_floating_point_error():
+    rng = clarray.random.default_rng(1, parallel=True)
+    with numpy.errstate(all="raise"):
+        assert rng.weibull(0, 2).tolist() == rng.lognormal(-800, 1, 2).tolist() == [0, 0]
+        assert sorted(rng.choice(4, 2, False, [0.5, 0, 0.5, 0]).tolist()) == [0, 2]
+
+
+def test_numpy_draws_what_is_beyond_a_formula():
+    values = clarray.random.default_rng(1, parallel=True).noncentral_chisquare(3, 1e20, 3)
+    assert values.tolist() == pytest.approx([1e20] * 3)
+    assert clarray.random.RandomState().negative_binomial(3, 0, 2).shape == (2,)
+
+
+def test_only_a_generator_takes_a_concentration_of_zero():
+    assert drawn("dirichlet", [0, 2], size=1).tolist() == [[0, 1]]
+    check_raises(lambda np: np.random.RandomState().dirichlet([0, 2], 1))
+
+
 @pytest.mark.needs("float64")
 def test_dirichlet():
     shares = drawn("dirichlet", [0.5, 2, 3], size=COUNT // 4)
@@ -84,9 +102,8 @@ def test_dirichlet():
 def test_multinomial():
     counts = drawn("multinomial", 50, [0.2, 0, 0.5, 0.3])
     assert (counts.sum(1) == 50).all() and not counts[:, 1].any()
-    assert follows(counts[:, 2], stats.binom(50, 0.5)) and follows(
-        counts[:, 3], stats.binom(50, 0.3)
-    )
+    assert follows(counts[:, 2], stats.binom(50, 0.5))
+    assert follows(counts[:, 3], stats.binom(50, 0.3))
 
 
 @pytest.mark.needs("float64")
