@@ -148,16 +148,16 @@ def host_element(value: Any, dtype: DType) -> numpy.ndarray:
 def copy_into(target: Array, value: Any) -> None:
     """`target[...] = value`."""
     check_writeable(target)
-    if isinstance(value, (*PYTHON_SCALARS, numpy.generic)):
-        assign(target, scalar_bytes(host_element(value, target.dtype), target.dtype))
-        return
+    backend, dtype = target._storage.backend, target._layout.dtype
     if not isinstance(value, Array):
-        value = numpy.asarray(value) if is_foreign(value) else value
-        value = as_array(value, target.dtype, target._storage.backend)
-    backend_for(target, value)
-    value = fitted(value, target.shape)
+        if isinstance(value, (*PYTHON_SCALARS, numpy.generic)):
+            assign(target, scalar_bytes(host_element(value, dtype), dtype))
+            return
+        value = as_array(numpy.asarray(value) if is_foreign(value) else value, dtype, backend)
+    check_same_device(backend, value._storage.backend)
+    value = fitted(value, target._layout.shape)
     if not _is_same_view(value, target):
-        warn_if_imaginary_is_lost(value.dtype, target.dtype)
+        warn_if_imaginary_is_lost(value._layout.dtype, dtype)
         assign(target, node_of(value))
 
 
@@ -182,7 +182,7 @@ def _is_same_view(first: Array, second: Array) -> bool:
     return (
         first._storage is second._storage
         and first._offset == second._offset
-        and first.dtype == second.dtype
+        and first._layout.dtype == second._layout.dtype
         and same_elements(first._layout, second._layout)
     )
 

@@ -5,8 +5,9 @@ from typing import Any
 import numpy
 
 from .._engine.transfer import read_element, write_element
+from .._meta.layout import Layout
 from .._meta.settings import settings
-from .._meta.views import element_offset, index_layout
+from .._meta.views import element_offset, index_layout, plain_index_layout
 from .._runtime import profiling
 from .classes import Array, integer_scalar, ndarray
 from .convert import check_writeable, copy_into, host_element
@@ -16,13 +17,14 @@ from .make import as_scalar, for_user, view_of
 _BASIC = frozenset([int, slice, type(None), type(Ellipsis)])
 
 
-def _is_basic(key: tuple[Any, ...]) -> bool:
+def _basic_layout(array: Array, key: tuple[Any, ...]) -> tuple[Layout, int] | None:
+    """None for a key that needs advanced indexing."""
     for item in key:
         if type(item) in _BASIC or isinstance(item, (numpy.integer, integer_scalar)):
             continue
         if isinstance(item, (bool, Array, numpy.ndarray)) or not hasattr(item, "__index__"):
-            return False
-    return True
+            return None
+    return index_layout(array._layout, key)
 
 
 def _has_ellipsis(key: tuple[Any, ...]) -> bool:
@@ -41,9 +43,10 @@ def _get_item(self: Array, key: Any) -> Any:
     if settings.host_scalars and (shift := element_offset(self._layout, items)) is not None:
         # What `for_user` would make of a device scalar, without the kernel for its snapshot.
         return read_element(self, self._offset + shift)
-    if not _is_basic(items):
+    selected = plain_index_layout(self._layout, items) or _basic_layout(self, items)
+    if selected is None:
         return routine("ndarray.__getitem__")(self, key)
-    view = view_of(self, *index_layout(self._layout, items))
+    view = view_of(self, selected[0], selected[1])
     if view._layout.ndim or _has_ellipsis(items):
         return view
     return for_user(as_scalar(view))
@@ -58,10 +61,11 @@ def _set_item(self: Array, key: Any, value: Any) -> None:
     if is_host_value and (shift := element_offset(self._layout, items)) is not None:
         write_element(self, self._offset + shift, host_element(value, self._layout.dtype))
         return
-    if not _is_basic(items):
+    selected = plain_index_layout(self._layout, items) or _basic_layout(self, items)
+    if selected is None:
         routine("ndarray.__setitem__")(self, key, value)
         return
-    layout, shift = index_layout(self._layout, items)
+    layout, shift = selected
     if not isinstance(self, ndarray):
         copy_into(self, value)
         return

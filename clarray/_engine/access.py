@@ -1,8 +1,8 @@
 """The only ways to an array's buffer: `readable`, `writable`, and `update` with an operation."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from .._meta.dtypes import scalar_bytes
 from .._meta.layout import Layout, dense, index_dtype, strided
@@ -20,6 +20,8 @@ from .trace import Trace
 if TYPE_CHECKING:
     from .._runtime.memory import Buffer
 
+Answer = TypeVar("Answer")
+
 # Searching for readers may pass this many unrelated Nodes before they are stored to be rid of them.
 _MAX_SEARCH_DEBT = 20_000
 _search_debt = 0
@@ -30,7 +32,8 @@ _MIN_RENAMED_SIZE = 2**18
 def readable(view: View) -> "Buffer":
     """The buffer with the array's present value. Use it before releasing the lock."""
     storage = view._storage
-    store(storage.backend, storage.node)
+    if storage.node.args:
+        store(storage.backend, storage.node)
     buffer: Buffer = storage.node.buffer
     if buffer.promise is not None:
         keep(buffer.promise)
@@ -44,6 +47,17 @@ def writable(view: View) -> "Buffer":
     buffer = readable(view)
     _release(buffer)
     return buffer
+
+
+def remembered(view: View, question: Any, work_out: Callable[[], Answer]) -> Answer:
+    """The answer to a question about the array's values, kept until they change."""
+    question = question, view._layout, view._offset
+    with lock:
+        buffer = readable(view)
+        if buffer.memo is None or buffer.memo[0] != question or buffer.is_shared:
+            buffer.memo = question, work_out()
+        answer: Answer = buffer.memo[1]
+        return answer
 
 
 def table_of(view: View) -> Node:
@@ -140,9 +154,9 @@ def _write(target: View, root: Node) -> None:
 
 def _release(buffer: "Buffer") -> bool:
     """Make the buffer free to change. Tells whether that took storing any pending value."""
-    buffer.pages = None
-    had_promises = bool(promises)
-    keep_all()
+    buffer.pages = buffer.memo = None
+    if had_promises := bool(promises):
+        keep_all()
     readers = _readers_of(buffer)
     for storage, node in reversed(readers):
         store(storage.backend, node)
@@ -158,10 +172,10 @@ def _readers_of(buffer: "Buffer") -> list[tuple[Storage, Node]]:
     nodes: dict[Node, None] = {}
     for node in live.values():
         nodes_below(node, nodes)
-    reading: set[Node] = set()
-    for node in nodes:
-        if node.buffer is buffer or not reading.isdisjoint(node.args):
-            reading.add(node)
+    if reading := {node for node in nodes if node.buffer is buffer}:
+        for node in nodes:
+            if not reading.isdisjoint(node.args):
+                reading.add(node)
     _search_debt += max(0, len(nodes) - len(reading) - 64)
     if _search_debt > _MAX_SEARCH_DEBT:
         _search_debt = 0

@@ -23,7 +23,7 @@ from weakref import ref
 
 from .._meta.dtypes import DEVICE_DTYPES
 from .._meta.layout import Layout, distinct_bytes
-from .._meta.operations import Operation, typed
+from .._meta.operations import Operation, copy_as, typed
 
 if TYPE_CHECKING:
     from .._runtime.backend import Backend
@@ -60,6 +60,11 @@ class Node:
     def is_shared(self) -> bool:
         """Whether this is a leaf in memory that another library holds too."""
         return self.buffer is not None and bool(self.buffer.is_shared)
+
+    def is_orphan(self) -> bool:
+        """Whether no array has this leaf's buffer any more."""
+        storage = self.owner()
+        return storage is None or storage.node.buffer is not self.buffer
 
     def become_leaf(self, buffer: "Buffer") -> None:
         self.buffer = buffer
@@ -168,24 +173,39 @@ def node_of(view: View) -> Node:
     return view_node(node, view._layout, view._offset)
 
 
+def original_of(node: Node) -> Node:
+    """The leaf whose buffer has the very bytes of a pending copy, or else `node` itself."""
+    source, layout = node.args[0], node.layout
+    if node.operation is not copy_as(layout.dtype) or type(source) is not Node:
+        return node
+    is_exact = source.operation is LOAD[layout.dtype] and source.layout is layout
+    return source if is_exact and not source.offset else node
+
+
 def nodes_below(root: Node, found: dict[Node, None] | None = None) -> dict[Node, None]:
     """`root` and every Node that it depends on, each after its arguments, added to `found`."""
     # No nested function here: a recursive closure is a cycle, and would keep buffers alive.
     found = {} if found is None else found
     for arg in root.args:
         if type(arg) is Node and arg not in found:
-            nodes_below(arg, found)
+            if arg.args:
+                nodes_below(arg, found)
+            else:
+                found[arg] = None
     found[root] = None
     return found
 
 
 def worth_storing(node: Node) -> bool:
-    """False for a light value made of less memory than it would fill, such as an outer sum."""
+    """False for a light value that is no more to read again than its stored form would be.
+
+    That is one made of less memory, such as an outer sum, or of about as much which live arrays
+    hold anyway, such as `x - x.mean()`.
+    """
     if node.weight > LIGHT:
         return True
-    leaves = {
-        (n.buffer, n.layout, n.offset): distinct_bytes(n.layout)
-        for n in nodes_below(node)
-        if n.buffer is not None
-    }
-    return sum(leaves.values()) >= node.layout.nbytes
+    leaves = {(n.buffer, n.layout, n.offset): n for n in nodes_below(node) if n.buffer is not None}
+    read, own = sum([distinct_bytes(layout) for _, layout, _ in leaves]), node.layout.nbytes
+    if not own <= read <= own + own // 8:
+        return read > own
+    return any(n.is_orphan() and 8 * distinct_bytes(n.layout) > own for n in leaves.values())

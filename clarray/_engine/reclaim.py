@@ -17,13 +17,7 @@ if TYPE_CHECKING:
 
 def orphans(root: Node) -> set["Buffer"]:
     """The buffers that `root` reads and that no array has any more."""
-    found = set()
-    for node in nodes_below(root):
-        if node.buffer is not None:
-            storage = node.owner()
-            if storage is None or storage.node.buffer is not node.buffer:
-                found.add(node.buffer)
-    return found
+    return {n.buffer for n in nodes_below(root) if n.buffer is not None and n.is_orphan()}
 
 
 def bytes_of(buffers: Iterable["Buffer"]) -> int:

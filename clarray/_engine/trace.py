@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from .._codegen.body import SCALAR, Step
 from .._meta.layout import Layout
-from .graph import VIEW, Node, worth_storing
+from .graph import VIEW, Node, original_of, worth_storing
 
 if TYPE_CHECKING:
     from .._runtime.backend import Backend
@@ -86,6 +86,8 @@ class Trace:
     def _visit_source(self, node: Node, steps: list[Step], numbers: dict[Any, int]) -> int:
         if node.args:
             base = node.args[0]
+            if base.args:
+                base = original_of(base)
             if base.args:
                 self.views.append(node)
                 numbers[node] = SCALAR

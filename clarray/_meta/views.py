@@ -24,6 +24,25 @@ from .layout import (
 # Elements of no size: NumPy can rearrange such an array, and even print it, without any memory.
 _NOTHING = numpy.empty(1, numpy.dtype([]))
 _BYTE = numpy.empty(1, numpy.uint8)
+_PLAIN_WORDS = frozenset([Layout, int, type(None), type(Ellipsis)])
+_MAX_INDEXED = 4096
+_indexed: dict[tuple[Any, ...], tuple[Layout, int]] = {}
+
+
+def plain_index_layout(layout: Layout, key: tuple[Any, ...]) -> tuple[Layout, int] | None:
+    """`index_layout` from a cache, or None unless every number in the key is a Python `int`."""
+    # A slice cannot be a key: before Python 3.12 it has no hash, and `1.0:` would equal `1:`.
+    # So each is spelled out, with the layout to mark its start.
+    words: tuple[Any, ...] = (layout,)
+    for item in key:
+        words += (layout, item.start, item.stop, item.step) if type(item) is slice else (item,)
+    if not _PLAIN_WORDS.issuperset(map(type, words)):
+        return None
+    if (view := _indexed.get(words)) is None:
+        if len(_indexed) >= _MAX_INDEXED:
+            _indexed.clear()
+        view = _indexed[words] = index_layout(layout, key)
+    return view
 
 
 def index_layout(layout: Layout, key: tuple[Any, ...]) -> tuple[Layout, int]:

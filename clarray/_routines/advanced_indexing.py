@@ -6,15 +6,16 @@ from typing import Any, NamedTuple
 
 import numpy
 
-from .._array.classes import Array, scalar
+from .._array.classes import Array, ndarray, scalar
 from .._array.convert import as_array, backend_for, copy_into, fitted, is_foreign
 from .._array.dispatch import implements
 from .._array.elementwise import choose
 from .._array.make import array_or_scalar, copy_of, counting, view_of
+from .._meta.dtypes import BOOL
 from .._meta.layout import Layout, Shape, broadcast_shapes, shape_text
 from .._meta.views import index_layout
 from .axes import memory_order
-from .compaction import flatnonzero, selected
+from .compaction import flatnonzero, selected, spread
 from .offsets import (
     AxisIndices,
     Indices,
@@ -188,8 +189,18 @@ def _may_overlap_itself(layout: Layout) -> bool:
     return False
 
 
+def _masks_all_of(a: Array, key: Any) -> bool:
+    """Whether the key is a mask over all axes, the commonest case, which needs no `Key`."""
+    if type(key) is not ndarray or key._storage.backend is not a._storage.backend:
+        return False
+    mask = key._layout
+    return mask.dtype == BOOL and mask.shape == a._layout.shape and mask.size > 1
+
+
 @implements("ndarray.__getitem__")
 def get_item(a: Array, key: Any) -> Array:
+    if _masks_all_of(a, key):
+        return selected(a, key)
     key = Key(a, key)
     if not key.others and (mask := key.only_mask()):
         return selected(key.view, key.on_device(mask))
@@ -204,6 +215,13 @@ def set_item(a: Array, key: Any, value: Any) -> None:
         set_item(changed, key, value)
         copy_into(a, changed)
         return
+    if _masks_all_of(a, key) and a._layout.c_contiguous:
+        value = values_for(a, value)
+        if not value.ndim:
+            copy_into(a, choose(key, value, a))
+            return
+        if value.ndim == 1 and value.size != 1 and spread(a, key, value):
+            return
     key = Key(a, key)
     values = values_for(a, value)
     mask = key.only_mask()

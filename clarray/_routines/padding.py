@@ -69,7 +69,9 @@ def pad(array: Any, pad_width: Any, mode: Any = "constant", **kwargs: Any) -> Ar
     else:
         settings = _pairs(option if mode in ("constant", "linear_ramp") else 0, a.ndim)
     for axis, strip in enumerate(_strips(result, widths)):
-        if mode in ("reflect", "symmetric"):
+        if mode == "constant":
+            _set_margins(strip, axis, widths[axis], settings[axis])
+        elif mode in ("reflect", "symmetric"):
             _reflect_oddly(moveaxis(strip, axis, 0), *widths[axis], mode)
         else:
             _fill_margins(strip, axis, widths[axis], mode, settings[axis])
@@ -78,6 +80,8 @@ def pad(array: Any, pad_width: Any, mode: Any = "constant", **kwargs: Any) -> Ar
 
 def _pairs(given: Any, ndim: int) -> list[Pair]:
     """For each axis, the values for its start and its end."""
+    if type(given) is int:
+        return [(numpy.asarray(given)[()],) * 2] * ndim
     return [(x, y) for x, y in numpy.broadcast_to(numpy.asarray(given), (ndim, 2))]
 
 
@@ -89,6 +93,8 @@ def _lengths(given: Any, ndim: int) -> list[Pair]:
 
 
 def _widths(given: Any, ndim: int) -> list[Pair]:
+    if type(given) is int and given >= 0:
+        return [(given, given)] * ndim
     if isinstance(given, dict):
         by_axis, given = given, [(0, 0)] * ndim
         for axis, width in by_axis.items():
@@ -152,6 +158,13 @@ def _strips(padded: Array, widths: list[Pair]) -> Iterator[Array]:
     return (padded[(..., *inside[axis + 1 :])] for axis in range(padded.ndim))
 
 
+def _set_margins(strip: Array, axis: int, widths: Pair, values: Pair) -> None:
+    if widths[0]:
+        copy_into(section(strip, axis, 0, widths[0]), values[0])
+    if widths[1]:
+        copy_into(section(strip, axis, -widths[1], None), values[1])
+
+
 def _fill_margins(strip: Array, axis: int, widths: Pair, mode: str, settings: Pair) -> None:
     before, end = widths[0], strip.shape[axis] - widths[1]
     data = section(strip, axis, before, end)
@@ -166,9 +179,7 @@ def _fill_margins(strip: Array, axis: int, widths: Pair, mode: str, settings: Pa
         width = margin.shape[axis]
         if not width:
             continue
-        if mode == "constant":
-            value = setting
-        elif mode == "linear_ramp":
+        if mode == "linear_ramp":
             edge = data[(*along(axis, 0), ...)]
             value = linspace(setting, edge, width, endpoint=False, dtype=data.dtype, axis=axis)
         else:

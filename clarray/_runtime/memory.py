@@ -24,7 +24,7 @@ _GROWTH = 2**24
 class Buffer:
     # __del__ holds a built-in, because a finaliser written in Python would swallow a Ctrl-C.
     # It can run on any thread, in the middle of anything, so it only leaves a note.
-    __slots__ = ("handle", "nbytes", "pages", "watch", "promise", "is_shared", "__del__")
+    __slots__ = ("handle", "nbytes", "pages", "memo", "watch", "promise", "is_shared", "__del__")
     __del__: Callable[[], None]
 
     def __init__(self, handle: Any, nbytes: int) -> None:
@@ -32,6 +32,8 @@ class Buffer:
         self.nbytes = nbytes
         # Host copies of the parts from which elements were read, until the next write.
         self.pages: dict[int, bytearray] | None = None
+        # The latest question about the contents and its answer, until the next write.
+        self.memo: tuple[Any, Any] | None = None
         # Whether another library holds the memory too. The driver frees it once both have let go.
         self.is_shared = False
         # Set by the engine, where it wants to know whether anything reads the buffer.

@@ -28,3 +28,18 @@ kernel void write_kept(global const uchar *mask, long mask_offset,
         rank += mask[mask_offset + i] != 0;
     }
 }
+
+// The reverse: `values` go to the kept places of `out`.
+kernel void spread_kept(global const uchar *mask, long mask_offset,
+                        global const T_MEMORY *restrict values, long values_offset,
+                        global const long *tile_ends, long tile_ends_offset,
+                        global T_MEMORY *restrict out, long out_offset, long size) {
+    const long tile = get_global_id(0), end = tile_ends[tile_ends_offset + tile];
+    long rank = tile ? tile_ends[tile_ends_offset + tile - 1] : 0;
+    for (long i = tile * TILE; rank < end; i++) {
+        const bool is_kept = mask[mask_offset + i];
+        const T_MEMORY value = values[values_offset + rank], old = out[out_offset + i];
+        out[out_offset + i] = is_kept ? value : old;
+        rank += is_kept;
+    }
+}

@@ -36,17 +36,34 @@ def test_fusion_can_be_turned_off(x, monkeypatch):
 
 
 def test_a_reduction_absorbs_its_operand_the_first_time(x):
-    square = x * x
-    assert launches(lambda: square.sum(axis=1)) == 1
-    assert square._storage.node.args
-    assert launches(lambda: square.sum(axis=1)) == 1
-    assert launches(lambda: square) == 0
+    product = x * x[::-1]
+    assert launches(lambda: product.sum(axis=1)) == 1
+    assert product._storage.node.args
+    assert launches(lambda: product.sum(axis=1)) == 1
+    assert launches(lambda: product) == 0
 
 
 def test_a_held_intermediate_is_an_extra_output(x):
-    square = x * x
-    assert launches(lambda: square + x) == 1
-    assert launches(lambda: square) == 0
+    product = x * x[::-1]
+    assert launches(lambda: product + x) == 1
+    assert launches(lambda: product) == 0
+
+
+def test_a_light_value_of_one_array_is_stored_only_once_that_array_is_gone(x):
+    centred, of_a_dead_array = x - x[0], clarray.asarray(sample((40, 48))) - x[0]
+    assert launches(lambda: centred + of_a_dead_array) == 1
+    assert launches(lambda: of_a_dead_array) == 0
+    assert launches(lambda: centred) == 1
+
+
+def test_views_of_a_copy_read_the_original(x):
+    expected, copy = x.to_numpy(), x.copy()
+    views = [copy[k : k + 30] for k in range(6)]
+    assert launches(lambda: sum(views)) == 1
+    total = sum(views)
+    x[1:] = 0
+    assert_same(total, sum(expected[k : k + 30] for k in range(6)))
+    assert_same(copy, expected)
 
 
 def test_a_light_broadcast_is_recomputed(x):
@@ -98,7 +115,7 @@ def test_a_temporary_that_a_loop_never_reads_stops_being_stored(fused):
 
     def extra_bytes(read_again):
         before = pool.bytes_in_use()
-        named = x * x if read_again else x + x
+        named = x * x[::-1] if read_again else x + x[::-1]
         result = named + 1
         clarray.synchronize(result)
         extra = pool.bytes_in_use() - before - result.nbytes
@@ -110,7 +127,7 @@ def test_a_temporary_that_a_loop_never_reads_stops_being_stored(fused):
     assert [extra_bytes(False)[0] for _ in range(9)] == [x.nbytes] * 6 + [0] * 3
     named = extra_bytes(False)[1]
     x[...] = 0
-    assert_same(named, 2 * numpy.arange(2**18, dtype="i4"))
+    assert_same(named, numpy.full(2**18, 2**18 - 1, "i4"))
 
 
 def test_large_pieces_of_one_shape_are_joined_by_one_kernel(schedules, fused):

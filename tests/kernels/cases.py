@@ -107,7 +107,8 @@ CASES = {
     "compaction": [
         case(lambda np, a, keep: a[1:][keep[1:]], sample(4203, "i2"), sample(4203, "?")),
         case(lambda np, a: np.flatnonzero(a), strided(301, "?")),
-        case(lambda np, a: a[a > 0], sample(301), schedules="cpu"),
+        case(lambda np, a: assigned(a, a > 0, a[a > 0][::-1]), sample(4203, "i2")),
+        case(lambda np, a: assigned(a, a > 0, a[a > 0][::-1]), sample(301), schedules="cpu"),
     ],
     "elementwise": [
         case(lambda np, a: a + a * 2, sample(2051, "f4")),

@@ -134,6 +134,31 @@ def test_masks_over_many_groups(schedules):
     check(body, sample((301, 211)), sample((301, 211), "?"))
 
 
+def test_a_mask_that_is_used_again(schedules):
+    def body(np, a, mask):
+        a[mask] = 2 * a[mask]
+        a[1:][mask[1:]] = a.copy().ravel()[::-1][: int(mask[1:].sum())]
+        first = a[mask]
+        mask[0, 0] = not mask[0, 0]
+        second = a[mask]
+        mask[5:9] = False
+        a[mask] = -a[mask]
+        return first, second, a, a[:150][mask[:150]], a[:150][mask[150:300]]
+
+    check(body, sample((301, 211)), sample((301, 211), "?"))
+
+
+def test_a_mask_is_counted_once():
+    a, mask = to_device(sample((301, 211))), to_device(sample((301, 211), "?"))
+    picked = a[mask]
+    with clarray.profile() as counters:
+        a[mask] = a[mask]
+    assert (counters.launches, counters.bytes_to_host) == (2, 0)
+    with pytest.raises(ValueError, match="shape mismatch"):
+        a[mask] = picked[1:]
+    assert_same(a, sample((301, 211)))
+
+
 @pytest.mark.parametrize("dtype", ["?", "f2", "c16"])
 def test_values_are_cast(schedules, dtype):
     def body(np, a):
@@ -150,10 +175,13 @@ def test_source_index_and_target_may_overlap(schedules):
         q[p] = q
         r[r.copy()] = r[::-1]
         mask[mask] = False
+        s, most = p.copy(), p > 9
+        # NumPy alone would read what it has just written.
+        s[most] = (s if np is clarray else s.copy())[::-1][10:]
         expected = p.copy()
         expected[p.copy()] = np.arange(1009)
         p[p] = np.arange(1009)
-        return q, r, mask, (p == expected).all()
+        return q, r, s, mask, (p == expected).all()
 
     check(body, (numpy.arange(1009) * 5 + 2) % 1009)
 
@@ -236,3 +264,9 @@ def test_bad_keys(key):
 )
 def test_bad_values(key, value):
     check_raises(lambda np, a: a.__setitem__(key, value), sample((2, 3), "i1"))
+
+
+@pytest.mark.parametrize("key", [numpy.s_[1.0:], 1.0, numpy.s_[1, :2.0]])
+def test_a_float_is_no_index_where_an_equal_integer_has_been_one(key):
+    check(lambda np, a: (a[1:], a[1], a[1, :2], a[True], a[1, None, 2]), sample((3, 4)))
+    check_raises(lambda np, a: a[key], sample((3, 4)))
