@@ -18,6 +18,8 @@ from .._meta.settings import settings
 from .devices import memory_remedies
 
 _SMALLEST = 256
+# The pool has room for idle buffers of every size below this.
+_LARGE = 2**20
 _GROWTH = 2**24
 
 
@@ -92,7 +94,9 @@ class Pool:
             self._latest_growth = size
         elif 2 * (in_use + size) < self._reviewed_bytes:
             self._reviewed_bytes = 2 * (in_use + size)
-        idle = self._idle.get(size) or self._stock(size, nbytes)
+        if not (idle := self._idle.get(size)):
+            size = self._idle_size_above(size) or size
+            idle = self._idle.get(size) or self._stock(size, nbytes)
         buffer = Buffer(idle[-1], size)
         buffer.__del__ = partial(returned.append, (size, idle[-1]))
         del idle[-1]
@@ -127,6 +131,16 @@ class Pool:
         self.shared.add(id(buffer))
         buffer.__del__ = partial(self.shared.discard, id(buffer))
         buffer.is_shared = True
+
+    def _idle_size_above(self, size: int) -> int:
+        """A somewhat larger size that is idle, or 0. A driver takes long to make a new buffer."""
+        if size < _LARGE or self.is_crowded:
+            return 0
+        larger = size
+        while (larger := size_class(larger + 1)) <= size + size // 2:
+            if self._idle.get(larger):
+                return larger
+        return 0
 
     def _stock(self, size: int, asked: int) -> list[Any]:
         """The idle buffers of this size, once there is one."""

@@ -41,6 +41,16 @@ def stored(mebibytes, value=1):
     return clarray.asarray(numpy.full(mebibytes * MIB // 8, value))
 
 
+def test_a_somewhat_larger_idle_buffer_serves():
+    backend = backend_of()
+    pool = Pool(backend._context, SimpleNamespace(global_mem_size=2**30), True, backend.finish)
+    handle = pool.allocate(6 * MIB).handle
+    assert pool.allocate(3 * MIB).handle is not handle
+    buffer = pool.allocate(4 * MIB)
+    assert buffer.handle is handle
+    assert pool.bytes_in_use() == buffer.nbytes == 6 * MIB
+
+
 def test_the_hosts_pool_keeps_large_buffers_only_while_they_are_wanted():
     backend = backend_of()
     pool = Pool(backend._context, SimpleNamespace(global_mem_size=64 * MIB), True, backend.finish)
