@@ -162,19 +162,12 @@ class Body:
 
     def _scalar_members(self, dtypes: list[DType]) -> list[str]:
         # Arrays, to pad each to eight bytes without the alignment of a vector type.
-        counts = {
-            "uchar": 8,
-            "char": 8,
-            "ushort": 4,
-            "short": 4,
-            "ulong": 1,
-            "long": 1,
-            "double": 1,
-        }
-        return [
-            f"{C_TYPES[real_dtype(dtype)]} scalar{k}[{counts.get(C_TYPES[dtype], 2)}];"
-            for k, dtype in enumerate(dtypes)
-        ]
+        members = []
+        for k, dtype in enumerate(dtypes):
+            part = real_dtype(dtype)
+            count = max(8, dtype.itemsize) // expressions.value_bytes(part)
+            members.append(f"{C_TYPES[part]} scalar{k}[{count}];")
+        return members
 
     def _lane_stride(self, k: int) -> str:
         contiguous = self.fusion.operands[k].inner in (Access.ALIGNED, Access.CONTIGUOUS)

@@ -23,6 +23,9 @@ if TYPE_CHECKING:
 MAX_NODES = 100
 _MAX_PENDING = 64
 _REVIEW_EVERY_VALUES = 256
+# Light, but many times slower than an addition.
+_DIVISIONS = frozenset(["divide", "reciprocal", "sqrt"])
+_MANY_DIVISIONS = 2**22
 
 Kind = TypeVar("Kind", bound=View)
 
@@ -80,8 +83,7 @@ def record(backend: "Backend", operation: Operation, args: tuple[Any, ...], layo
     weight = operation.cost
     for arg in args:
         if type(arg) is Node and arg.args:
-            if arg.weight > LIGHT and arg.layout.size < layout.size:
-                # Broadcasting would repeat its work for every copy.
+            if arg.layout.size < layout.size and _is_too_slow_to_broadcast(arg, layout.size):
                 with lock:
                     store(backend, arg.args[0] if arg.operation is VIEW else arg)
                 continue
@@ -104,6 +106,16 @@ def record(backend: "Backend", operation: Operation, args: tuple[Any, ...], layo
         with lock:
             _shorten(backend, node, serial)
     return node
+
+
+def _is_too_slow_to_broadcast(node: Node, size: int) -> bool:
+    """Whether repeating a pending value's work for `size` elements is worse than a launch."""
+    if node.weight > LIGHT:
+        return True
+    # A promise's rows are better left to one kernel with what follows.
+    if size < max(_MANY_DIVISIONS, 16 * node.layout.size) or promises:
+        return False
+    return any(below.operation.name in _DIVISIONS for below in nodes_below(node))
 
 
 def force(storage: Storage) -> None:

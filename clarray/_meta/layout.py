@@ -207,6 +207,14 @@ def common_order(strides: Sequence[Shape]) -> Shape:
     return tuple(reversed(fastest_first))
 
 
+@lru_cache(maxsize=1024)
+def iteration_order(layout: Layout) -> Shape:
+    """The axes from the slowest to the fastest, as NumPy's iterator would take them."""
+    if layout.c_contiguous:
+        return tuple(range(layout.ndim))
+    return common_order([broadcast_strides(layout, layout.ndim)])
+
+
 def collapse(
     shape: Shape, strides: Sequence[Shape], axes: Iterable[int]
 ) -> tuple[list[int], list[list[int]]]:

@@ -6,7 +6,7 @@ from numpy.lib.array_utils import normalize_axis_index
 
 from .._array.classes import Array
 from .._array.convert import as_array
-from .._meta.layout import Shape, broadcast_strides, common_order
+from .._meta.layout import Shape, iteration_order
 from .joining import along
 from .shapes import ravel
 
@@ -35,10 +35,7 @@ def line_shape(extent: int, axis: int, ndim: int) -> Shape:
 
 
 def memory_order(a: Array) -> Shape:
-    """The axes from the slowest to the fastest, as NumPy's iterator would take them."""
-    if a._layout.c_contiguous:
-        return tuple(range(a.ndim))
-    return common_order([broadcast_strides(a._layout, a.ndim)])
+    return iteration_order(a._layout)
 
 
 def check_vector(a: Array) -> None:

@@ -16,7 +16,8 @@ from .._meta.dtypes import BOOL, FLOAT64
 from .axes import line_shape, section
 from .creation import empty_like
 from .joining import concatenate
-from .reductions import NO_VALUE, sum
+from .reducing import NO_VALUE
+from .reductions import sum
 from .scans import cumsum
 from .shapes import broadcast_to, ravel, reshape
 

@@ -17,7 +17,7 @@ from .._meta.dtypes import FLOAT16, FLOAT32
 from .._meta.layout import as_order, strided
 from .gemm import matrix_product
 from .queries import hollow
-from .reductions import reduced
+from .reducing import reduced
 from .shapes import broadcast_to, reshape, viewable
 
 # A letter names an axis. An axis under an ellipsis is named by its place from the ellipsis's end.

@@ -17,7 +17,7 @@ from .._meta.layout import dense_like
 from .._meta.operations import typed
 from .compaction import nonzero
 from .operands import all_host_scalars
-from .reductions import NO_VALUE
+from .reducing import NO_VALUE
 
 # NumPy does not export the ufunc behind `clip`. Its name here is that of its row in the table.
 _clip_both = ufunc(numpy._core.umath.clip)  # type: ignore[attr-defined]

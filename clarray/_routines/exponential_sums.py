@@ -16,7 +16,8 @@ from .._array.ufuncs import ufuncs
 from .._meta.dtypes import FLOAT16
 from .._meta.layout import Shape
 from .elementwise import complex_of, parts_of
-from .reductions import axes_of, max, sum
+from .reducing import axes_of
+from .reductions import max, sum
 from .shapes import atleast_1d, broadcast_arrays, squeeze
 
 

@@ -17,7 +17,7 @@ from .._array.ufuncs import ufuncs
 from .._meta.dtypes import FLOAT16, FLOAT32, DType
 from .._meta.layout import Shape, as_order
 from .gemm import matrix_product
-from .reductions import reduced, with_axes_kept
+from .reducing import reduced, with_axes_kept
 from .shapes import broadcast_to, moveaxis, transpose
 
 _LARGE_MATRIX = 2**22

@@ -17,7 +17,7 @@ from .._meta.dtypes import FLOAT16, FLOAT32, FLOAT64, INT64, DType
 from .._meta.layout import Layout, Shape, dense_like
 from .._meta.reducers import Reducer
 from .elementwise import parts_of
-from .reductions import (
+from .reducing import (
     NO_VALUE,
     axes_of,
     loop_dtype,

@@ -14,7 +14,7 @@ from .._array.ufuncs import ufunc, ufuncs
 from .._meta.dtypes import INT64
 from .._meta.layout import Shape, dense_like
 from . import moments, reductions
-from .reductions import NO_VALUE, axes_of, loop_dtype, reduced, with_axes_kept
+from .reducing import NO_VALUE, axes_of, loop_dtype, reduced, with_axes_kept
 from .scans import cumprod, cumsum
 from .shapes import broadcast_to
 

@@ -30,7 +30,7 @@ from .conversion import asnumpy
 from .moments import mean
 from .nan_reductions import nanmean
 from .offsets import device_or_host
-from .reductions import NO_VALUE, with_axes_kept
+from .reducing import NO_VALUE, with_axes_kept
 from .scans import scanned
 from .shapes import broadcast_to, reshape, transpose
 from .sort_kernels import can_select, search_rows, select_in_rows

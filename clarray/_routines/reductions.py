@@ -1,239 +1,41 @@
-"""Reductions over axes."""
+"""`sum`, `max`, `argmax` and the other plain reductions."""
 
 import builtins
 import functools
 from typing import Any
 
 import numpy
-from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
+from numpy.lib.array_utils import normalize_axis_index
 
-from .._array.classes import Array
-from .._array.convert import NoDevicePath, as_array, check_out, deliver, device_dtype
+from .._array.convert import as_array, check_out, deliver, device_dtype
 from .._array.dispatch import implements
-from .._array.elementwise import as_mask, choose, compute
 from .._array.make import (
     array_or_scalar,
     cast,
     constant,
     contiguous,
-    copy_of,
-    laid_out,
-    view_of,
-    wrap,
 )
-from .._array.precision import held
-from .._array.ufuncs import refuse_negative_powers, ufunc, ufuncs
-from .._engine import reduce as engine
-from .._engine.plans.common import SMALL
+from .._array.ufuncs import ufunc, ufuncs
 from .._meta.dtypes import (
     BOOL,
-    COMPLEX64,
-    COMPLEX128,
-    FLOAT16,
-    FLOAT32,
-    FLOAT64,
     INT32,
     INT64,
     DType,
 )
 from .._meta.layout import (
-    Layout,
-    Shape,
-    broadcast_strides,
-    common_order,
     dense,
-    reduced_layout,
-    strided,
 )
-from .._meta.operations import TABLE, typed
 from .._meta.reducers import Reducer
-from .joining import along, concatenate
-from .shapes import broadcast_to
-
-NO_VALUE: Any = numpy._NoValue  # type: ignore[attr-defined]
-# An axis of a pending value up to this long is reduced by elementwise operations on its slices.
-_TINY_AXIS = 4
-
-
-def axes_of(axis: Any, ndim: int) -> Shape:
-    """The sorted axes that an `axis=` argument means."""
-    if axis is None or axis.__class__ is int:
-        return _plain_axes(axis, ndim)
-    # Only integers may be keys, since 1.0 equals 1 and is an error.
-    if axis.__class__ is tuple and {*map(type, axis)} == {int}:
-        return _plain_axes(axis, ndim)
-    return _plain_axes.__wrapped__(axis, ndim)
-
-
-@functools.lru_cache(maxsize=1024)
-def _plain_axes(axis: Any, ndim: int) -> Shape:
-    if axis is None:
-        return tuple(range(ndim))
-    if isinstance(axis, (list, bool)):
-        raise TypeError(f"'{type(axis).__name__}' object cannot be interpreted as an integer")
-    if not ndim and not isinstance(axis, tuple) and axis in (0, -1):
-        return ()
-    if axis.__class__ is int:
-        return (normalize_axis_index(axis, ndim),)
-    return tuple(sorted(normalize_axis_tuple(axis, ndim)))
-
-
-def with_axes_kept(result: Array, axes: Shape, keepdims: Any = True) -> Array:
-    """`result` with an axis of length 1 in the place of each reduced one, if `keepdims`."""
-    if keepdims is NO_VALUE or not keepdims or not axes:
-        return result
-    return view_of(result, _layout_with_axes(result._layout, axes))
-
-
-@functools.lru_cache(maxsize=1024)
-def _layout_with_axes(layout: Layout, axes: Shape) -> Layout:
-    shape, strides = list(layout.shape), list(layout.strides)
-    for axis in axes:
-        shape.insert(axis, 1)
-        strides.insert(axis, strides[axis] * shape[axis + 1] if axis < len(strides) else 1)
-    return strided(layout.dtype, tuple(shape), tuple(strides))
-
-
-@functools.lru_cache(maxsize=1024)
-def _walk_order(layout: Layout) -> Shape:
-    if layout.c_contiguous:
-        return tuple(range(layout.ndim))
-    return common_order([broadcast_strides(layout, layout.ndim)])
-
-
-def run_reducer(a: Array, axes: Shape, reducer: Reducer) -> Array:
-    """One kernel's reduction of an array that is not empty."""
-    return wrap(engine.reduce(a, axes, reducer, _walk_order(a._layout)))
-
-
-@functools.lru_cache(maxsize=1024)
-def plain_reducer(function: ufunc, source: DType, has_float64: bool) -> Reducer | None:
-    """The reducer for a call without options, if it takes the elements as they are."""
-    dtype = loop_dtype(function, source, None, None)
-    reducer, is_ordered, _ = _reducer(function, dtype, has_float64)
-    return None if is_ordered or dtype not in (source, reducer.accumulator) else reducer
-
-
-def takes_one_kernel(a: Array, axes: Shape) -> bool:
-    return bool(a._layout.size) and not (a._storage.node.args and _has_tiny_axis(a, axes))
-
-
-@functools.lru_cache(maxsize=1024)
-def loop_dtype(function: ufunc, source: DType, dtype: DType | None, out: DType | None) -> DType:
-    """The dtype in which NumPy reduces or accumulates, or NumPy's error."""
-    loop = function._original.resolve_dtypes(
-        (out, source, None), signature=(dtype, None, None), casting="unsafe", reduction=True
-    )
-    if function.__name__.startswith("logical_"):
-        return BOOL
-    if function.__name__ not in TABLE or len(set(loop)) > 1:
-        raise NoDevicePath
-    return device_dtype(loop[0])
-
-
-def _accumulator(name: str, dtype: DType, has_float64: bool) -> DType:
-    """Sums are kept in a wider type, which makes them more accurate than NumPy's pairwise ones."""
-    if name == "add" and has_float64 and dtype in (FLOAT32, COMPLEX64):
-        return FLOAT64 if dtype == FLOAT32 else COMPLEX128
-    return FLOAT32 if dtype == FLOAT16 and name in ("add", "multiply") else dtype
-
-
-@functools.lru_cache(maxsize=256)
-def _reducer(function: ufunc, dtype: DType, has_float64: bool) -> tuple[Reducer, bool, bool]:
-    """The reducer, whether it is ordered, and whether NumPy gives it an identity."""
-    name = function.__name__
-    compensated = name == "add" and not has_float64 and dtype in (FLOAT32, COMPLEX64)
-    reducer = Reducer(name, _accumulator(name, dtype, has_float64), dtype, compensated)
-    return reducer, reducer.ordered, function.identity is not None
-
-
-def reduced(
-    function: ufunc, a: Array, axes: Shape, dtype: DType, initial: Any = NO_VALUE, where: Any = True
-) -> Array:
-    """The reduction in `dtype`, as an array without the `axes`."""
-    name, backend = function.__name__, a._storage.backend
-    if not backend.has_float64:
-        dtype = held(backend, dtype)
-    reducer, is_ordered, has_identity = _reducer(function, dtype, backend.has_float64)
-    if is_ordered and len(axes) > 1:
-        raise ValueError(
-            f"reduction operation '{name}' is not reorderable, so at most one axis may be specified"
-        )
-    has_start = initial is not None and (initial is not NO_VALUE or has_identity)
-    start = _start(initial, dtype, backend) if initial is not NO_VALUE and has_start else None
-    operands = [a._layout]
-    if reducer.accumulator != dtype:
-        a = cast(a, dtype)
-    if where is not True:
-        if not has_start:
-            raise ValueError(
-                f"reduction operation '{name}' does not have an identity, so to use a where mask "
-                "one has to specify 'initial'"
-            )
-        if is_ordered:
-            raise NoDevicePath
-        mask = broadcast_to(as_mask(where, backend), a.shape)
-        operands.append(mask._layout)
-        a = choose(mask, cast(a, dtype), dtype.type(reducer.neutral), dtype)
-
-    if not a._layout.size:
-        shape = tuple(extent for axis, extent in enumerate(a.shape) if axis not in axes)
-        if not has_start and builtins.any(a.shape[axis] == 0 for axis in axes):
-            raise ValueError(f"zero-size array to reduction operation {name} which has no identity")
-        if start is not None:
-            return copy_of(broadcast_to(start, shape), order="C")
-        return constant(backend, dense(dtype, shape), 0 if is_ordered else reducer.neutral)
-    if is_ordered:
-        result, start = _reduced_in_order(a, axes, reducer, start), None
-    elif _has_tiny_axis(a, axes) and dtype != FLOAT16:
-        result = _reduced_by_slices(function, a, axes[0], dtype, reducer.neutral)
-    else:
-        result = run_reducer(a, axes, reducer)
-    if start is not None:
-        result = compute(backend, typed(name, (dtype, dtype), dtype), (start, result))
-    return laid_out(result, _layout_of_reduction(result.dtype, axes, *operands))
-
-
-@functools.lru_cache(maxsize=1024)
-def _layout_of_reduction(dtype: DType, axes: Shape, *operands: Layout) -> Layout:
-    """NumPy's order follows the operands as given. A copy of a broadcast one may have another."""
-    shape = operands[0].shape
-    order = common_order([broadcast_strides(layout, len(shape)) for layout in operands])
-    return reduced_layout(dtype, shape, axes, order)
-
-
-def _reduced_by_slices(function: ufunc, a: Array, axis: int, dtype: DType, neutral: Any) -> Array:
-    shape, strides = list(a.shape), list(a._layout.strides)
-    extent, stride = shape.pop(axis), strides.pop(axis)
-    layout = strided(a.dtype, tuple(shape), tuple(strides))
-    result = dtype.type(neutral)
-    for k in range(extent):
-        result = function._array(result, cast(view_of(a, layout, k * stride), dtype))
-    return result
-
-
-def _start(initial: Any, dtype: DType, backend: Any) -> Array:
-    start = as_array(initial, dtype, backend)
-    if start.ndim:
-        raise ValueError("setting an array element with a sequence.")
-    return start
-
-
-def _has_tiny_axis(a: Array, axes: Shape) -> bool:
-    is_pending = bool(a._storage.node.args)
-    return is_pending and a.size > SMALL and len(axes) == 1 and a.shape[axes[0]] <= _TINY_AXIS
-
-
-def _reduced_in_order(a: Array, axes: Shape, reducer: Reducer, start: Array | None) -> Array:
-    if not axes:
-        a, axes = a[None], (0,)
-    if start is not None:
-        first = broadcast_to(start, a[along(axes[0], slice(1))].shape)
-        a = concatenate([first, cast(a, reducer.result)], axes[0])
-    if reducer.name == "power":
-        exponents = cast(a[along(axes[0], slice(1, None))], reducer.result)
-        refuse_negative_powers(reducer.result, exponents)
-    return run_reducer(a, axes, reducer)
+from .reducing import (
+    NO_VALUE,
+    axes_of,
+    loop_dtype,
+    plain_reducer,
+    reduced,
+    run_reducer,
+    takes_one_kernel,
+    with_axes_kept,
+)
 
 
 @implements("ufunc.reduce")
@@ -346,7 +148,7 @@ def _position_of(name: str, order: str, a: Any, axis: Any, out: Any, keepdims: A
     a = as_array(a)
     layout = a._layout
     whole = axis is None or (not layout.ndim and axis in (0, -1))
-    axes = _plain_axes(None, layout.ndim) if whole else (normalize_axis_index(axis, layout.ndim),)
+    axes = axes_of(None, layout.ndim) if whole else (normalize_axis_index(axis, layout.ndim),)
     if layout.size:
         result = contiguous(run_reducer(a, axes, _finder(order, layout.dtype)))
     elif builtins.all(layout.shape[k] for k in axes):

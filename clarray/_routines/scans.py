@@ -25,7 +25,7 @@ from .._meta.reducers import neutral_element
 from .._runtime.limits import replanned
 from .axes import flat_or_along_1d, memory_order
 from .joining import along
-from .reductions import loop_dtype, reduced
+from .reducing import loop_dtype, reduced
 from .shapes import atleast_1d, transpose
 
 # A GPU's work-item takes a line of up to this many elements alone.

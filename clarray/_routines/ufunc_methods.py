@@ -24,7 +24,7 @@ from .advanced_indexing import Key
 from .axes import memory_order
 from .offsets import as_indices, between
 from .putting import as_target
-from .reductions import loop_dtype
+from .reducing import loop_dtype
 from .scans import as_lines, method_arguments
 from .updates import reduce_segments, update_selected
 

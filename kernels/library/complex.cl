@@ -52,6 +52,12 @@ $T reciprocal_$T($T a) {
     return ($T)(ratio, -1) / (a.x * ratio + a.y) * scale;
 }
 
+// The builtin is several times slower, and only needed where a square leaves the normal range.
+$S absolute_$T($T a) {
+    const $S squares = fma(a.x, a.x, a.y * a.y);
+    return squares > $MIN / $EPSILON && squares <= $MAX ? sqrt(squares) : hypot(a.x, a.y);
+}
+
 $T sign_$T($T a) {
     if (isinf(a.x) && isinf(a.y)) return ($T)(NAN, NAN);
     if (isinf(a.x)) return ($T)(copysign(($S)1, a.x), 0);

@@ -76,6 +76,14 @@ def test_heavy_work_is_not_repeated_by_broadcasting(x):
     assert launches(lambda: clarray.exp(x[0]) + x) == 2
 
 
+def test_a_division_is_not_repeated_millions_of_times(x):
+    column, row = x.reshape(-1, 1), x.ravel()
+    for repeats, is_stored in ((1, False), (3, True)):
+        quotient = 1 / row
+        clarray.broadcast_to(column, (repeats, *column.shape)) + quotient
+        assert bool(quotient._storage.node.args) != is_stored
+
+
 def test_views_move_through_pending_values(x):
     assert launches(lambda: (x * x)[::2, 1:].T + 1) == 1
 

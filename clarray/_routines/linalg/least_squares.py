@@ -18,7 +18,7 @@ from ..._meta.dtypes import FLOAT32, INT32, real_dtype
 from .. import reductions
 from ..matmul import conjugated, matmul
 from ..moments import squared_magnitude
-from ..reductions import NO_VALUE
+from ..reducing import NO_VALUE
 from .decompositions import svd
 from .inputs import check_one_matrix, check_square, result_dtype, working_dtype
 from .lu import inverse_or_nan

@@ -15,6 +15,7 @@ from ..._meta.dtypes import FLOAT64, real_dtype
 from ..._meta.layout import Shape
 from .. import reductions
 from ..moments import squared_magnitude
+from ..reducing import NO_VALUE, axes_of
 from ..shapes import moveaxis, reshape
 from .decompositions import svdvals
 
@@ -24,7 +25,7 @@ def _total(x: Array, axes: Shape) -> Array:
 
 
 def _largest(x: Array, axes: Shape) -> Array:
-    return reductions.max(x, axes, keepdims=True, initial=reductions.NO_VALUE if x.size else 0)
+    return reductions.max(x, axes, keepdims=True, initial=NO_VALUE if x.size else 0)
 
 
 def _smallest(x: Array, axes: Shape) -> Array:
@@ -82,7 +83,7 @@ def norm(x: Any, ord: Any = None, axis: Any = None, keepdims: bool = False) -> A
 @implements("linalg.vector_norm")
 def vector_norm(x: Any, /, *, axis: Any = None, keepdims: bool = False, ord: Any = 2) -> Any:
     x = as_array(x)
-    return _measured(x, reductions.axes_of(axis, x.ndim), _of_vectors, ord, keepdims)
+    return _measured(x, axes_of(axis, x.ndim), _of_vectors, ord, keepdims)
 
 
 @implements("linalg.matrix_norm")

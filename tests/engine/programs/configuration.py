@@ -15,10 +15,11 @@ _LOWERED = {
     "_engine.access._MAX_SEARCH_DEBT": 0,
     "_engine.defer.MAX_NODES": 16,
     "_engine.defer._MAX_PENDING": 6,
+    "_engine.defer._MANY_DIVISIONS": 32,
     "_engine.defer._REVIEW_EVERY_VALUES": 24,
     "_engine.trace._MAX_OPERANDS": 8,
     "_engine.transfer._PAGE": 64,
-    "_routines.reductions.SMALL": 8,
+    "_routines.reducing.SMALL": 8,
 }
 # These call for kernels of their own, so the generic tier goes without them.
 _LOWERED_WITH_BUILDS = {
