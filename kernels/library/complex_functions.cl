@@ -19,6 +19,19 @@ bool has_infinity_$T($T a) {
 }
 
 $T on_unit_circle_$T($S angle) {
+#ifdef CLARRAY_POCL
+    // Its scalar sin and cos are slow. Three parts of pi / 2 reduce a moderate angle well enough.
+    if (angle != 0 && fabs(angle) < 1000) {
+        const $S last_part = $BITS == 32 ? -1.7151245e-15f : -1.4973849048591698e-33;
+        const $S n = rint(angle * (2 / $PI)), most = fma(-n, $PI / 2, angle);
+        const $S second = -n * ($PI_REST / 2), z = most + second;
+        const $S rest = lost_in_sum_$S(most, second, z) + fma(-n, $PI_REST / 2, -second);
+        const $S sine = z + fma(z, taylor_excess_$S(-z * z, 1), rest - n * last_part);
+        const $S cosine = 1 + fma(-z, rest, taylor_excess_$S(-z * z, 0));
+        const $T turned = (int)n & 1 ? ($T)(-sine, cosine) : ($T)(cosine, sine);
+        return (int)n & 2 ? -turned : turned;
+    }
+#endif
     return ($T)(cos(angle), sin(angle));
 }
 
