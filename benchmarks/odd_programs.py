@@ -140,3 +140,119 @@ def logistic_descent(np, rand, k):
         return weights
 
     return run
+
+
+@program
+def padded_blur(np, rand, k):
+    image = rand(6001 // k, 7003 // k, dtype="f4")
+
+    def run():
+        padded, (height, width) = np.pad(image, 1), image.shape
+        return sum(padded[i : i + height, j : j + width] for i in range(3) for j in range(3)) / 9
+
+    return run
+
+
+@program
+def poisson_with_edges(np, rand, k):
+    source = rand(2049 // k, 2049 // k)
+
+    def run():
+        p = np.zeros_like(source)
+        for _ in range(20):
+            old = p.copy()
+            around = old[1:-1, 2:] + old[1:-1, :-2] + old[2:, 1:-1] + old[:-2, 1:-1]
+            p[1:-1, 1:-1] = around / 4 - 0.01 * source[1:-1, 1:-1]
+            p[:, -1] = p[:, -2]
+            p[:, 0] = p[:, 1]
+            p[0] = p[1]
+            p[-1] = 0
+        return p
+
+    return run
+
+
+@program
+def conjugate_gradient(np, rand, k):
+    b = rand(20_000_003 // k**2)
+
+    def run():
+        x, residual, direction = np.zeros_like(b), b.copy(), b.copy()
+        norm = residual @ residual
+        for _ in range(8):
+            product = 2.5 * direction - np.roll(direction, 1) - np.roll(direction, -1)
+            step = norm / (direction @ product)
+            x += step * direction
+            residual -= step * product
+            before, norm = norm, residual @ residual
+            direction = residual + norm / before * direction
+        return x
+
+    return run
+
+
+@program
+def lorenz_steps(np, rand, k):
+    start = rand(3_000_017 // k**2, 3)
+
+    def slope(state):
+        x, y, z = state.T
+        return np.stack([10 * (y - x), x * (28 - z) - y, x * y - 8 / 3 * z], axis=1)
+
+    def run():
+        state = start
+        for _ in range(3):
+            a = slope(state)
+            b = slope(state + 0.005 * a)
+            c = slope(state + 0.005 * b)
+            state = state + 0.01 / 6 * (a + 2 * b + 2 * c + slope(state + 0.01 * c))
+        return state
+
+    return run
+
+
+@program
+def masked_iteration(np, rand, k):
+    c = 3 * rand(2001 // k, 2003 // k) - 2 + 1j * (2 * rand(2001 // k, 2003 // k) - 1)
+
+    def run():
+        z, steps = np.zeros_like(c), np.zeros(c.shape, "i8")
+        for step in range(10):
+            inside = abs(z) < 2
+            steps[inside] = step
+            z[inside] = z[inside] ** 2 + c[inside]
+        return steps
+
+    return run
+
+
+@program
+def cluster_means(np, rand, k):
+    points, centres = rand(1_000_003 // k**2, 3), rand(8, 3)
+
+    def run():
+        nearest = np.linalg.norm(points[:, None] - centres, axis=2).argmin(axis=1)
+        return np.stack([points[nearest == j].mean(axis=0) for j in range(8)])
+
+    return run
+
+
+@program
+def anomalies_with_gaps(np, rand, k):
+    days = rand(365, 361 // k, 721 // k, dtype="f4")
+    days = np.where(days < 0.05, np.nan, days)
+    return lambda: np.nan_to_num((days - np.nanmean(days, axis=0)) / np.nanstd(days, axis=0))
+
+
+@program
+def split_step(np, rand, k):
+    start, energy = rand(2000 // k, 2000 // k), rand(2000 // k, 2000 // k)
+
+    def run():
+        wave = start + 0j
+        for _ in range(3):
+            spectrum = np.fft.fft2(wave * np.exp(0.01j * abs(wave) ** 2))
+            wave = np.fft.ifft2(np.exp(-0.01j * energy) * spectrum)
+        return wave
+
+    return run
