@@ -11,7 +11,7 @@ import numpy
 import pytest
 
 from clarray._engine import access
-from clarray._routines import joining, reductions
+from clarray._routines import joining, reducing
 from tests.abilities import with_float64
 from tests.engine.programs import workers
 from tests.engine.programs.__main__ import Campaign, parse
@@ -66,7 +66,7 @@ def test_large_arrays(schedules):
     [
         (access, "_write_to_new_buffer", "x[1:] = x[:-1] * 2"),
         (joining, "rolled", "x = np.roll(x, 1, 0)"),
-        (reductions, "_has_tiny_axis", "x = (x * 2).sum(1)"),
+        (reducing, "_has_tiny_axis", "x = (x * 2).sum(1)"),
     ],
 )
 def test_lowered_thresholds_bring_out_the_rules_for_large_arrays(module, rule, line, monkeypatch):
