@@ -6,8 +6,9 @@ os.environ["CLARRAY_FALLBACK"] = "error"
 
 import pytest
 
+from clarray._engine.rows import keep_all
 from clarray._meta.settings import settings
-from clarray._runtime.devices import backend_of
+from clarray._runtime.devices import backend_of, lock
 from tests import abilities
 
 
@@ -26,6 +27,13 @@ def pytest_collection_modifyitems(config, items):
     if not config.getoption("huge"):
         config.hook.pytest_deselected(items=[x for x in items if x.get_closest_marker("huge")])
         items[:] = [x for x in items if not x.get_closest_marker("huge")]
+
+
+@pytest.fixture(autouse=True)
+def no_promise_is_left():
+    """An earlier test's reduction would count among the launches of this one."""
+    with lock:
+        keep_all()
 
 
 @pytest.fixture(params=["cpu", "gpu"])

@@ -112,10 +112,12 @@ def _is_too_slow_to_broadcast(node: Node, size: int) -> bool:
     """Whether repeating a pending value's work for `size` elements is worse than a launch."""
     if node.weight > LIGHT:
         return True
-    # A promise's rows are better left to one kernel with what follows.
-    if size < max(_MANY_DIVISIONS, 16 * node.layout.size) or promises:
+    if size < _MANY_DIVISIONS or size < 16 * node.layout.size:
         return False
-    return any(below.operation.name in _DIVISIONS for below in nodes_below(node))
+    nodes = nodes_below(node)
+    # Storing what reads a promised result would keep its rows from sharing a kernel.
+    is_promised = any(n.buffer is not None and n.buffer.promise for n in nodes)
+    return not is_promised and any(n.operation.name in _DIVISIONS for n in nodes)
 
 
 def force(storage: Storage) -> None:

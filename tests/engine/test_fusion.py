@@ -119,7 +119,10 @@ def test_a_large_stencil_needs_no_temporary(schedules, fused):
 
 
 def test_a_temporary_that_a_loop_never_reads_stops_being_stored(fused):
-    pool, x = backend_of().pool, clarray.asarray(numpy.arange(2**18, dtype="i4"))
+    pool = backend_of().pool
+    pool._collect()
+    pool._shrink(0)  # or a larger buffer might serve
+    x = clarray.asarray(numpy.arange(2**18, dtype="i4"))
 
     def extra_bytes(read_again):
         before = pool.bytes_in_use()
