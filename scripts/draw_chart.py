@@ -6,7 +6,7 @@ from pathlib import Path
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 PEERS = {"Over CuPy": "#1f6fb2", "Over `jax.jit`": "#e08a1e", "CPU, over NumPy": "#3a9a5b"}
-TICKS = [0.3, 1, 3, 10, 30, 100, 300]
+TICKS = [0.01, 0.1, 1, 10, 100]
 LEFT, TOP, WIDTH, BAR, ROW = 150, 44, 560, 7, 28
 
 
