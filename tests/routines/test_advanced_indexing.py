@@ -148,6 +148,25 @@ def test_a_mask_that_is_used_again(schedules):
     check(body, sample((301, 211)), sample((301, 211), "?"))
 
 
+def test_a_masks_count_follows_every_kind_of_write():
+    def body(np, a, mask):
+        seen = [a[mask]]
+        for write in (
+            lambda: mask.__ixor__(True),
+            lambda: mask.view("u1").__setitem__(7, 1),
+            lambda: mask.__setitem__([0, 2], False),
+            lambda: np.less(a[:9], 0, out=mask[:9]),
+            lambda: mask[::2].sort(),
+            lambda: mask.__setitem__(mask, a[mask] > 0),
+            lambda: mask.fill(True),
+        ):
+            write()
+            seen.append(a[mask])
+        return seen
+
+    check(body, sample(301), sample(301, "?"))
+
+
 def test_a_mask_is_counted_once():
     a, mask = to_device(sample((301, 211))), to_device(sample((301, 211), "?"))
     picked = a[mask]
