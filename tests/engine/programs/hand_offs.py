@@ -3,10 +3,7 @@
 from .expressions import form
 from .extents import size_of
 from .scope import Scope
-from .terms import (
-    cast,
-    require,
-)
+from .terms import cast, require
 
 _READS = [
     *["see({})"] * 4,

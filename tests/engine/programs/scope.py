@@ -7,9 +7,7 @@ import itertools
 
 from .expressions import Expressions, Forms
 from .extents import ONE, fixed, part_of, size_of
-from .terms import (
-    require,
-)
+from .terms import require
 
 
 class Scope(Forms):

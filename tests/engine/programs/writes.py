@@ -5,14 +5,7 @@ import numpy
 from .expressions import form, key, replaced
 from .extents import ONE, fixed, index_in, size_of
 from .scope import Scope
-from .terms import (
-    applied,
-    cast,
-    castable,
-    require,
-    small,
-    summable,
-)
+from .terms import applied, cast, castable, require, small, summable
 
 _UFUNCS = {"add": "+", "subtract": "-", "multiply": "*", "divide": "/", "bitwise_xor": "^"}
 
