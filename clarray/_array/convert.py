@@ -65,8 +65,7 @@ def backend_for(*values: Any) -> "Backend":
     for value in values:
         if isinstance(value, Array):
             backend = backend or value._storage.backend
-            if value._storage.backend is not backend:
-                check_same_device(backend, value._storage.backend)
+            check_same_device(backend, value._storage.backend)
     return backend or backend_of()
 
 

@@ -98,7 +98,7 @@ class ShortPath:
                 else:
                     args = (node_of(a), pack(b)) if array is a else (pack(a), node_of(b))
             except PACKING_ERRORS:
-                args = None
+                args = None  # called from here, `otherwise` would chain its error to this one
             if args is None:
                 return otherwise(a, b)
             if in_place:

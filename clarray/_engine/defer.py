@@ -1,7 +1,4 @@
-"""Recording operations, and the bounds on how much may stay pending.
-
-`defer` and `record` run for every operation, so they fill in their objects without further calls.
-"""
+"""Recording operations, and the bounds on how much may stay pending."""
 
 from itertools import count
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -12,7 +9,7 @@ from .._meta.operations import Operation
 from .._meta.settings import settings
 from .._runtime.devices import lock
 from .evaluate import store
-from .graph import LIGHT, VIEW, Node, Storage, View, live_pending, nobody, nodes_below, pending
+from .graph import LIGHT, VIEW, Node, Storage, View, live_pending, new_node, nodes_below, pending
 from .promises import promises
 from .reclaim import bytes_of, orphans
 from .rows import keep, keep_all
@@ -90,16 +87,7 @@ def record(backend: "Backend", operation: Operation, args: tuple[Any, ...], layo
             weight += arg.weight
             if arg.oldest < oldest:
                 oldest = arg.oldest
-    node = Node()
-    node.operation = operation
-    node.args = args
-    node.layout = layout
-    node.offset = 0
-    node.buffer = None
-    node.owner = nobody
-    node.weight = weight
-    node.oldest = oldest
-    node.computed = False
+    node = new_node(operation, args, layout, weight, oldest)
     # Both are upper bounds on the number of Nodes: the first is close for a tree, and the second
     # for a recurrence.
     if weight > MAX_NODES and serial - oldest > MAX_NODES:

@@ -41,7 +41,7 @@ def nobody() -> None:
 
 
 class Node:
-    """Made by `new_node` and `record`: an `__init__` would slow down every recorded operation."""
+    """Made by `new_node`, since an `__init__` would slow down every recorded operation."""
 
     __slots__ = (
         "operation", "args", "layout", "offset", "buffer", "owner", "weight", "oldest", "computed"

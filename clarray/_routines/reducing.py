@@ -9,27 +9,12 @@ from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 from .._array.classes import Array
 from .._array.convert import NoDevicePath, as_array, device_dtype
 from .._array.elementwise import as_mask, choose, compute
-from .._array.make import (
-    cast,
-    constant,
-    copy_of,
-    laid_out,
-    view_of,
-    wrap,
-)
+from .._array.make import cast, constant, copy_of, laid_out, view_of, wrap
 from .._array.precision import held
 from .._array.ufuncs import refuse_negative_powers, ufunc
 from .._engine import reduce as engine
 from .._engine.plans.common import SMALL
-from .._meta.dtypes import (
-    BOOL,
-    COMPLEX64,
-    COMPLEX128,
-    FLOAT16,
-    FLOAT32,
-    FLOAT64,
-    DType,
-)
+from .._meta.dtypes import BOOL, COMPLEX64, COMPLEX128, FLOAT16, FLOAT32, FLOAT64, DType
 from .._meta.layout import (
     Layout,
     Shape,

@@ -9,22 +9,10 @@ from numpy.lib.array_utils import normalize_axis_index
 
 from .._array.convert import as_array, check_out, deliver, device_dtype
 from .._array.dispatch import implements
-from .._array.make import (
-    array_or_scalar,
-    cast,
-    constant,
-    contiguous,
-)
+from .._array.make import array_or_scalar, cast, constant, contiguous
 from .._array.ufuncs import ufunc, ufuncs
-from .._meta.dtypes import (
-    BOOL,
-    INT32,
-    INT64,
-    DType,
-)
-from .._meta.layout import (
-    dense,
-)
+from .._meta.dtypes import BOOL, INT32, INT64, DType
+from .._meta.layout import dense
 from .._meta.reducers import Reducer
 from .reducing import (
     NO_VALUE,

@@ -68,8 +68,7 @@ def _in_order(a: Array, order: str | None) -> Array:
     """A view whose C order is `order` of `a`."""
     order = as_order(order, "C")
     if order == "K":
-        strides = layouts.broadcast_strides(a._layout, a.ndim)
-        return transpose(a, layouts.common_order([strides]))
+        return transpose(a, layouts.iteration_order(a._layout))
     return transpose(a) if order == "F" or (order == "A" and a.flags.fnc) else a
 
 

@@ -88,7 +88,6 @@ class Passes:
     def __init__(self, backend: "Backend", on_gpu: bool, problem: _Problem) -> None:
         dtype = problem.reducer.result
         self.result = reduced_layout(dtype, problem.shape, problem.axes, problem.order)
-        self._result_bytes = self.result.nbytes
         planner = _Planner(backend, on_gpu, problem)
         self._first, splits = planner.plan()
         self._partial_bytes = planner.partial_bytes(splits)
@@ -102,7 +101,7 @@ class Passes:
         scalars: list[bytes],
         result: "Buffer | None",
     ) -> Node:
-        result = result or backend.allocate(self._result_bytes)
+        result = result or backend.allocate(self.result.nbytes)
         if not self._partial_bytes:
             self._first.run(backend, operands, scalars, result)
         elif self._second is None:
