@@ -13,7 +13,6 @@ from typing import Any
 
 import numpy
 
-from ._array.host_classes import recognise_host_arrays
 from ._meta.settings import settings
 
 _own_packages = {"__main__"}
@@ -34,7 +33,6 @@ def install(own_package: str | None = None) -> None:
     _replace(clarray, "__version__", numpy.__version__)
     _replace(clarray, "__all__", [name for name in numpy.__all__ if hasattr(clarray, name)])
     _replace(settings, "running_script", True)
-    recognise_host_arrays()
     if not os.environ.get("CLARRAY_SCALARS"):
         _replace(settings, "host_scalars", os.environ.get("SCIPY_ARRAY_API") != "1")
 

@@ -1,8 +1,12 @@
-"""Every test runs with fallback forbidden, unless it asks for the `fallback_allowed` fixture."""
+"""Every test runs on the device with fallback forbidden, unless it asks for a fixture that says
+otherwise. Left to the placement rule, most would compare NumPy with NumPy.
+"""
 
 import os
 
 os.environ["CLARRAY_FALLBACK"] = "error"
+os.environ["CLARRAY_PLACEMENT"] = "device"
+os.environ["CLARRAY_FLOAT64"] = "narrow"
 
 import pytest
 

@@ -9,6 +9,7 @@ from .._engine.graph import node_of
 from .._engine.transfer import download
 from .._meta.dtypes import DType, on_device, scalar_bytes
 from .._meta.layout import Shape, dense, shape_text, strided
+from .._meta.signals import Foreign, HostData
 from .._meta.views import index_layout, same_elements
 from .._runtime.devices import backend_of, check_same_device
 from .classes import Array, ndarray
@@ -18,38 +19,16 @@ from .make import (
     cast,
     constant,
     from_host,
+    snapshot,
     view_of,
     warn_if_imaginary_is_lost,
 )
+from .wrapping import is_foreign, is_host_array
 
 if TYPE_CHECKING:
     from .._runtime.backend import Backend
 
 PYTHON_SCALARS = (bool, int, float, complex)
-_FOREIGN_MARKS = ("__array_ufunc__", "__array_function__", "__array_priority__")
-
-
-class NeedsNumPy(Exception):
-    """Raised by a routine, before it has changed anything, to hand its whole call to NumPy."""
-
-
-class NoDevicePath(NeedsNumPy):
-    """A gap in clarray: the call is a fallback, which warns or raises."""
-
-
-class HostData(NeedsNumPy):
-    """The data belongs on the host (text, dates, objects), or the host is the better place."""
-
-
-class Foreign(HostData):
-    """An operand is another library's object, and NumPy's result is returned as it is."""
-
-
-def is_foreign(value: Any) -> bool:
-    kind = type(value)
-    if kind is numpy.ndarray or isinstance(value, (Array, numpy.generic)):
-        return False
-    return any(hasattr(kind, mark) for mark in _FOREIGN_MARKS)
 
 
 def device_dtype(dtype: Any) -> DType:
@@ -74,6 +53,8 @@ def as_array(value: Any, dtype: Any = None, backend: "Backend | None" = None) ->
     if dtype is not None:
         dtype = device_dtype(dtype)
     if isinstance(value, Array):
+        if value._storage.is_lent():
+            value = snapshot(value)
         return value if dtype is None else cast(value, dtype)
     if is_foreign(value):
         raise Foreign
@@ -84,7 +65,7 @@ def as_array(value: Any, dtype: Any = None, backend: "Backend | None" = None) ->
             return as_array(value, dtype)
     if isinstance(value, (list, tuple)) and (inside := _first_array_in(value)) is not None:
         return _stack(value, dtype, backend or inside._storage.backend)
-    host = numpy.asarray(value, None if isinstance(value, numpy.ndarray) else dtype)
+    host = numpy.asarray(value, None if is_host_array(value) else dtype)
     if not on_device(host.dtype):
         if dtype is None:
             raise HostData
@@ -98,7 +79,7 @@ def as_array(value: Any, dtype: Any = None, backend: "Backend | None" = None) ->
 
 def as_arrays(*values: Any) -> list[Array]:
     """`as_array` of each, all on one device."""
-    if {*map(type, values)} == {ndarray}:
+    if all([type(x) is ndarray and not x._storage.is_lent() for x in values]):  # noqa: C419
         backend_for(*values)
         return list(values)
     if any(map(is_foreign, values)):
@@ -188,11 +169,11 @@ def _is_same_view(first: Array, second: Array) -> bool:
 
 def check_out(out: Any) -> None:
     """Refuse an `out=` that cannot take a result, before anything is computed."""
-    if isinstance(out, ndarray):
+    if type(out) is ndarray:
         check_writeable(out, "output array")
     elif is_foreign(out):
         raise Foreign
-    elif not isinstance(out, numpy.ndarray):
+    elif not is_host_array(out):
         raise TypeError("return arrays must be of ArrayType")
     elif not on_device(out.dtype):
         raise HostData
@@ -209,7 +190,7 @@ def deliver(result: Array, out: Any = None, casting: Any = "unsafe") -> Any:
             f"not {shape_text(result.shape)}"
         )
     check_cast(result.dtype, out.dtype, casting)
-    if isinstance(out, ndarray):
+    if type(out) is ndarray:
         copy_into(out, result)
     else:
         out[...] = download(cast(result, out.dtype))

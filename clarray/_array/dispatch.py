@@ -1,4 +1,4 @@
-"""The registry of routines, from which exports, methods and NumPy's protocols are served.
+"""The registry of routines: what runs a call that has been placed on the device.
 
 Names are NumPy's: "sum", "linalg.solve", "ndarray.sort", "ufunc.reduce". The decorators return
 the function unchanged. Routines call each other in that form, so that `NeedsNumPy` reaches the
@@ -14,63 +14,34 @@ from typing import Any, TypeVar, overload
 import numpy
 
 from .._meta.error_state import trapped_errors
+from .._meta.signals import HostData
 from .._runtime.devices import backend_of
+from .calls import DEVICE_PATHS
 from .classes import Array
-from .convert import HostData, NeedsNumPy, NoDevicePath, is_foreign
-from .gateway import call_numpy
 from .make import for_user
 from .precision import any_device_lacks_float64, names_double, refuse_double
 from .traps import ARITHMETIC, check_for_traps
+from .wrapping import is_foreign
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-ROUTINES: dict[str, Callable[..., Any]] = {}
-
-# NumPy's own work by nature: counted where arrays are copied for it, but never a fallback.
-HOST_BY_NATURE = {
-    *["save", "savez", "savez_compressed", "savetxt", "loadtxt", "genfromtxt"],
-    *["fromfile", "fromstring", "fromregex", "fromiter", "nested_iters"],
-    *["array2string", "array_repr", "array_str", "format_float_positional"],
-    *["format_float_scientific", "binary_repr", "base_repr"],
-    *["busday_count", "busday_offset", "is_busday", "datetime_as_string", "asmatrix"],
-    *["info", "mintypecode"],
-    *["ndarray.tofile", "ndarray.tobytes", "ndarray.dump", "ndarray.dumps"],
-}
 # These run the user's code, whose floating-point errors must still be raised.
 _CALLING_BACK = {"apply_along_axis", "apply_over_axes", "fromfunction", "piecewise"}
-# Their dtype describes the input, which any device can take.
-_READING_BYTES = {"frombuffer"}
-
-
-def numpy_function(name: str) -> Callable[..., Any]:
-    owner, _, member = name.partition(".")
-    if owner in ("ndarray", "ufunc"):
-        # By attribute, since `self` may be a NumPy scalar.
-        return lambda self, /, *args, **kwargs: getattr(self, member)(*args, **kwargs)
-    function: Any = functools.reduce(getattr, name.split("."), numpy)
-    return function
 
 
 def register(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
-    dtype_at = None if name in _READING_BYTES else _position_of_dtype(function)
+    dtype_at, short_name = _position_of_dtype(function), name.rpartition(".")[2]
 
     @functools.wraps(function)
-    def public(*args: Any, **kwargs: Any) -> Any:
+    def for_users(*args: Any, **kwargs: Any) -> Any:
         if dtype_at is not None and (len(args) > dtype_at or "dtype" in kwargs):
             _check_dtype(args[dtype_at] if len(args) > dtype_at else kwargs["dtype"], args, kwargs)
-        try:
-            if trapped_errors() and name not in _CALLING_BACK:
-                return for_user(_with_traps(public.__name__, function, args, kwargs))
-            return for_user(function(*args, **kwargs))
-        except NeedsNumPy as signal:
-            reason = type(signal)
-        return call_numpy(name, numpy_function(name), args, kwargs, reason)
+        if trapped_errors() and name not in _CALLING_BACK:
+            return for_user(_with_traps(short_name, function, args, kwargs))
+        return for_user(function(*args, **kwargs))
 
-    _present_as(public, name)
-    ROUTINES[name] = public
-    if name.startswith("ndarray.") and not name.startswith("ndarray.__"):
-        setattr(Array, public.__name__, public)
-    return public
+    DEVICE_PATHS[name] = for_users
+    return for_users
 
 
 def _position_of_dtype(function: Callable[..., Any]) -> int | None:
@@ -108,16 +79,6 @@ def _with_traps(name: str, function: Callable[..., Any], args: Any, kwargs: Any)
     return result
 
 
-def _present_as(public: Any, name: str) -> None:
-    """Name and document a function as users know it, which also lets it be pickled."""
-    module, _, public.__name__ = name.rpartition(".")
-    is_method = module in ("ndarray", "ufunc")
-    public.__qualname__ = name if is_method else public.__name__
-    public.__module__ = "clarray" if is_method or not module else f"clarray.{module}"
-    if not public.__doc__:
-        public.__doc__ = f"As `numpy.{name}`, on the device."
-
-
 @overload
 def implements(function: Function, /) -> Function: ...
 @overload
@@ -133,21 +94,3 @@ def implements(*names: Any) -> Any:
         return function
 
     return decorate
-
-
-def routine(name: str) -> Callable[..., Any]:
-    """What a user's call of `name` runs: our routine, or else NumPy's through the gateway."""
-    return ROUTINES.get(name) or fallback(name)
-
-
-@functools.cache
-def fallback(name: str) -> Callable[..., Any]:
-    function = numpy_function(name)
-    reason = HostData if name in HOST_BY_NATURE else NoDevicePath
-
-    @functools.wraps(function)
-    def public(*args: Any, **kwargs: Any) -> Any:
-        return call_numpy(name, function, args, kwargs, reason)
-
-    _present_as(public, name)
-    return public

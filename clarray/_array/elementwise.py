@@ -12,10 +12,12 @@ from .._engine.graph import node_of
 from .._meta.dtypes import BOOL, DType, on_device, scalar_bytes
 from .._meta.layout import Layout, Shape, broadcast_shapes, result_layout, shape_text
 from .._meta.operations import Operation, typed
+from .._meta.signals import Foreign, HostData
 from .._runtime.devices import check_same_device
 from .classes import Array, ndarray
-from .convert import PYTHON_SCALARS, Foreign, HostData, as_array, backend_for, is_foreign
+from .convert import PYTHON_SCALARS, as_array, backend_for
 from .precision import held_operation
+from .wrapping import is_foreign
 
 if TYPE_CHECKING:
     from .._runtime.backend import Backend

@@ -14,23 +14,32 @@ _ABBREVIATIONS = {
 class Flags:
     __slots__ = ("_array",)
 
-    aligned = True
     writebackifcopy = False
 
     def __init__(self, array: Any) -> None:
         self._array = array
 
     @property
+    def _described(self) -> Any:
+        host = self._array._host
+        return self._array._layout if host is None else host.flags
+
+    @property
     def c_contiguous(self) -> bool:
-        return bool(self._array._layout.c_contiguous)
+        return bool(self._described.c_contiguous)
 
     @property
     def f_contiguous(self) -> bool:
-        return bool(self._array._layout.f_contiguous)
+        return bool(self._described.f_contiguous)
+
+    @property
+    def aligned(self) -> bool:
+        return self._array._host is None or bool(self._array._host.flags.aligned)
 
     @property
     def owndata(self) -> bool:
-        return self._array._base is None
+        memory = self._array._storage.host
+        return self._array._base is None and (memory is None or memory.flags.owndata)
 
     @property
     def writeable(self) -> bool:

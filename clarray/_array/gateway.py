@@ -1,23 +1,21 @@
-"""NumPy answers a call that has no device path: copy down, call, write back, copy up."""
+"""Calls in which NumPy may do anything with its arguments: it gets them on loan."""
 
-import weakref
-from collections.abc import Callable, Iterator
+import sys
+from collections.abc import Callable
 from typing import Any
 
 import numpy
-from numpy.lib.array_utils import byte_bounds
 
-from .._engine.transfer import download_bytes, upload_bytes
+from .._engine.storage import View
 from .._meta.dtypes import on_device
-from .._meta.layout import layout_of
 from .._meta.settings import settings
+from .._meta.signals import Foreign, NeedsNumPy, NoDevicePath
 from .._runtime import profiling
-from .._runtime.devices import Device
-from .classes import SCALAR_CLASSES, Array, ndarray, scalar
-from .convert import Foreign, NeedsNumPy, NoDevicePath, as_array, backend_for, is_foreign
-from .make import from_host, same_sequence, view_of, warn, wrap
-from .precision import held
+from .._runtime.devices import Device, current_device, lock
+from .wrapping import CLASSES, StandIn, adopted, is_foreign, is_host_array, lend, replaced
 
+# Work on fewer elements would have been NumPy's anyway, and is not worth a warning.
+_NOTABLE_SIZE = 2**16
 _warned: set[str] = set()
 
 
@@ -28,161 +26,132 @@ def call_numpy(
     kwargs: dict[str, Any],
     reason: type[NeedsNumPy] = NoDevicePath,
 ) -> Any:
-    values = list(_flatten((args, tuple(kwargs.values()))))
-    arrays = [value for value in values if isinstance(value, Array)]
-    hosts = [value for value in values if isinstance(value, numpy.ndarray)]
-    if any(map(is_foreign, values)):
+    """NumPy answers a call for which there is no device path, and it is counted."""
+    found: list[Any] = []
+    replaced((args, tuple(kwargs.values())), found.append)
+    if any(map(is_foreign, found)):
         reason = Foreign
-    is_gap = reason is NoDevicePath and all(on_device(host.dtype) for host in hosts)
-    if arrays:
-        _count(name, is_gap)
-    trip = _RoundTrip(arrays, hosts)
-    result = function(*trip.down(args), **{key: trip.down(x) for key, x in kwargs.items()})
-    trip.write_back()
-    if reason is Foreign:
-        return trip.originals.get(id(result), result)
-    if not arrays:
-        if not any(map(_is_numeric_array, _flatten(result))):
-            return result
-        _count(name, is_gap)
-    return trip.up(result)
+    has_arrays = any(isinstance(value, View) for value in found)
+    if has_arrays:
+        count_fallback(name, reason, found)
+    result = call_on_loans(function, args, kwargs, None if reason is Foreign else home_of(found))
+    if not has_arrays:
+        results: list[Any] = []
+        replaced(result, results.append)
+        if any(isinstance(value, View) for value in results):
+            count_fallback(name, reason, [*found, *results])
+    return result
 
 
-def _count(name: str, is_gap: bool) -> None:
+def home_of(found: list[Any]) -> Device:
+    for item in found:
+        if isinstance(item, View):
+            return item._storage.device
+    return current_device()
+
+
+def count_fallback(name: str, reason: type[NeedsNumPy], found: list[Any]) -> None:
+    if settings.placement == "host":
+        return
+    is_gap = reason is NoDevicePath and all(on_device(x.dtype) for x in found if is_host_array(x))
     if is_gap and settings.fallback == "error":
         raise NotImplementedError(
             f"{name} has no device path for these arguments, and CLARRAY_FALLBACK=error"
         )
+    arrays = [x for x in found if isinstance(x, View)]
+    if settings.placement == "auto" and sum(x._size for x in arrays) < _NOTABLE_SIZE:
+        return
     profiling.count_fallback(name)
     if is_gap and settings.fallback == "warn" and name not in _warned:
         _warned.add(name)
-        warn(f"{name} ran on the host with NumPy (CLARRAY_FALLBACK=ignore hides this)", UserWarning)
+        message = f"{name} ran on the host with NumPy (CLARRAY_FALLBACK=ignore hides this)"
+        profiling.warn(message, UserWarning)
 
 
-def _flatten(value: Any) -> Iterator[Any]:
-    if isinstance(value, (list, tuple)):
-        for item in value:
-            yield from _flatten(item)
-    else:
-        yield value
+def call_on_loans(
+    function: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any], home: Device | None
+) -> Any:
+    """The result's arrays are adopted, with this home. Without one, they stay NumPy's."""
+    loans: dict[int, tuple[View, Any]] = {}
+    found: list[Any] = []
 
-
-def _is_numeric_array(value: Any) -> bool:
-    return type(value) is numpy.ndarray and on_device(value.dtype)
-
-
-class _Mirror:
-    """A host copy of the run of one buffer that some arrays occupy, so that views stay views."""
-
-    def __init__(self, arrays: list[ndarray]) -> None:
-        self.array = arrays[0]
-        bounds = [
-            (array._offset + edge) * array.itemsize + size
-            for array in arrays
-            for edge, size in zip(array._layout.reach(), (0, array.itemsize), strict=True)
-        ]
-        # Aligned for every dtype.
-        self.start = min(bounds) & -16
-        self.data = download_bytes(self.array, self.start, max(bounds) - self.start)
-        self.before = self.data.tobytes() if any(x._writeable for x in arrays) else None
-
-    def host_view(self, array: ndarray) -> numpy.ndarray:
-        offset = array._offset * array.itemsize - self.start
-        host = numpy.ndarray(array.shape, array.dtype, self.data.data, offset, array.strides)
-        host.flags.writeable = array._writeable
-        return host
-
-    def device_view(self, host: numpy.ndarray) -> ndarray | None:
-        (low, high), (first, end) = byte_bounds(host), byte_bounds(self.data)
-        if high <= first or low >= end:
-            return None
-        if low < first or high > end:
-            raise ValueError("the view reaches outside the array's memory")
-        offset = host.__array_interface__["data"][0] - first + self.start
-        if any(distance % host.itemsize for distance in (offset, *host.strides)):
-            return None
-        if held(self.array._storage.backend, host.dtype) != host.dtype:
-            return None
-        view = view_of(self.array, layout_of(host))
-        view._offset, view._writeable = offset // host.itemsize, host.flags.writeable
-        return view
-
-
-class _RoundTrip:
-    def __init__(self, arrays: list[Array], hosts: list[numpy.ndarray]) -> None:
-        self._arrays, self._hosts = arrays, hosts
-        groups: dict[object, list[ndarray]] = {}
-        for array in arrays:
-            if isinstance(array, ndarray) and array.size:
-                groups.setdefault(array._storage, []).append(array)
-        self._mirrors = {storage: _Mirror(group) for storage, group in groups.items()}
-        self._copies: dict[int, Any] = {}
-        self.originals: dict[int, Array] = {}
-
-    def down(self, value: Any) -> Any:
-        if isinstance(value, (list, tuple)):
-            items = [self.down(item) for item in value]
-            changed = any(new is not old for new, old in zip(items, value, strict=True))
-            return same_sequence(value, items) if changed else value
-        if isinstance(value, scalar):
-            return value._on_host()
-        if isinstance(value, ndarray):
-            if id(value) not in self._copies:
-                mirror = self._mirrors[value._storage] if value.size else None
-                host = mirror.host_view(value) if mirror else value.to_numpy()
-                self._copies[id(value)], self.originals[id(host)] = host, value
-            return self._copies[id(value)]
+    def for_numpy(value: Any) -> Any:
+        if isinstance(value, View):
+            if id(value) not in loans:
+                loans[id(value)] = value, _lent_for_a_call(value)
+                found.append(value)
+            return loans[id(value)][1]
+        if is_host_array(value):
+            found.append(value)
+        if isinstance(value, StandIn):
+            return value._original
         if isinstance(value, Device):
             return "cpu"
-        return (
-            numpy.ndarray if value is ndarray else getattr(type(value), "_to_numpy", _same)(value)
-        )
+        return numpy.ndarray if value is CLASSES[numpy.ndarray] else value
 
-    def write_back(self) -> None:
-        for mirror in self._mirrors.values():
-            if mirror.before is not None and mirror.data.tobytes() != mirror.before:
-                upload_bytes(mirror.array, mirror.start, mirror.data)
+    host_args = replaced(args, for_numpy)
+    host_kwargs = {key: replaced(value, for_numpy) for key, value in kwargs.items()}
+    holder = [function(*host_args, **host_kwargs)]
+    write_back_shared(found)
+    private = private_arrays(holder)
+    originals = {id(host): array for array, host in loans.values() if is_host_array(host)}
 
-    def up(self, value: Any) -> Any:
-        if isinstance(value, (list, tuple)):
-            return same_sequence(value, map(self.up, value))
-        if id(value) in self.originals:
-            return self.originals[id(value)]
-        if isinstance(value, numpy.generic) and on_device(value.dtype):
-            if settings.host_scalars:
-                return value
-            cell = as_array(value, backend=backend_for(*self._arrays[:1]))
-            return wrap(cell._storage, SCALAR_CLASSES[value.dtype.kind])
-        if not isinstance(value, numpy.ndarray):
+    def for_user(value: Any) -> Any:
+        if id(value) in originals:
+            return originals[id(value)]
+        # Whatever else NumPy has made keeps the loans that it needs.
+        is_ours = home is not None and type(value) in CLASSES
+        if not is_ours or (type(value) is numpy.ndarray and not on_device(value.dtype)):
             return value
-        if not _is_numeric_array(value):
-            for storage, mirror in self._mirrors.items():
-                if value.flags.writeable and numpy.may_share_memory(value, mirror.data):
-                    _protect_while_alive(value, storage)
-            return value
-        # The user's own host memory, or a view of it, stays where it is.
-        if any(value is host or numpy.may_share_memory(value, host) for host in self._hosts):
-            return value
-        for mirror in self._mirrors.values() if value.size else ():
-            if (view := mirror.device_view(value)) is not None:
-                return view
-        array = from_host(backend_for(*self._arrays[:1]), value)
-        shared = any(numpy.may_share_memory(value, m.data) for m in self._mirrors.values())
-        array._writeable = value.flags.writeable and not shared
-        return array
+        return adopted(value, found, home, id(value) in private)
+
+    return replaced(holder[0], for_user)
 
 
-def _protect_while_alive(host: numpy.ndarray, storage: object) -> None:
-    """A write to `host` would not reach the device, which matters until that array is gone."""
-    host.flags.writeable = False
-    alive = weakref.ref(host)
-
-    def release() -> None:
-        if (view := alive()) is not None:
-            view.flags.writeable = True
-
-    weakref.finalize(host, weakref.finalize(storage, release).detach)
+def _lent_for_a_call(array: View) -> Any:
+    if not array._storage.is_shared:
+        return lend(array)
+    array._storage.bring_to_host()
+    return array._host_view()
 
 
-def _same(value: Any) -> Any:
-    return value
+def write_back_shared(arrays: list[Any]) -> None:
+    """After NumPy may have written to the host's copy of a buffer that pyopencl holds too."""
+    for array in arrays:
+        if isinstance(array, View) and array._storage.is_shared:
+            from .._engine.transfer import copy_to_device
+
+            with lock:
+                copy_to_device(array._storage)
+
+
+def _references(holder: Any, position: int) -> int:
+    return sys.getrefcount(holder[position])
+
+
+def _references_to_base(view: numpy.ndarray) -> int:
+    return sys.getrefcount(view.base)
+
+
+# What these report when there is one reference differs between Pythons.
+_ONE = _references([numpy.empty(1)], 0)
+_ONE_TO_BASE = _references_to_base(numpy.empty(1)[:])
+
+
+def private_arrays(holder: Any) -> set[int]:
+    """The ids of NumPy's arrays in nested lists and tuples, whose memory nothing else reaches."""
+    private = set()
+    for position in range(len(holder)):
+        if _references(holder, position) == _ONE:
+            if isinstance(holder[position], (list, tuple)):
+                private |= private_arrays(holder[position])
+            elif type(holder[position]) is numpy.ndarray and _has_own_memory(holder[position]):
+                private.add(id(holder[position]))
+    return private
+
+
+def _has_own_memory(array: numpy.ndarray) -> bool:
+    if array.base is None:
+        return array.flags.owndata
+    is_owner = type(array.base) is numpy.ndarray and array.base.flags.owndata
+    return is_owner and _references_to_base(array) == _ONE_TO_BASE

@@ -1,4 +1,4 @@
-"""Basic indexing, which makes views. Keys with arrays go to the routines for advanced indexing."""
+"""Basic indexing on the device, which makes views. Keys with arrays go to the routines for advanced indexing."""
 
 from typing import Any
 
@@ -9,9 +9,9 @@ from .._meta.layout import Layout
 from .._meta.settings import settings
 from .._meta.views import element_offset, index_layout, plain_index_layout
 from .._runtime import profiling
-from .classes import Array, integer_scalar, ndarray
+from .calls import DEVICE_PATHS
+from .classes import Array, integer_scalar
 from .convert import check_writeable, copy_into, host_element
-from .dispatch import routine
 from .make import as_scalar, for_user, view_of
 
 _BASIC = frozenset([int, slice, type(None), type(Ellipsis)])
@@ -45,7 +45,7 @@ def _get_item(self: Array, key: Any) -> Any:
         return read_element(self, self._offset + shift)
     selected = plain_index_layout(self._layout, items) or _basic_layout(self, items)
     if selected is None:
-        return routine("ndarray.__getitem__")(self, key)
+        return DEVICE_PATHS["advanced.__getitem__"](self, key)
     view = view_of(self, selected[0], selected[1])
     if view._layout.ndim or _has_ellipsis(items):
         return view
@@ -57,27 +57,19 @@ def _set_item(self: Array, key: Any, value: Any) -> None:
     items = key if isinstance(key, tuple) else (key,)
     if profiling.active:
         _count_if_element(self, items)
-    is_host_value = type(self) is ndarray and not isinstance(value, Array)
+    is_host_value = not isinstance(value, Array)
     if is_host_value and (shift := element_offset(self._layout, items)) is not None:
         write_element(self, self._offset + shift, host_element(value, self._layout.dtype))
         return
     selected = plain_index_layout(self._layout, items) or _basic_layout(self, items)
     if selected is None:
-        routine("ndarray.__setitem__")(self, key, value)
+        DEVICE_PATHS["advanced.__setitem__"](self, key, value)
         return
     layout, shift = selected
-    if not isinstance(self, ndarray):
-        copy_into(self, value)
-        return
     if not layout.ndim and not _has_ellipsis(items) and numpy.ndim(value):
         raise ValueError("setting an array element with a sequence.")
     copy_into(view_of(self, layout, shift), value)
 
 
-def _delete_item(self: Array, key: Any) -> None:
-    raise ValueError("cannot delete array elements")
-
-
-Array.__delitem__ = _delete_item  # type: ignore[attr-defined]
-Array.__getitem__ = _get_item  # type: ignore[assignment,method-assign]
-Array.__setitem__ = _set_item  # type: ignore[assignment,method-assign]
+DEVICE_PATHS["ndarray.__getitem__"] = _get_item
+DEVICE_PATHS["ndarray.__setitem__"] = _set_item

@@ -1,6 +1,5 @@
 """Making arrays, views and scalars out of the engine's parts."""
 
-import warnings
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -8,7 +7,8 @@ import numpy
 
 from .._engine.access import table_of, wrapped
 from .._engine.defer import defer, force
-from .._engine.graph import Storage, iota, new_leaf, node_of, nodes_below, storage_of
+from .._engine.graph import iota, new_leaf, node_of, nodes_below, storage_of
+from .._engine.storage import Storage, device_view
 from .._engine.transfer import download, upload
 from .._meta.dtypes import INT64, DType, scalar_bytes
 from .._meta.layout import Layout, Shape, dense, dense_like, strided
@@ -16,38 +16,35 @@ from .._meta.operations import copy_as, gather_of
 from .._meta.settings import settings
 from .._meta.views import rearrange_layout
 from .._runtime.devices import check_same_device, lock
-from .._runtime.profiling import user_frame
+from .._runtime.profiling import warn
 from .classes import SCALAR_CLASSES, Array, ndarray, scalar
 from .precision import held
+from .wrapping import same_sequence
 
 if TYPE_CHECKING:
     from .._runtime.backend import Backend
 
-_new = object.__new__
 _TINY_BUFFER = 256
 
 
 def wrap(storage: Storage, kind: Any = ndarray) -> Any:
     """The array that owns `storage`."""
-    array = _new(kind)
-    array._storage = storage
-    array._layout = storage.node.layout
-    array._offset = 0
-    array._base = None
-    array._writeable = True
-    return array
+    return device_view(kind, storage, storage.node.layout, 0, None, True)
 
 
 def view_of(array: Array, layout: Layout, shift: int = 0, writeable: bool = True) -> ndarray:
     """A view with `layout`, starting `shift` elements after `array` does."""
     if type(array) is not ndarray:  # a scalar
         array = copy_of(array)
-    view = _new(ndarray)
-    view._storage = array._storage
-    view._layout = layout
-    view._offset = array._offset + shift
-    view._base = array if array._base is None else array._base  # type: ignore[assignment]
-    view._writeable = writeable and array._writeable
+    owner = array if array._base is None else array._base
+    view: ndarray = device_view(
+        ndarray,
+        array._storage,
+        layout,
+        array._offset + shift,
+        owner,
+        writeable and array._writeable,
+    )
     return view
 
 
@@ -68,6 +65,13 @@ def from_host(backend: "Backend", host: numpy.ndarray) -> ndarray:
     if not backend.has_float64:
         host = host.astype(held(backend, host.dtype), copy=False)
     return wrap(upload(backend, host))
+
+
+def snapshot(array: Array) -> Array:
+    """A copy on the device of an array that stays on the host. A write to it would be lost."""
+    twin = from_host(array._storage.backend, numpy.asarray(array._host_view()))
+    twin._writeable = False
+    return twin if type(array) is ndarray else array_or_scalar(twin)
 
 
 def constant(backend: "Backend", layout: Layout, value: Any) -> ndarray:
@@ -168,20 +172,10 @@ def for_user(result: Any) -> Any:
     if not settings.host_scalars:
         return result
     if isinstance(result, scalar):
-        return download(result)[()]
+        return result._on_host() if result._storage.is_on_host else download(result)[()]
     if isinstance(result, (tuple, list)) and any(isinstance(item, scalar) for item in result):
         return same_sequence(result, map(for_user, result))
     return result
-
-
-def same_sequence(model: Any, items: Any) -> Any:
-    """`items` in the type of the list, tuple or named tuple `model`."""
-    return model._make(items) if hasattr(model, "_make") else type(model)(items)
-
-
-def warn(message: str, category: type[Warning] = RuntimeWarning) -> None:
-    """A warning that points at the user's line."""
-    warnings.warn(message, category, stacklevel=user_frame()[1])
 
 
 def warn_if_imaginary_is_lost(source: DType, target: DType) -> None:

@@ -7,10 +7,9 @@ import numpy
 
 from .._meta.dtypes import DType
 from .._meta.operations import TABLE, typed
-from .convert import HostData, NeedsNumPy, NoDevicePath
-from .gateway import call_numpy
+from .._meta.signals import NeedsNumPy, NoDevicePath
 from .make import for_user
-from .ufuncs import HOST_SCALARS, ufunc
+from .ufuncs import HOST_SCALARS, DeviceUfunc
 
 _RANK_OF_KIND = {"b": 0, "u": 1, "i": 1, "f": 2, "c": 3}
 
@@ -110,11 +109,11 @@ def _fits(given: Any, dtype: DType, rule: Any) -> bool:
     return rule != "no" and _rank(given) <= _rank(dtype)
 
 
-class own_ufunc(ufunc):
+class OwnUfunc(DeviceUfunc):
     """A ufunc over `Loops`. It raises no floating-point errors, whatever `errstate` says."""
 
-    # Why a call goes to the host, if not for the reason that the call itself gives.
-    _excuse: type[HostData] | None = None
+    # Why a call that has no loop on the device goes to the host.
+    _excuse: type[NeedsNumPy] = NoDevicePath
 
     def _try_short_path(self, args: tuple[Any, ...]) -> Any:
         try:
@@ -126,12 +125,8 @@ class own_ufunc(ufunc):
         try:
             with numpy.errstate(all="ignore"):
                 result = self._apply(*args, **kwargs)
-        except NeedsNumPy as signal:
-            reason = type(signal)
-        else:
-            if "out" not in kwargs and all(isinstance(arg, HOST_SCALARS) for arg in args):
-                return result._on_host()
-            return for_user(result)
-        if reason is NoDevicePath:
-            reason = self._excuse or reason
-        return call_numpy(self.__name__, self._original, args, kwargs, reason)
+        except NoDevicePath:
+            raise self._excuse from None
+        if "out" not in kwargs and all(isinstance(arg, HOST_SCALARS) for arg in args):
+            return result._on_host()
+        return for_user(result)

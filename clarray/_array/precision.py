@@ -1,11 +1,11 @@
-"""Devices without float64, where single precision takes the place of double.
+"""Devices without float64, where it is the host's work, or else gives way to single precision.
 
-Routines work out dtypes as NumPy does, and whatever makes an array or records an operation narrows
+Routines work out dtypes as NumPy does, and whatever makes an array or records an operation checks
 them with the functions here. So a routine needs `held` only for a dtype that it gives to a kernel
-of its own or compares with an array's. A dtype that the user has named is refused instead.
+of its own or compares with an array's. Under `CLARRAY_FLOAT64=narrow`, a dtype that the user has
+named is refused.
 """
 
-import warnings
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -13,8 +13,10 @@ import numpy
 
 from .._meta.dtypes import SINGLE_OF, DType
 from .._meta.operations import Operation, typed
+from .._meta.settings import settings
+from .._meta.signals import HostData
 from .._runtime.devices import Device, devices
-from .._runtime.profiling import user_frame
+from .._runtime.profiling import warn
 
 if TYPE_CHECKING:
     from .._runtime.backend import Backend
@@ -23,18 +25,31 @@ _warned: set[Device] = set()
 
 
 def held(backend: "Backend", dtype: DType) -> DType:
-    """The dtype in which the device holds values of `dtype`. The first narrowing warns."""
+    """The dtype in which the device holds values of `dtype`. Raises HostData if in none."""
     if backend.has_float64 or dtype not in SINGLE_OF:
         return dtype
+    if not settings.narrows_float64:
+        say_float64_is_on_host(backend)
+        raise HostData
     if backend.device not in _warned:
         message = (
             f"{backend.device.name} has no float64, so float32 takes its place, and complex64 "
             "that of complex128: such values keep about 7 digits"
         )
-        warnings.warn(message, UserWarning, stacklevel=user_frame()[1])
+        warn(message, UserWarning)
         # Only now, so that a filter that makes the warning an error stops every narrowing.
         _warned.add(backend.device)
     return SINGLE_OF[dtype]
+
+
+def say_float64_is_on_host(backend: "Backend") -> None:
+    if backend.device not in _warned:
+        _warned.add(backend.device)
+        message = (
+            f"{backend.device.name} has no float64, so NumPy does such work on the host. "
+            "CLARRAY_FLOAT64=narrow runs it on the device in float32, trading precision for speed"
+        )
+        warn(message, UserWarning)
 
 
 def held_operation(backend: "Backend", operation: Operation) -> Operation:
@@ -68,6 +83,8 @@ def refuse_double(backend: "Backend", *dtypes: Any) -> None:
     if backend.has_float64:
         return
     for dtype in map(numpy.dtype, filter(names_double, dtypes)):
+        if not settings.narrows_float64:
+            held(backend, dtype)
         raise TypeError(
             f"{backend.device.name} does not support {dtype}: ask for {SINGLE_OF[dtype]}, or for "
             f"Python's {'float' if dtype.kind == 'f' else 'complex'}, which means the device's best"

@@ -70,13 +70,11 @@ class ShortPath:
             return None
         return defer(x._storage.backend, rule.operation, (node_of(x),), rule.layout, rule.kind)
 
-    def operator(self, otherwise: Binary, swapped: bool = False, in_place: bool = False) -> Binary:
+    def operator(self, otherwise: Binary, in_place: bool = False) -> Binary:
         """A function of two operands, which hands those without a rule to `otherwise`."""
         find, learn = self._rules.get, self._learn
 
         def apply(a: Any, b: Any, /) -> Any:
-            if swapped:
-                a, b = b, a
             key: tuple[Any, Any]
             if type(a) not in _ARRAY_CLASSES:
                 if type(b) not in _ARRAY_CLASSES:
@@ -151,12 +149,10 @@ class ShortPath:
 class PowerShortPath(ShortPath):
     """What a power computes can depend on the exponent's value, and one of integers can fail."""
 
-    def operator(self, otherwise: Binary, swapped: bool = False, in_place: bool = False) -> Binary:
+    def operator(self, otherwise: Binary, in_place: bool = False) -> Binary:
         general = super().operator(otherwise, in_place=in_place)
 
         def apply(a: Any, b: Any, /) -> Any:
-            if swapped:
-                a, b = b, a
             if type(a) not in _ARRAY_CLASSES or a._layout.dtype.kind != "f":
                 return otherwise(a, b)
             if type(b) in _ARRAY_CLASSES or (type(b) in _SCALAR_TYPES and b not in SIMPLE_POWERS):

@@ -1,20 +1,22 @@
 """SciPy's special functions as rows of the operation table, and as ufuncs."""
 
 import functools
-import importlib
-import sys
+import importlib.util
 from typing import Any
 
 from .._meta.operations import COSTLY, PerLane, define
-from .convert import HostData
-from .own_ufuncs import Loops, own_ufunc
+from .._meta.signals import HostData
+from . import costs
+from .own_ufuncs import Loops, OwnUfunc
+from .placement import Cost
+from .ufunc import ufunc
 
 # The loops of SciPy 1.18 in its order, which decides what small integers and float16 become.
 _REAL = ("f->f", "d->d")
 _WITH_COMPLEX = (*_REAL, "F->F", "D->D")
 _SCIPY_NAMES = {"psi": "digamma"}
 
-SPECIAL: dict[str, own_ufunc] = {}
+SPECIAL: dict[str, ufunc] = {}
 
 
 def in_scipy(name: str) -> Any:
@@ -25,10 +27,16 @@ def in_scipy(name: str) -> Any:
         raise TypeError(f"clarray.special.{name} needs SciPy for these arguments") from error
 
 
+def for_scipy(cost: Cost) -> Cost:
+    """Without SciPy, the host has no version of these functions."""
+    return cost if importlib.util.find_spec("scipy") else costs.ON_DEVICE
+
+
 def _special(name: str, meaning: str, types: tuple[str, ...], form: str = "") -> None:
     define(name, types[0].index("-"), COSTLY, f=form or f"{name}_$T($a)")
     loops: Any = Loops(name, types, functools.partial(in_scipy, name))
-    function = SPECIAL[name] = own_ufunc(loops)
+    kernels = OwnUfunc(loops)
+    function = SPECIAL[name] = ufunc(loops, for_scipy(costs.COSTLY), lambda: kernels)
     function.__module__ = "clarray.special"
     function.__doc__ = f"{meaning}, as `scipy.special.{name}`."
 
@@ -55,21 +63,12 @@ _special("i0", "The modified Bessel function of order 0", _REAL, "bessel_i_$T($a
 _special("i1", "The modified Bessel function of order 1", _REAL, "bessel_i_$T($a, 1)")
 
 
-def routed(original: Any) -> own_ufunc | None:
-    """What runs in the place of `original` on device arrays, if that is one of SciPy's ufuncs."""
+@functools.cache
+def routed(original: Any) -> OwnUfunc:
+    """What runs on the device in the place of one of SciPy's ufuncs."""
     name = _SCIPY_NAMES.get(original.__name__, original.__name__)
-    # The cache must not keep a user's ufunc, and all that its function refers to, alive.
-    return _routed(original, name) if name in SPECIAL else None
-
-
-@functools.lru_cache(maxsize=256)
-def _routed(original: Any, name: str) -> own_ufunc | None:
-    # In its Array API mode, `scipy.special` itself holds wrappers.
-    homes = (sys.modules.get(home) for home in ("scipy.special", "scipy.special._ufuncs"))
-    if all(getattr(x, original.__name__, 0) is not original for x in homes):
-        return None
     # The loops are those of the installed SciPy, which keeps what the device does not take.
     loops: Any = Loops(name, original.types, lambda: original)
-    function = own_ufunc(loops)
+    function = OwnUfunc(loops)
     function._excuse = HostData
     return function

@@ -10,8 +10,8 @@ from typing import Any
 import numpy
 
 from .._meta.error_state import trapped_errors
+from .._meta.signals import HostData
 from .classes import Array
-from .convert import HostData
 
 # The routines other than ufuncs in which NumPy looks for errors, and that can be repeated.
 ARITHMETIC = {

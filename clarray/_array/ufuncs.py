@@ -1,4 +1,4 @@
-"""The ufunc objects: one for each of NumPy's."""
+"""The ufuncs on the device: one for each of NumPy's."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
@@ -9,9 +9,11 @@ from .._meta.dtypes import BOOL, DType
 from .._meta.error_state import trapped_errors
 from .._meta.layout import Shape, as_order
 from .._meta.operations import PAIRS, TABLE, Operation, copy_as, typed
+from .._meta.signals import NoDevicePath
+from .._runtime.profiling import warn
+from .calls import DEVICE_PATHS
 from .classes import Array, ndarray, scalar
-from .convert import PYTHON_SCALARS, NeedsNumPy, as_array, backend_for, check_out, deliver
-from .dispatch import ROUTINES, routine
+from .convert import PYTHON_SCALARS, as_array, backend_for, check_out, deliver
 from .elementwise import (
     Operand,
     as_mask,
@@ -23,8 +25,7 @@ from .elementwise import (
     shape_with_outputs,
     type_of,
 )
-from .gateway import call_numpy
-from .make import cast, for_user, warn, wrap
+from .make import cast, for_user, wrap
 from .precision import refuse_double_loop
 from .short_path import SIMPLE_POWERS, PowerShortPath, ShortPath
 from .traps import check_for_traps
@@ -36,30 +37,18 @@ COMPARISONS = {"equal", "not_equal", "less", "less_equal", "greater", "greater_e
 HOST_SCALARS = (*PYTHON_SCALARS, numpy.generic)
 
 
-class ufunc:
-    """An elementwise function on the device, with the arguments and methods of `numpy.ufunc`."""
-
-    __module__ = "clarray"
+class DeviceUfunc:
+    """What a ufunc runs on the device, and what routines call."""
 
     def __init__(self, original: numpy.ufunc) -> None:
         self._original = original
         self.__name__ = original.__name__
-        self.__doc__ = original.__doc__
         self._short = (PowerShortPath if original is numpy.power else ShortPath)(original)
-
-    def __repr__(self) -> str:
-        return repr(self._original)
-
-    def __reduce__(self) -> str:
-        return self.__name__
 
     def __getattr__(self, name: str) -> Any:
         if name == "_original":
             raise AttributeError(name)
         return getattr(self._original, name)
-
-    def _to_numpy(self) -> numpy.ufunc:
-        return self._original
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         result = None if kwargs else self._try_short_path(args)
@@ -75,39 +64,19 @@ class ufunc:
         result = self._try_short_path(operands)
         if result is None:
             return self._apply(*operands, out=...)
-        return result if result.__class__ is ndarray else wrap(result._storage)
+        return result if type(result) is ndarray else wrap(result._storage)
 
     def _call_in_full(self, *args: Any, **kwargs: Any) -> Any:
         name = self.__name__
         if name not in TABLE and name not in PAIRS:
-            if name in ROUTINES:  # matmul and its kin
-                return ROUTINES[name](*args, **kwargs)
-            return call_numpy(name, self._original, args, kwargs)
+            if name not in DEVICE_PATHS:  # as matmul and its kin are
+                raise NoDevicePath
+            return DEVICE_PATHS[name](*args, **kwargs)
         if "out" not in kwargs and all(isinstance(arg, HOST_SCALARS) for arg in args):
             return self._original(*args, **kwargs)
-        try:
-            result = self._apply(*args, **kwargs)
-        except NeedsNumPy as signal:
-            reason = type(signal)
-        else:
-            # Where users get host scalars, a device scalar comes from a routine, which wants one.
-            return result if any(isinstance(arg, scalar) for arg in args) else for_user(result)
-        return call_numpy(name, self._original, args, kwargs, reason)
-
-    def reduce(self, /, *args: Any, **kwargs: Any) -> Any:
-        return routine("ufunc.reduce")(self, *args, **kwargs)
-
-    def accumulate(self, /, *args: Any, **kwargs: Any) -> Any:
-        return routine("ufunc.accumulate")(self, *args, **kwargs)
-
-    def reduceat(self, /, *args: Any, **kwargs: Any) -> Any:
-        return routine("ufunc.reduceat")(self, *args, **kwargs)
-
-    def outer(self, /, *args: Any, **kwargs: Any) -> Any:
-        return routine("ufunc.outer")(self, *args, **kwargs)
-
-    def at(self, /, *args: Any, **kwargs: Any) -> Any:
-        return routine("ufunc.at")(self, *args, **kwargs)
+        result = self._apply(*args, **kwargs)
+        # Where users get host scalars, a device scalar comes from a routine, which wants one.
+        return result if any(isinstance(arg, scalar) for arg in args) else for_user(result)
 
     def _apply(
         self,
@@ -122,7 +91,7 @@ class ufunc:
     ) -> Any:
         original = self._original
         inputs, outs = args[: original.nin], self._outputs(args, out)
-        backend, operands = as_operands([*inputs, *[x for x in outs if isinstance(x, ndarray)]])
+        backend, operands = as_operands([*inputs, *[x for x in outs if type(x) is ndarray]])
         del operands[original.nin :]
         if not backend.has_float64:
             refuse_double_loop(backend, dtype, signature)
@@ -145,7 +114,7 @@ class ufunc:
         ]
         traps = trapped_errors()
         target = outs[0] if len(outs) == 1 and mask is None and not traps else None
-        if isinstance(target, ndarray) and target.dtype == dtypes[-1]:
+        if type(target) is ndarray and target.dtype == dtypes[-1]:
             compute_into(target, *work[0])
             return target
         results = [compute(backend, *item, as_order(order), shape) for item in work]
@@ -220,8 +189,8 @@ def refuse_negative_powers(dtype: DType, exponent: Operand, mask: Array | None =
         raise ValueError("Integers to negative integer powers are not allowed.")
 
 
-UFUNCS: dict[numpy.ufunc, ufunc] = {
-    original: ufunc(original)
+DEVICE_UFUNCS: dict[numpy.ufunc, DeviceUfunc] = {
+    original: DeviceUfunc(original)
     for original in vars(numpy).values()
     if isinstance(original, numpy.ufunc)
 }
@@ -230,8 +199,8 @@ UFUNCS: dict[numpy.ufunc, ufunc] = {
 class _ByName:
     """`ufuncs.add` and so on, for routines."""
 
-    def __getattr__(self, name: str) -> ufunc:
-        found = self.__dict__[name] = UFUNCS[getattr(numpy, name)]
+    def __getattr__(self, name: str) -> DeviceUfunc:
+        found = self.__dict__[name] = DEVICE_UFUNCS[getattr(numpy, name)]
         return found
 
 

@@ -8,16 +8,17 @@ from typing import Any
 import numpy
 
 from .. import __version__
-from .._runtime import cache, diagnosis
+from .._meta.settings import IS_COMPILED
 from .._runtime.devices import current_device, devices
 
 
 def show_info() -> int:
     """Returns 0 if there is a device to run on."""
-    from .._runtime import discovery
+    from .._runtime import cache, diagnosis, discovery
 
     print(f"clarray {__version__}, NumPy {numpy.__version__}, pyopencl {discovery.PYOPENCL}")
     print(f"Python {platform.python_version()} on {platform.platform()}")
+    print("Host path: compiled" if IS_COMPILED else f"Host path: {diagnosis.INTERPRETED}")
     fault = cache.fault()
     print(diagnosis.no_cache(fault) if fault else f"Kernel cache: {cache.folder()}")
     for name in sorted(name for name in os.environ if name.startswith("CLARRAY_")):

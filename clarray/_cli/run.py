@@ -11,7 +11,6 @@ import types
 from typing import Any, NamedTuple
 
 from .. import _swap
-from . import workers
 from .line_profile import LineProfile
 
 RUN_USAGE = "clarray run [--profile] (script.py | -m module | -c code | -) [argument ...]"
@@ -45,7 +44,6 @@ def run(program: Program, with_profile: bool) -> int:
     vars(main).update(__builtins__=builtins, __annotations__={})
     sys.argv[:] = [program.target if program.kind == "path" else program.kind, *program.arguments]
     _swap.install(own_package=program.target.partition(".")[0] if program.kind == "-m" else None)
-    workers.install()
     with LineProfile() if with_profile else contextlib.nullcontext():
         try:
             _execute(program, vars(main))

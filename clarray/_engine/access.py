@@ -11,10 +11,11 @@ from .._meta.views import overlap, same_elements
 from .._runtime.devices import lock
 from .defer import record, replace_value
 from .evaluate import copy_node, prepare, run, store
-from .graph import Node, Storage, View, iota, leaf, live_pending, new_leaf, nodes_below, pending
+from .graph import Node, iota, leaf, live_pending, new_leaf, nodes_below, pending
 from .plans.margins import Margins, margins_around
 from .promises import promises
 from .rows import keep, keep_all
+from .storage import Storage, View
 from .trace import Trace
 
 if TYPE_CHECKING:
@@ -45,6 +46,7 @@ def readable(view: View) -> "Buffer":
 def writable(view: View) -> "Buffer":
     """Like `readable`, once no pending value reads the buffer any more."""
     buffer = readable(view)
+    view._storage.leave_host()
     _release(buffer)
     return buffer
 
@@ -113,6 +115,7 @@ def update(target: View, operation: Operation, args: tuple[Any, ...]) -> None:
     """Make the operation's result, which has the target's dtype, the target's value."""
     storage, layout = target._storage, target._layout
     whole, pool = storage.node.layout, storage.backend.pool
+    storage.leave_host()
     may_move = not ((pool.shared or pool.is_crowded) and _must_stay(storage))
     if may_move and not target._offset and (layout is whole or _is_all_of(layout, whole)):
         replace_value(storage, record(storage.backend, operation, args, whole))
@@ -154,7 +157,7 @@ def _write(target: View, root: Node) -> None:
 
 def _release(buffer: "Buffer") -> bool:
     """Make the buffer free to change. Tells whether that took storing any pending value."""
-    buffer.pages = buffer.memo = None
+    buffer.memo = None
     if had_promises := bool(promises):
         keep_all()
     readers = _readers_of(buffer)
@@ -205,4 +208,4 @@ def _write_to_new_buffer(storage: Storage, trace: Trace, old: Node, margins: Mar
     run(backend, trace, (leaf(new.buffer, old.layout, old.offset),), trace.nodes[-1].args)
     margins.copy(backend, old.buffer, new.buffer)
     new.owner = storage.node.owner
-    storage.node = new
+    storage.value = new

@@ -9,10 +9,11 @@ from .._meta.operations import Operation
 from .._meta.settings import settings
 from .._runtime.devices import lock
 from .evaluate import store
-from .graph import LIGHT, VIEW, Node, Storage, View, live_pending, new_node, nodes_below, pending
+from .graph import LIGHT, VIEW, Node, live_pending, new_node, nodes_below, pending
 from .promises import promises
 from .reclaim import bytes_of, orphans
 from .rows import keep, keep_all
+from .storage import Storage, View, device_storage, device_view
 
 if TYPE_CHECKING:
     from .._runtime.backend import Backend
@@ -26,7 +27,6 @@ _MANY_DIVISIONS = 2**22
 
 Kind = TypeVar("Kind", bound=View)
 
-_new = object.__new__
 _serials = count()
 
 
@@ -38,20 +38,14 @@ def defer(
     kind: type[Kind],
 ) -> Kind:
     """A new array of the class `kind`, whose value is pending."""
-    storage = Storage()
-    storage.node = node = record(backend, operation, args, layout)
-    storage.backend = backend
+    node = record(backend, operation, args, layout)
+    storage = device_storage(backend, node)
     if settings.fusion and not backend.pool.shared:
         node.owner = owner = ref(storage)
         pending.append(owner)
     else:
         replace_value(storage, node)
-    array = _new(kind)
-    array._storage = storage
-    array._layout = layout
-    array._offset = 0
-    array._base = None
-    array._writeable = True
+    array: Kind = device_view(kind, storage, layout, 0, None, True)
     return array
 
 
@@ -60,12 +54,12 @@ def replace_value(storage: Storage, node: Node) -> None:
     node.owner = owner = ref(storage)
     if settings.fusion and not (storage.backend.pool.shared and _reads_shared_memory(node)):
         # No call comes between these lines, so neither Ctrl-C nor another thread can.
-        storage.node = node
+        storage.value = node
         pending.append(owner)
     else:
         with lock:
             store(storage.backend, node)
-            storage.node = node
+            storage.value = node
 
 
 def _reads_shared_memory(node: Node) -> bool:
@@ -110,18 +104,11 @@ def _is_too_slow_to_broadcast(node: Node, size: int) -> bool:
 
 def force(storage: Storage) -> None:
     with lock:
-        node = storage.node
+        if (node := storage.value) is None:
+            return
         store(storage.backend, node)
         if node.buffer.promise is not None:
             keep(node.buffer.promise)
-
-
-def force_all() -> None:
-    with lock:
-        # Newest first: older values that they depend on come along as extra outputs.
-        for storage in reversed(live_pending()):
-            force(storage)
-        keep_all()
 
 
 def _shorten(backend: "Backend", root: Node, serial: int) -> None:
@@ -132,10 +119,10 @@ def _shorten(backend: "Backend", root: Node, serial: int) -> None:
     """
     for reference in pending[: -MAX_NODES // 2 : -1]:
         storage = reference()
-        if storage is None or storage.node in root.args or not storage.node.args:
+        if storage is None or (node := storage.value) is None or node in root.args or not node.args:
             continue
-        if storage.node.oldest == root.oldest and storage.node.weight > MAX_NODES // 2:
-            store(storage.backend, storage.node)
+        if node.oldest == root.oldest and node.weight > MAX_NODES // 2:
+            store(storage.backend, node)
             break
     while _weigh_again(root, serial) > MAX_NODES // 2:
         operands = (arg for arg in root.args if type(arg) is Node and arg.args)
@@ -158,14 +145,14 @@ def _weigh_again(root: Node, serial: int) -> int:
 
 def _review(backend: "Backend") -> None:
     with lock:
-        live = list(live_pending())
+        live = live_pending()
         if len(live) > _MAX_PENDING:
-            for storage in live[: -_MAX_PENDING // 2]:
+            for storage in list(live)[: -_MAX_PENDING // 2]:
                 force(storage)
         if backend.pool.has_grown:
             if any(orphans(promise.root) for promise in promises):
                 keep_all()
-            for storage in live:
-                if bytes_of(orphans(storage.node)) > 4 * storage.node.layout.nbytes + 2**16:
+            for storage, node in live.items():
+                if bytes_of(orphans(node)) > 4 * node.layout.nbytes + 2**16:
                     force(storage)
             backend.pool.mark_reviewed()

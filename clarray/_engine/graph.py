@@ -1,4 +1,4 @@
-"""Arrays as the engine sees them: a View of a Storage, whose value is a Node.
+"""The value of a Storage on its device: a graph of Nodes.
 
 A Node is one of these, told apart by its operation's name:
 
@@ -24,6 +24,7 @@ from weakref import ref
 from .._meta.dtypes import DEVICE_DTYPES
 from .._meta.layout import Layout, distinct_bytes
 from .._meta.operations import Operation, copy_as, typed
+from .storage import Storage, View, device_storage
 
 if TYPE_CHECKING:
     from .._runtime.backend import Backend
@@ -52,7 +53,7 @@ class Node:
     layout: Layout
     offset: int
     buffer: Any
-    owner: Callable[[], "Storage | None"]  # a weak reference
+    owner: Callable[[], Storage | None]  # a weak reference
     weight: int  # the cost of the operations below, counting shared ones each time
     oldest: int  # the serial number of the oldest pending Node below
     computed: bool  # whether a kernel has computed it without storing it
@@ -64,7 +65,7 @@ class Node:
     def is_orphan(self) -> bool:
         """Whether no array has this leaf's buffer any more."""
         storage = self.owner()
-        return storage is None or storage.node.buffer is not self.buffer
+        return storage is None or storage.value is None or storage.value.buffer is not self.buffer
 
     def become_leaf(self, buffer: "Buffer") -> None:
         self.buffer = buffer
@@ -88,36 +89,6 @@ def new_node(
     return node
 
 
-class Storage:
-    """What an array and its views share. Its Node has a dense layout."""
-
-    __slots__ = ("node", "backend", "__weakref__")
-
-    node: Node
-    backend: "Backend"
-
-
-def storage_of(node: Node, backend: "Backend") -> Storage:
-    """A new Storage for a leaf."""
-    storage = Storage()
-    storage.node = node
-    storage.backend = backend
-    node.owner = ref(storage)
-    return storage
-
-
-class View:
-    """The base class of arrays."""
-
-    __slots__ = ("_storage", "_layout", "_offset", "_base", "_writeable")
-
-    _storage: Storage
-    _layout: Layout
-    _offset: int
-    _base: Any  # the array that owns the Storage, unless this one does
-    _writeable: bool
-
-
 # The Storages that were given a pending Node, oldest first. Many are dead or stored by now.
 pending: list[Callable[[], Storage | None]] = []
 
@@ -132,10 +103,17 @@ def live_pending() -> dict[Storage, Node]:
     while newer := pending[count:]:
         count += len(newer)
         for storage in filter(None, map(call, newer)):
-            if (node := storage.node).args:
+            if (node := storage.value) is not None and node.args:
                 live[storage] = node
     pending[:count] = map(ref, live)
     return live
+
+
+def storage_of(node: Node, backend: "Backend") -> Storage:
+    """A new Storage for a leaf."""
+    storage = device_storage(backend, node)
+    node.owner = ref(storage)
+    return storage
 
 
 def leaf(buffer: "Buffer", layout: Layout, offset: int = 0) -> Node:

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from .._meta.layout import Layout
-from .graph import Node, Storage, new_leaf, nobody, worth_storing
+from .graph import Node, new_leaf, nobody, worth_storing
+from .storage import Storage
 from .trace import Trace
 
 if TYPE_CHECKING:
@@ -32,7 +33,7 @@ class Watch:
     def expects_waste(self) -> bool:
         if self.owner is not nobody:
             storage = self.owner()
-            buffer = storage and storage.node.buffer
+            buffer = storage and storage.value and storage.value.buffer
             self.wasted += not buffer or buffer.watch is not self
             self.owner = nobody
         return self.wasted >= _WASTED_TIMES and not self.was_read

@@ -9,8 +9,8 @@ import numpy
 from .._codegen.handwritten import handwritten_source
 from .._runtime.devices import check_same_device, lock
 from .access import readable, writable
-from .graph import View
 from .plans.common import MAX_GROUPS, pack_long, too_many_groups
+from .storage import View
 
 if TYPE_CHECKING:
     from .._runtime.backend import Backend

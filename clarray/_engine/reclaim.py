@@ -8,8 +8,9 @@ from weakref import ref
 
 from .._runtime.devices import memory_remedies
 from .evaluate import store
-from .graph import Node, Storage, live_pending, nobody, nodes_below
+from .graph import Node, live_pending, nobody, nodes_below
 from .promises import mark_kept, promises
+from .storage import Storage
 
 if TYPE_CHECKING:
     from .._runtime.memory import Buffer, Pool
@@ -31,7 +32,7 @@ def _store_values_that_pin_memory(pool: "Pool") -> None:
         except MemoryError:
             return
         mark_kept(promise)
-    for storage in sorted(_worth_storing(pool), key=lambda storage: storage.node.layout.nbytes):
+    for storage in sorted(_worth_storing(pool), key=lambda storage: storage.layout.nbytes):
         with contextlib.suppress(MemoryError):
             _store_a_copy(storage)
 
@@ -46,19 +47,19 @@ def _worth_storing(pool: "Pool") -> set[Storage]:
     chosen: set[Storage] = set()
     for group in readers.values():
         freed = bytes_of(buffer for buffer, others in readers.items() if others <= group)
-        if freed > sum(storage.node.layout.nbytes for storage in group):
+        if freed > sum(storage.layout.nbytes for storage in group):
             chosen |= group
     return chosen
 
 
 def _store_a_copy(storage: Storage) -> None:
     """The failed allocation may be for a kernel under way, whose Nodes must not change."""
-    node = storage.node
+    node = storage.value
     twin = _copied(node, {})
     store(storage.backend, twin)
     twin.owner = ref(storage)
-    if storage.node is node:  # unless another thread has updated it
-        storage.node = twin
+    if storage.value is node:  # unless another thread has updated it
+        storage.value = twin
 
 
 def _copied(node: Node, copies: dict[Node, Node]) -> Node:

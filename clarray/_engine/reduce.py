@@ -14,8 +14,6 @@ from .graph import (
     LOAD,
     VIEW,
     Node,
-    Storage,
-    View,
     iota,
     leaf,
     new_leaf,
@@ -31,6 +29,7 @@ from .plans.rows import SHORTEST_ROW, longest_row
 from .plans.tiers import is_cold
 from .promises import Promise, make, promises
 from .rows import keep
+from .storage import Storage, View
 from .trace import Trace
 
 if TYPE_CHECKING:

@@ -13,8 +13,8 @@ from .._meta.layout import Layout, Shape, dense
 from .._runtime.devices import check_same_device, lock
 from .._runtime.limits import plan_cache
 from .access import writable
-from .graph import View
 from .launch import KernelFile, as_argument, launch_sizes
+from .storage import View
 
 if TYPE_CHECKING:
     from .._runtime.backend import Backend

@@ -10,7 +10,8 @@ from weakref import WeakValueDictionary
 from .._meta.dtypes import UINT8
 from .._meta.layout import dense
 from .access import writable
-from .graph import Storage, View, leaf, storage_of
+from .graph import leaf, storage_of
+from .storage import Storage, View
 
 if TYPE_CHECKING:
     from .._runtime.backend import Backend
@@ -22,6 +23,7 @@ _by_address: WeakValueDictionary[int, Storage] = WeakValueDictionary()
 def exported(view: View) -> "Buffer":
     buffer = writable(view)
     view._storage.backend.pool.give_up(buffer)
+    view._storage.is_shared = True
     _by_address[buffer.handle.int_ptr] = view._storage
     return buffer
 
@@ -32,4 +34,5 @@ def imported(backend: "Backend", handle: Any) -> Storage:
         buffer = backend.pool.adopt(handle)
         node = leaf(buffer, dense(UINT8, (buffer.nbytes,)))
         storage = _by_address[handle.int_ptr] = storage_of(node, backend)
+        storage.is_shared = True
     return storage

@@ -77,7 +77,7 @@ class Trace:
         if node.computed and worth_storing(node):
             self.repeats_work = True
         number = numbers[node] = len(steps)
-        if (storage := node.owner()) is not None and storage.node is node:
+        if (storage := node.owner()) is not None and storage.value is node:
             self.held.append(number)
         steps.append(step)
         self.nodes.append(node)

@@ -3,6 +3,9 @@
 import os
 import re
 
+# Whether the host path was compiled when clarray was installed.
+IS_COMPILED = not __file__.endswith(".py")
+
 
 def _choice(name: str, *choices: str) -> str:
     """The variable's value; the first choice is the default."""
@@ -31,11 +34,15 @@ class Settings:
         "fusion",
         "host_scalars",
         "memory_limit",
+        "narrows_float64",
+        "placement",
         "running_script",
         "tier",
     )
 
     def __init__(self) -> None:
+        self.placement = _choice("CLARRAY_PLACEMENT", "auto", "device", "host")
+        self.narrows_float64 = _choice("CLARRAY_FLOAT64", "host", "narrow") == "narrow"
         self.fallback = _choice("CLARRAY_FALLBACK", "warn", "ignore", "error")
         self.host_scalars = _choice("CLARRAY_SCALARS", "device", "host") == "host"
         self.fusion = _choice("CLARRAY_FUSION", "1", "0") == "1"

@@ -1,7 +1,1 @@
-"""NumPy's functions, one module for each topic. Importing a module registers its routines."""
-
-import importlib
-import pkgutil
-
-for _module in pkgutil.iter_modules(__path__):
-    importlib.import_module(f"{__name__}.{_module.name}")
+"""NumPy's functions on the device, one module for each topic."""

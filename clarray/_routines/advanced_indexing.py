@@ -6,11 +6,12 @@ from typing import Any, NamedTuple
 
 import numpy
 
-from .._array.classes import Array, ndarray, scalar
-from .._array.convert import as_array, backend_for, copy_into, fitted, is_foreign
+from .._array.classes import Array, ndarray
+from .._array.convert import as_array, backend_for, copy_into, fitted
 from .._array.dispatch import implements
 from .._array.elementwise import choose
-from .._array.make import array_or_scalar, copy_of, counting, view_of
+from .._array.make import array_or_scalar, counting, view_of
+from .._array.wrapping import is_foreign, is_host_array
 from .._meta.dtypes import BOOL
 from .._meta.layout import Layout, Shape, broadcast_shapes, shape_text
 from .._meta.views import index_layout
@@ -133,7 +134,7 @@ class Key:
         return summed(terms or [counting(backend, (), ())])
 
     def _mask_offsets(self, entry: _Entry) -> Array:
-        if isinstance(entry.array, numpy.ndarray) and not entry.array.ndim:
+        if is_host_array(entry.array) and not entry.array.ndim:
             return counting(self.view._storage.backend, (int(entry.array),), (0,))
         strides = tuple(self.view._layout.strides[axis] for axis in entry.axes)
         return flat_offsets(flatnonzero(self.on_device(entry)), entry.array.shape, strides)
@@ -197,7 +198,7 @@ def _masks_all_of(a: Array, key: Any) -> bool:
     return mask.dtype == BOOL and mask.shape == a._layout.shape and mask.size > 1
 
 
-@implements("ndarray.__getitem__")
+@implements("advanced.__getitem__")
 def get_item(a: Array, key: Any) -> Array:
     if _masks_all_of(a, key):
         return selected(a, key)
@@ -208,13 +209,8 @@ def get_item(a: Array, key: Any) -> Array:
     return result if key.has_ellipsis else array_or_scalar(result)
 
 
-@implements("ndarray.__setitem__")
+@implements("advanced.__setitem__")
 def set_item(a: Array, key: Any, value: Any) -> None:
-    if isinstance(a, scalar):
-        changed = copy_of(a)
-        set_item(changed, key, value)
-        copy_into(a, changed)
-        return
     if _masks_all_of(a, key) and a._layout.c_contiguous:
         value = values_for(a, value)
         if not value.ndim:

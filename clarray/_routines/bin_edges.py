@@ -8,15 +8,15 @@ import numpy
 
 from .._array.classes import Array
 from .._array.convert import as_array
-from .._array.make import warn
+from .._runtime.profiling import warn
 from . import reductions
 from .compaction import selected
-from .conversion import asnumpy
 from .moments import mean, std
 from .offsets import device_or_host
 from .operands import host_value
 from .quantiles import percentile
 from .tallies import tally
+from .transfers import asnumpy
 
 Limits = tuple[Any, Any]
 

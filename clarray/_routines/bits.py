@@ -83,7 +83,7 @@ def _bytes_of(a: Array, unit: int) -> ndarray:
     """A view with two more axes: the pieces of `unit` bytes in an element, and their bytes."""
     layout = strided(UINT8, (*a.shape, a.itemsize // unit, unit), (*a.strides, unit, 1))
     raw = view_of(a, layout)
-    raw._offset *= a.itemsize
+    raw._start *= a.itemsize
     return raw
 
 

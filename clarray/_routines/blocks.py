@@ -7,12 +7,10 @@ import numpy
 from numpy.lib.array_utils import normalize_axis_index
 
 from .._array.classes import Array
-from .._array.convert import HostData, as_arrays, copy_into
+from .._array.convert import as_arrays, copy_into
 from .._array.dispatch import implements
-from .._array.gateway import call_numpy
 from .._array.make import allocate, warn
 from .._meta.layout import Shape, fortran_order
-from .._runtime.profiling import user_frame
 from .axes import section
 from .joining import vstack
 from .shapes import viewable
@@ -97,15 +95,6 @@ def block(arrays: Any) -> Array:
     for piece, box in zip(pieces, boxes, strict=True):
         copy_into(result[(..., *box)], piece)
     return result
-
-
-@implements
-def bmat(obj: Any, ldict: Any = None, gdict: Any = None) -> Any:
-    """As `numpy.bmat`. A matrix is a subclass, and so lives on the host."""
-    if isinstance(obj, str) and gdict is None:
-        frame, _ = user_frame()
-        ldict, gdict = frame.f_locals, frame.f_globals
-    return call_numpy("bmat", numpy.bmat, (obj, ldict, gdict), {}, HostData)
 
 
 def _name(place: Shape) -> str:

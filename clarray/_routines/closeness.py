@@ -5,11 +5,14 @@ from typing import Any
 import numpy
 
 from .._array.classes import Array
-from .._array.convert import HostData, as_arrays, is_foreign
+from .._array.convert import as_arrays
 from .._array.dispatch import implements
 from .._array.elementwise import as_operands, common_dtype
-from .._array.make import cast, warn
+from .._array.make import cast
 from .._array.ufuncs import ufuncs
+from .._array.wrapping import is_foreign
+from .._meta.signals import HostData
+from .._runtime.profiling import warn
 from . import reductions
 from .operands import as_value, leave_host_scalars_to_numpy
 

@@ -1,49 +1,23 @@
-"""Copies, casts, reinterpretation, and moving data between devices and the host."""
+"""Copies, casts, reinterpretation, and moving data between devices."""
 
 import inspect
-import sys
 from typing import Any
 
 import numpy
 
 from .._array.classes import Array, ndarray, scalar
-from .._array.convert import (
-    Foreign,
-    HostData,
-    as_array,
-    check_cast,
-    check_writeable,
-    copy_into,
-    device_dtype,
-    is_foreign,
-)
+from .._array.convert import as_array, check_cast, check_writeable, copy_into, device_dtype
 from .._array.dispatch import implements
 from .._array.elementwise import as_mask, as_operands, choose, common_dtype
 from .._array.make import array_or_scalar, cast, constant, copy_of, view_of
 from .._array.precision import held, refuse_double
-from .._engine.defer import force, force_all
-from .._meta.dtypes import DType, on_device, real_dtype
-from .._meta.layout import as_order, as_shape, dense, dense_like, fortran_order, strided
-from .._runtime.devices import backend_of, lock, open_backends
+from .._array.wrapping import is_foreign
+from .._meta.dtypes import DType, real_dtype
+from .._meta.layout import as_order, dense_like, strided
+from .._meta.signals import Foreign, HostData
+from .._runtime.devices import backend_of
 from .creation import moved
-from .shapes import broadcast_to, ravel
-
-
-def asnumpy(x: Any) -> numpy.ndarray:
-    """A writable copy of a device array on the host. Anything else goes to `numpy.asarray`."""
-    return x.to_numpy() if isinstance(x, Array) else numpy.asarray(x)
-
-
-def synchronize(*arrays: Any) -> None:
-    """Store these arrays' values in device memory (with none: every array's), and wait."""
-    if not arrays:
-        force_all()
-    for array in arrays:
-        if isinstance(array, Array):
-            force(array._storage)
-    with lock:
-        for backend in open_backends():
-            backend.finish()
+from .shapes import broadcast_to
 
 
 def same_kind(result: Array, source: Array) -> Array:
@@ -52,7 +26,7 @@ def same_kind(result: Array, source: Array) -> Array:
 
 
 @implements("ndarray.to_device")
-def to_device(a: Array, device: Any, /, *, stream: Any = None) -> Array:
+def to_device(a: Array, /, *, device: Any, stream: Any = None) -> Array:
     if stream is not None:
         raise ValueError("The stream argument to to_device() is not supported")
     return same_kind(moved(a, backend_of(device)), a)
@@ -111,13 +85,13 @@ def astype(x: Any, dtype: Any, /, *, copy: bool = True, device: Any = None) -> A
     x = as_array(x, backend=backend_of(device))
     # The cast is made on the device that can lose less.
     if x._storage.backend.has_float64:
-        return to_device(_astype_method(x, dtype, copy=copy), device)
-    return _astype_method(to_device(x, device), dtype, copy=copy)
+        return to_device(_astype_method(x, dtype, copy=copy), device=device)
+    return _astype_method(to_device(x, device=device), dtype, copy=copy)
 
 
 @implements("ndarray.view")
 def view(a: Array, dtype: Any = None, type: Any = None) -> Array:
-    if inspect.isclass(dtype) and issubclass(dtype, (ndarray, numpy.ndarray)):
+    if inspect.isclass(dtype) and issubclass(dtype, (Array, numpy.ndarray)):
         dtype, type = None, dtype
     if type not in (None, ndarray):
         raise HostData
@@ -130,23 +104,10 @@ def view(a: Array, dtype: Any = None, type: Any = None) -> Array:
         shape[-1], strides[-1] = shape[-1] * old // new, new
     start = a._offset * old
     if start % new or any(s % new for n, s in zip(shape, strides, strict=True) if n > 1):
-        # A kernel cannot address misaligned elements, so this is a copy, which refuses writes.
-        result = view(copy_of(a, order="C"), dtype)
-        result._writeable = False
-        return result
+        raise HostData  # a kernel cannot address misaligned elements
     result = view_of(a, strided(dtype, tuple(shape), tuple(s // new for s in strides)))
-    result._offset = start // new
+    result._start = start // new
     return same_kind(result, a)
-
-
-def _set_dtype(a: Array, dtype: Any) -> None:
-    reinterpreted = view(a, dtype) if on_device(numpy.dtype(dtype)) else None
-    if reinterpreted is None or reinterpreted._storage is not a._storage:
-        raise AttributeError(f"this array's dtype cannot be changed in place to {dtype}")
-    a._layout, a._offset = reinterpreted._layout, reinterpreted._offset
-
-
-Array.dtype = Array.dtype.setter(_set_dtype)  # type: ignore[attr-defined,method-assign]
 
 
 def _check_resizable(a: Array, itemsize: int) -> None:
@@ -169,7 +130,7 @@ def _part(a: Array, index: int) -> Array:
     """The real (0) or the imaginary (1) part of a complex array, as a view."""
     dtype: DType = real_dtype(a.dtype)
     part = view_of(a, strided(dtype, a.shape, tuple(2 * s for s in a._layout.strides)))
-    part._offset = 2 * part._offset + index
+    part._start = 2 * part._offset + index
     return same_kind(part, a)
 
 
@@ -191,16 +152,6 @@ def imag(val: Any) -> Any:
     zeros = constant(val._storage.backend, dense_like(val._layout, val.dtype, "A"), 0)
     zeros._writeable = False
     return same_kind(zeros, val)
-
-
-def _set_imag(a: Array, value: Any) -> None:
-    if a.dtype.kind != "c":
-        raise TypeError("array does not have imaginary part to set")
-    copy_into(imag(a), value)
-
-
-Array.real = property(real, lambda a, value: copy_into(real(a), value))  # type: ignore[attr-defined]
-Array.imag = property(imag, _set_imag)  # type: ignore[attr-defined]
 
 
 @implements("ndarray.item")
@@ -225,7 +176,7 @@ def fill(a: Array, value: Any) -> None:
 
 @implements
 def copyto(dst: Any, src: Any, casting: Any = "same_kind", where: Any = True) -> None:
-    if not isinstance(dst, ndarray) or is_foreign(src):
+    if type(dst) is not ndarray or is_foreign(src):
         raise Foreign
     check_writeable(dst)
     backend, (_, source) = as_operands([dst, src])
@@ -237,35 +188,3 @@ def copyto(dst: Any, src: Any, casting: Any = "same_kind", where: Any = True) ->
         source = cast(source, dst.dtype) if isinstance(source, Array) else source
         source = choose(broadcast_to(as_mask(where, backend), dst.shape), source, dst)
     copy_into(dst, source)
-
-
-@implements("ndarray.resize")
-def _resize_method(a: Array, /, *new_shape: Any, refcheck: bool = True) -> None:
-    if not new_shape or new_shape[0] is None:
-        return
-    shape = as_shape(new_shape[0] if len(new_shape) == 1 else new_shape)
-    if not a.flags.forc:
-        raise ValueError("resize only works on single-segment arrays")
-    layout = dense(a.dtype, shape, fortran_order(len(shape)) if a.flags.fnc else None)
-    if layout.size != a.size:
-        if a._base is not None or a._storage.node.is_shared():
-            raise ValueError("cannot resize this array: it does not own its data")
-        # Every view refers to the Storage, beside the array itself and this call.
-        if refcheck and sys.getrefcount(a._storage) > 2:
-            raise ValueError(
-                "cannot resize an array that references or is referenced by another array in "
-                "this way. Use the np.resize function or refcheck=False"
-            )
-        resized = constant(a._storage.backend, layout, 0)
-        kept = min(a.size, layout.size)
-        copy_into(ravel(resized, "K")[:kept], ravel(a, "K")[:kept])
-        a._storage = resized._storage
-    a._layout = layout
-
-
-@implements("ndarray.setflags")
-def setflags(a: Array, write: Any = None, align: Any = None, uic: Any = None) -> None:
-    if uic or (align is not None and not align):
-        raise ValueError("only the WRITEABLE flag of a device array can be changed")
-    if write is not None:
-        a.flags.writeable = write

@@ -5,28 +5,21 @@ from typing import TYPE_CHECKING, Any
 import numpy
 
 from .._array.classes import Array, ndarray, scalar
-from .._array.convert import (
-    PYTHON_SCALARS,
-    Foreign,
-    HostData,
-    as_array,
-    copy_into,
-    device_dtype,
-    is_foreign,
-)
+from .._array.convert import PYTHON_SCALARS, as_array, copy_into, device_dtype
 from .._array.dispatch import implements
 from .._array.make import allocate, constant, copy_of, from_host, view_of
-from .._array.precision import refuse_double
-from .._meta.dtypes import FLOAT64, DType, on_device
+from .._array.wrapping import is_foreign, is_host_array
+from .._meta.dtypes import FLOAT64, DType
 from .._meta.layout import Layout, as_order, as_shape, dense, dense_like, fortran_order, strided
 from .._meta.settings import settings
+from .._meta.signals import Foreign, HostData
 from .._runtime.devices import backend_of
 
 if TYPE_CHECKING:
     from .._runtime.backend import Backend
 
 # Converting these makes a new device array. Another object may hand out one that it keeps.
-_NEVER_SHARED = (numpy.ndarray, numpy.generic, list, tuple, Array, *PYTHON_SCALARS)
+_NEVER_SHARED = (numpy.ndarray, numpy.generic, list, tuple, range, Array, *PYTHON_SCALARS)
 
 
 def target_backend(device: Any, like: Any = None) -> "Backend":
@@ -60,8 +53,8 @@ def array(
     if isinstance(copy, str):
         raise ValueError("strings are not allowed for 'copy' keyword. Use True/False/None instead.")
     order = as_order(order)
-    if _stays_on_host(object, dtype, copy, order, subok):
-        raise Foreign
+    if _may_be_aliased(object, copy, subok):
+        raise HostData
     if is_foreign(object):
         object = numpy.asarray(object, dtype)
     backend = None if device is None and like is None else target_backend(device, like)
@@ -84,16 +77,13 @@ def array(
     return result
 
 
-def _stays_on_host(source: Any, dtype: Any, copy: bool | None, order: str, subok: bool) -> bool:
-    """Whether NumPy would return a subclass, or an alias that the caller may write through."""
-    if not isinstance(source, numpy.ndarray):
-        return False
-    if subok and type(source) is not numpy.ndarray:
-        return True
-    if copy or not (settings.running_script or isinstance(source, numpy.memmap)):
-        return False
-    has_order = {"C": source.flags.c_contiguous, "F": source.flags.f_contiguous}.get(order, True)
-    return bool(has_order and (dtype is None or source.dtype == dtype))
+def _may_be_aliased(source: Any, copy: bool | None, subok: bool) -> bool:
+    """Whether NumPy may return a subclass, or memory that the caller can write through."""
+    if is_host_array(source):
+        is_mapped = isinstance(source, numpy.memmap)
+        is_subclass = subok and type(source) is not numpy.ndarray
+        return is_subclass or (not copy and (settings.running_script or is_mapped))
+    return not copy and not isinstance(source, _NEVER_SHARED)
 
 
 @implements
@@ -136,20 +126,6 @@ def asfortranarray(a: Any, dtype: Any = None, *, like: Any = None) -> Any:
 @implements
 def copy(a: Any, order: str | None = "K", subok: bool = False) -> Any:
     return array(a, order=order, subok=subok)
-
-
-@implements
-def frombuffer(
-    buffer: Any, dtype: Any = float, count: int = -1, offset: int = 0, *, like: Any = None
-) -> Any:
-    host = numpy.frombuffer(
-        buffer.tobytes() if isinstance(buffer, Array) else buffer, dtype, count, offset
-    )
-    if host.flags.writeable or not on_device(host.dtype):
-        return host
-    result = from_host(target_backend(None, like), host)
-    result._writeable = False
-    return result
 
 
 def _new_layout(shape: Any, dtype: Any, order: str | None) -> Layout:
@@ -277,28 +253,3 @@ def full_like(
     device: Any = None,
 ) -> ndarray:
     return _filled(*_like(a, dtype, order, subok, shape, device), fill_value)
-
-
-def _construct(
-    cls: type,
-    shape: Any,
-    dtype: Any = float,
-    buffer: Any = None,
-    offset: int = 0,
-    strides: Any = None,
-    order: Any = None,
-) -> Any:
-    """`ndarray(shape, ...)`. Over a buffer or with strides of its own, it is NumPy's array."""
-    if isinstance(buffer, Array):
-        raise TypeError(
-            "a device array cannot be the buffer of another: use view() or as_strided()"
-        )
-    if cls is not ndarray:  # a subclass, which is NumPy's
-        return numpy.ndarray.__new__(cls, shape, dtype, buffer, offset, strides, order)
-    if buffer is None and strides is None and on_device(numpy.dtype(dtype)):
-        refuse_double(backend_of(), dtype)
-        return empty(shape, dtype, order)
-    return numpy.ndarray(shape, dtype, buffer, offset, strides, order)
-
-
-ndarray.__new__ = staticmethod(_construct)  # type: ignore[assignment,method-assign]

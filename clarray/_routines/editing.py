@@ -8,12 +8,13 @@ import numpy
 from numpy.lib.array_utils import normalize_axis_tuple
 
 from .._array.classes import Array
-from .._array.convert import HostData, as_array, copy_into
+from .._array.convert import as_array, copy_into
 from .._array.dispatch import implements
 from .._array.elementwise import choose
 from .._array.make import allocate, cast, constant, counting, laid_out
 from .._meta.dtypes import BOOL, INT64
 from .._meta.layout import Shape, as_integers, dense, fortran_order
+from .._meta.signals import HostData
 from .._meta.views import checked_index
 from . import reductions
 from .axes import flat_or_along, section

@@ -11,7 +11,7 @@ from .._array.dispatch import implements
 from .._array.elementwise import as_operands, choose, common_dtype, compute
 from .._array.make import cast, copy_of, laid_out
 from .._array.short_path import short_ternary
-from .._array.ufuncs import ufunc, ufuncs
+from .._array.ufuncs import DeviceUfunc, ufuncs
 from .._meta.dtypes import FLOAT16, FLOAT64, DType, real_dtype
 from .._meta.layout import dense_like
 from .._meta.operations import typed
@@ -20,7 +20,7 @@ from .operands import all_host_scalars
 from .reducing import NO_VALUE
 
 # NumPy does not export the ufunc behind `clip`. Its name here is that of its row in the table.
-_clip_both = ufunc(numpy._core.umath.clip)  # type: ignore[attr-defined]
+_clip_both = DeviceUfunc(numpy._core.umath.clip)  # type: ignore[attr-defined]
 _clip_both.__name__ = "_clip"
 
 

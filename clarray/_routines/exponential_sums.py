@@ -5,13 +5,14 @@ from typing import Any
 
 import numpy
 
+from .._array import costs
+from .._array.calls import Routine
 from .._array.classes import Array
-from .._array.convert import NeedsNumPy, as_array, deliver
+from .._array.convert import as_array, deliver
 from .._array.dispatch import Function
 from .._array.elementwise import as_operands, choose, common_dtype
-from .._array.gateway import call_numpy
 from .._array.make import cast, for_user
-from .._array.special import in_scipy
+from .._array.special import for_scipy, in_scipy
 from .._array.ufuncs import ufuncs
 from .._meta.dtypes import FLOAT16
 from .._meta.layout import Shape
@@ -24,16 +25,15 @@ from .shapes import atleast_1d, broadcast_arrays, squeeze
 def _public(function: Function) -> Function:
     name = function.__name__
 
-    @functools.wraps(function)
-    def public(*args: Any, **kwargs: Any) -> Any:
-        try:
-            with numpy.errstate(all="ignore"):
-                return for_user(function(*args, **kwargs))
-        except NeedsNumPy as signal:
-            reason = type(signal)
-        return call_numpy(f"special.{name}", in_scipy(name), args, kwargs, reason)
+    def on_device(*args: Any, **kwargs: Any) -> Any:
+        with numpy.errstate(all="ignore"):
+            return for_user(function(*args, **kwargs))
 
-    public.__module__ = "clarray.special"
+    def on_host(*args: Any, **kwargs: Any) -> Any:
+        return in_scipy(name)(*args, **kwargs)
+
+    public = Routine(f"special.{name}", on_host, for_scipy(costs.SOFTMAX), on_device)
+    functools.update_wrapper(public, function).__module__ = "clarray.special"
     return public  # type: ignore[return-value]
 
 

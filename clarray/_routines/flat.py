@@ -1,24 +1,24 @@
-"""Flat indices: to and from coordinates, and `ndarray.flat`."""
+"""Flat indices: to and from coordinates, and indexing through `ndarray.flat`."""
 
 import math
 import operator
-from collections.abc import Callable
 from typing import Any
 
 import numpy
 
-from .._array.classes import Array, scalar
+from .._array.classes import Array
 from .._array.convert import as_array, as_arrays, check_writeable, copy_into
 from .._array.dispatch import implements
+from .._array.flat import coordinates
 from .._array.make import cast, copy_of, counting
 from .._array.ufuncs import ufuncs
 from .._meta.dtypes import INT64
-from .._meta.layout import Shape, as_integers, as_order
+from .._meta.layout import as_integers, as_order
 from .._meta.views import reshape_layout
 from . import reductions
 from .offsets import as_mode
 from .operands import as_value, leave_host_scalars_to_numpy
-from .shapes import flatten, ravel, reshape
+from .shapes import ravel, reshape
 from .taking import cycled
 
 
@@ -75,113 +75,55 @@ def unravel_index(indices: Any, shape: Any, order: Any = "C") -> tuple[Any, ...]
     if flat.ndim and not shape:
         raise ValueError("multiple indices are not supported for 0d arrays")
     if as_order(order, "C", "CF") == "F":
-        return _coordinates(flat, shape[::-1])[::-1]
-    return _coordinates(flat, shape)
+        return coordinates(flat, shape[::-1])[::-1]
+    return coordinates(flat, shape)
 
 
-def _coordinates(flat: Any, shape: Shape) -> tuple[Any, ...]:
-    """Where the valid indices `flat`, on the device or the host, lie in C order."""
-    found = []
-    for extent in shape[::-1]:
-        flat, index = divmod(flat, extent)
-        found.append(index)
-    return tuple(found[::-1])
+@implements("flatiter.__getitem__")
+def _get_flat(a: Array, key: Any) -> Any:
+    key = _checked(key, a.size)
+    if isinstance(key, int):
+        return a[coordinates(key, a.shape)]
+    chosen = reshape(a, -1)[key]
+    return copy_of(chosen) if isinstance(key, slice) else chosen
 
 
-def _compared(comparison: Callable[[Any, Any], Any]) -> Callable[..., Any]:
-    return lambda self, other: comparison(ravel(self.base), other)
+@implements("flatiter.__setitem__")
+def _set_flat(a: Array, key: Any, value: Any) -> None:
+    key = _checked(key, a.size)
+    check_writeable(a, "underlying array")
+    if isinstance(key, int):
+        a[coordinates(key, a.shape)] = value
+        return
+    values = ravel(as_array(value, a.dtype, a._storage.backend))
+    places = ravel(counting(a._storage.backend, (a.size,), (1,))[key])
+    if not values.size or not places.size:
+        return
+    if isinstance(key, slice) and reshape_layout(a._layout, (a.size,)):
+        copy_into(reshape(a, -1)[key], cycled(values, places.size))
+    elif places.size == a.size and isinstance(key, slice) and key.step in (None, 1):
+        copy_into(a, reshape(cycled(values, a.size), a.shape))
+    else:
+        a = a if a.ndim else a[None]
+        a[coordinates(places, a.shape)] = cycled(values, places.size)
 
 
-class flatiter:
-    """As `numpy.flatiter`: the elements of a device array in C order, to iterate over or index."""
-
-    __module__ = "clarray"
-    __hash__ = None  # type: ignore[assignment]
-    __eq__, __ne__ = _compared(operator.eq), _compared(operator.ne)
-    __lt__, __le__ = _compared(operator.lt), _compared(operator.le)
-    __gt__, __ge__ = _compared(operator.gt), _compared(operator.ge)
-
-    def __init__(self, base: Array) -> None:
-        self.base = base
-        self.index = 0
-
-    @property
-    def coords(self) -> Shape:
-        shape = self.base.shape
-        if self.index < len(self):
-            return _coordinates(self.index, shape)
-        return tuple(0 if axis else extent for axis, extent in enumerate(shape))
-
-    def __len__(self) -> int:
-        return self.base.size
-
-    def __iter__(self) -> "flatiter":
-        return self
-
-    def __next__(self) -> Any:
-        if self.index >= len(self):
-            raise StopIteration
-        self.index += 1
-        return self.base[_coordinates(self.index - 1, self.base.shape)]
-
-    def __array__(self, dtype: Any = None, copy: bool | None = None) -> numpy.ndarray:
-        return ravel(self.base).__array__(dtype, copy)
-
-    def copy(self) -> Array:
-        return flatten(self.base)
-
-    def __getitem__(self, key: Any) -> Any:
-        key = self._checked(key)
-        if isinstance(key, int):
-            return self.base[_coordinates(key, self.base.shape)]
-        chosen = reshape(self.base, -1)[key]
-        return copy_of(chosen) if isinstance(key, slice) else chosen
-
-    def __setitem__(self, key: Any, value: Any) -> None:
-        a, key = self.base, self._checked(key)
-        check_writeable(a, "underlying array")
-        if isinstance(key, int):
-            a[_coordinates(key, a.shape)] = value
-            return
-        values = ravel(as_array(value, a.dtype, a._storage.backend))
-        places = ravel(counting(a._storage.backend, (a.size,), (1,))[key])
-        if not values.size or not places.size:
-            return
-        if isinstance(key, slice) and reshape_layout(a._layout, (a.size,)):
-            copy_into(reshape(a, -1)[key], cycled(values, places.size))
-        elif places.size == a.size and isinstance(key, slice) and key.step in (None, 1):
-            copy_into(a, reshape(cycled(values, a.size), a.shape))
-        else:
-            a = a if a.ndim else a[None]
-            a[_coordinates(places, a.shape)] = cycled(values, places.size)
-
-    def _checked(self, key: Any) -> Any:
-        """`key` as a position, a slice or an index array."""
-        if isinstance(key, tuple):
-            if len(key) > 1:
-                raise IndexError(
-                    "too many indices for flat iterator: flat iterator is 1-dimensional, "
-                    f"but {len(key)} were indexed"
-                )
-            key = key[0] if key else ...
-        if key is None:
-            raise IndexError("a flat iterator takes no new axis")
-        if key is Ellipsis:
-            return slice(None)
-        if (
-            isinstance(key, bool)
-            or getattr(key, "shape", ()) != ()
-            or not hasattr(key, "__index__")
-        ):
-            return key
-        position = operator.index(key)
-        if not -len(self) <= position < len(self):
-            raise IndexError(f"index {position} is out of bounds for size {len(self)}")
-        return position % len(self)
-
-
-def _flat(a: Array) -> flatiter:
-    return flatiter(copy_of(a) if isinstance(a, scalar) else a)
-
-
-Array.flat = property(_flat, lambda a, value: _flat(a).__setitem__(..., value))  # type: ignore[attr-defined]
+def _checked(key: Any, size: int) -> Any:
+    """`key` as a position, a slice or an index array."""
+    if isinstance(key, tuple):
+        if len(key) > 1:
+            raise IndexError(
+                "too many indices for flat iterator: flat iterator is 1-dimensional, "
+                f"but {len(key)} were indexed"
+            )
+        key = key[0] if key else ...
+    if key is None:
+        raise IndexError("a flat iterator takes no new axis")
+    if key is Ellipsis:
+        return slice(None)
+    if isinstance(key, bool) or getattr(key, "shape", ()) != () or not hasattr(key, "__index__"):
+        return key
+    position = operator.index(key)
+    if not -size <= position < size:
+        raise IndexError(f"index {position} is out of bounds for size {size}")
+    return position % size

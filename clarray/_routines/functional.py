@@ -9,11 +9,12 @@ import numpy
 from numpy.lib.array_utils import normalize_axis_index
 
 from .._array.classes import Array
-from .._array.convert import NeedsNumPy, as_array, as_arrays, copy_into, device_dtype
+from .._array.convert import as_array, as_arrays, copy_into, device_dtype
 from .._array.dispatch import implements
 from .._array.elementwise import as_operands, choose, common_dtype
 from .._array.make import allocate, cast, contiguous
 from .._meta.dtypes import BOOL
+from .._meta.signals import NeedsNumPy
 from .creation import zeros_like
 from .shapes import expand_dims, moveaxis, viewable
 

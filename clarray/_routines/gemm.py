@@ -7,7 +7,6 @@ import numpy
 
 from .._array.classes import Array
 from .._array.convert import copy_into
-from .._array.host_choice import host_is_free, on_host
 from .._array.make import allocate, cast, contiguous, stored, view_of
 from .._array.precision import held
 from .._engine.launch import Written
@@ -18,10 +17,6 @@ from .._meta.layout import Layout, Shape, broadcast_shapes, dense, result_layout
 from .._meta.views import index_layout
 from .._runtime.limits import replanned
 from .shapes import broadcast_to
-
-# On a CPU device, BLAS wins from this many multiplications on, and from this many for each matrix.
-_HOST_WORK = 2**16
-_HOST_WORK_EACH = 2**7
 
 
 def matrix_product(
@@ -36,10 +31,7 @@ def matrix_product(
     product = _product_of(a._layout, b._layout, a_is_matrix, b_is_matrix)
     result = allocate(backend, working, product.shape, product.order)
     a, b, c = view_of(a, product.a), view_of(b, product.b), view_of(result, product.c)
-    if product.suits_blas and host_is_free(backend):
-        on_host("matmul", numpy.matmul, a, b, out=c)
-    else:
-        gemm_into(c, a, b)
+    gemm_into(c, a, b)
     return cast(result, dtype)
 
 
@@ -51,22 +43,20 @@ class _Product(NamedTuple):
     c: Layout
     shape: Shape
     order: Shape
-    suits_blas: bool
 
 
 @lru_cache(maxsize=1024)
 def _product_of(a: Layout, b: Layout, a_is_matrix: bool, b_is_matrix: bool) -> _Product:
     a = a if a_is_matrix else index_layout(a, (..., None, slice(None)))[0]
     b = b if b_is_matrix else index_layout(b, (..., None))[0]
-    (rows, terms), columns = a.shape[-2:], b.shape[-1]
+    rows, columns = a.shape[-2], b.shape[-1]
     # As in NumPy, the matrices are in C order, and the stack is in the order of the operands'.
     stacks = [strided(x.dtype, x.shape[:-2], x.strides[:-2]) for x in (a, b)]
     stack = result_layout(a.dtype, broadcast_shapes([x.shape for x in stacks]), stacks)
     order = (*stack.axis_order(), stack.ndim, stack.ndim + 1)
     c = dense(a.dtype, (*stack.shape, rows, columns), order)
     shape = c.shape if a_is_matrix and b_is_matrix else (*stack.shape, rows * columns)
-    is_large = c.size * terms >= _HOST_WORK and rows * terms * columns >= _HOST_WORK_EACH
-    return _Product(a, b, c, shape, order[: len(shape)], is_large and a.dtype.kind in "fc")
+    return _Product(a, b, c, shape, order[: len(shape)])
 
 
 def _working_dtype(dtype: DType) -> DType:

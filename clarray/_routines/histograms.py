@@ -7,11 +7,13 @@ from typing import Any
 import numpy
 
 from .._array.classes import Array
-from .._array.convert import NoDevicePath, as_array, as_arrays, check_cast
+from .._array.convert import as_array, as_arrays, check_cast
 from .._array.dispatch import implements
 from .._array.elementwise import choose
-from .._array.make import cast, warn
+from .._array.make import cast
 from .._meta.dtypes import BOOL, FLOAT64, INT64, UINT8, UINT64
+from .._meta.signals import NoDevicePath
+from .._runtime.profiling import warn
 from . import reductions
 from .axes import check_vector
 from .bin_edges import as_given, edges_for, given_edges, outer_edges, rank_of

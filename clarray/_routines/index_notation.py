@@ -1,34 +1,22 @@
 """`mgrid`, `ogrid`, `r_` and `c_`: arrays that are written in square brackets."""
 
 import math
-from collections.abc import Callable
 from typing import Any
 
 import numpy
 
-from .._array.convert import HostData, as_array, backend_for, device_dtype
-from .._array.dispatch import ROUTINES, register
+from .._array.convert import as_array, backend_for, device_dtype
+from .._array.dispatch import register
 from .._array.elementwise import common_dtype
 from .._array.make import cast
 from .._meta.dtypes import INT64
+from .._meta.signals import HostData
 from .creation import array, target_backend
 from .grids import positions
 from .joining import concatenate, stack
 from .operands import host_value
 from .ranges import arange, linspace
 from .shapes import broadcast_to, moveaxis
-
-
-class Bracketed:
-    """An object whose indexing makes an array, as NumPy's object of the same name does."""
-
-    def __init__(self, name: str, make: Callable[[Any], Any]) -> None:
-        self._name = f"{name}.__getitem__"
-        self.__doc__ = f"As `numpy.{name}`, on the device."
-        register(self._name, make)
-
-    def __getitem__(self, key: Any) -> Any:
-        return ROUTINES[self._name](key)
 
 
 def _bounds(given: slice) -> tuple[Any, Any, Any]:
@@ -107,7 +95,7 @@ def _piece(item: Any) -> Any:
     )
 
 
-mgrid = Bracketed("mgrid", _full_grid)
-ogrid = Bracketed("ogrid", _open_grid)
-r_ = Bracketed("r_", _joined)
-c_ = Bracketed("c_", lambda key: _joined(key, -1, 2, 0))
+register("mgrid.__getitem__", _full_grid)
+register("ogrid.__getitem__", _open_grid)
+register("r_.__getitem__", _joined)
+register("c_.__getitem__", lambda key: _joined(key, -1, 2, 0))

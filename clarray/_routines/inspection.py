@@ -6,10 +6,9 @@ from typing import Any
 import numpy
 
 from .._array.classes import Array
-from .._array.dispatch import implements
 from .._meta.dtypes import SINGLE_OF, DType
 from .._meta.settings import settings
-from .._runtime.devices import Device, backend_of, current_device, devices
+from .._runtime.devices import Device, current_device, devices, find_device
 
 _MAX_DIMENSIONS = 64
 
@@ -43,13 +42,16 @@ class _Info:
 
 def _lacking(device: Any) -> dict[DType, DType]:
     """The dtypes that the device lacks, each with the one that takes its place."""
-    return {} if backend_of(device).has_float64 else SINGLE_OF
+    home = current_device() if device is None else find_device(device)
+    return SINGLE_OF if settings.narrows_float64 and not home._open().has_float64 else {}
 
 
-@implements
 def __array_namespace_info__() -> _Info:
     """The capabilities, devices and dtypes of this namespace, as the Array API defines them."""
     return _Info()
+
+
+__array_namespace_info__.__module__ = "clarray"
 
 
 def _dtype_of(value: Any) -> Any:

@@ -9,7 +9,7 @@ from numpy.lib.array_utils import normalize_axis_tuple
 
 from .._array.classes import Array, ndarray
 from .._array.convert import as_arrays, backend_for, check_out, deliver
-from .._array.dispatch import ROUTINES, implements, register
+from .._array.dispatch import implements, register
 from .._array.elementwise import resolve
 from .._array.make import cast, copy_of
 from .._array.precision import held, refuse_double_loop
@@ -69,7 +69,7 @@ def _generalised(original: numpy.ufunc, ranks: Shape | None) -> Callable[..., An
         subok: bool = True,  # only subclasses care, and calls with those go to NumPy
         signature: Any = None,
     ) -> Any:
-        a, b = (x1, x2) if x1.__class__ is x2.__class__ is ndarray else as_arrays(x1, x2)
+        a, b = (x1, x2) if type(x1) is type(x2) is ndarray else as_arrays(x1, x2)
         out, as_array_too = (None, True) if out is Ellipsis else (_only_output(out), False)
         backend = backend_for(a, b, out)
         if signature is not None:
@@ -198,6 +198,3 @@ def _multiply_in_place(a: ndarray, other: Any) -> Any:
             "the second at least two dimensions."
         )
     return matmul(a, b, out=a)
-
-
-ndarray.__imatmul__ = ROUTINES["ndarray.__imatmul__"]  # type: ignore[attr-defined]

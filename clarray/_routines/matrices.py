@@ -7,21 +7,14 @@ from typing import TYPE_CHECKING, Any
 import numpy
 
 from .._array.classes import Array, ndarray
-from .._array.convert import (
-    Foreign,
-    as_array,
-    as_arrays,
-    check_writeable,
-    copy_into,
-    deliver,
-    device_dtype,
-)
+from .._array.convert import as_array, as_arrays, check_writeable, copy_into, deliver, device_dtype
 from .._array.dispatch import implements
 from .._array.elementwise import choose
 from .._array.make import cast, constant, counting, view_of
 from .._array.ufuncs import ufuncs
 from .._meta.dtypes import INT64
 from .._meta.layout import Shape, as_shape, dense, strided
+from .._meta.signals import Foreign
 from .compaction import nonzero
 from .creation import ones, target_backend
 from .scans import cumprod

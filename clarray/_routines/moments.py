@@ -10,12 +10,13 @@ from .._array.classes import Array
 from .._array.convert import as_array, deliver, device_dtype
 from .._array.dispatch import implements
 from .._array.elementwise import as_mask
-from .._array.make import cast, laid_out, warn
+from .._array.make import cast, laid_out
 from .._array.ufuncs import ufuncs
 from .._engine.plans.common import SMALL
 from .._meta.dtypes import FLOAT16, FLOAT32, FLOAT64, INT64, DType
 from .._meta.layout import Layout, Shape, dense_like
 from .._meta.reducers import Reducer
+from .._runtime.profiling import warn
 from .elementwise import parts_of
 from .reducing import (
     NO_VALUE,

@@ -9,10 +9,11 @@ from .._array.classes import Array
 from .._array.convert import as_array, check_out, deliver, device_dtype
 from .._array.dispatch import implements
 from .._array.elementwise import as_mask, choose
-from .._array.make import cast, laid_out, warn
-from .._array.ufuncs import ufunc, ufuncs
+from .._array.make import cast, laid_out
+from .._array.ufuncs import DeviceUfunc, ufuncs
 from .._meta.dtypes import INT64
 from .._meta.layout import Shape, dense_like
+from .._runtime.profiling import warn
 from . import moments, reductions
 from .reducing import NO_VALUE, axes_of, loop_dtype, reduced, with_axes_kept
 from .scans import cumprod, cumsum
@@ -68,7 +69,7 @@ def nancumprod(a: Any, axis: int | None = None, dtype: Any = None, out: Any = No
     return cumprod(_without_nan(a, 1), axis, dtype, out)
 
 
-def _extreme(function: ufunc, a: Any, axis: Any, out: Any, *options: Any) -> Any:
+def _extreme(function: DeviceUfunc, a: Any, axis: Any, out: Any, *options: Any) -> Any:
     a = as_array(a)
     result = reductions.reduce(function, a, axis, None, out, *options)
     if _can_hold_nan(a) and reductions.any(_is_nan(result)):

@@ -6,13 +6,15 @@ from typing import Any
 import numpy
 
 from .._array.classes import Array, ndarray
-from .._array.convert import Foreign, as_array, check_cast, copy_into
+from .._array.convert import as_array, check_cast, copy_into
 from .._array.dispatch import implements
 from .._array.elementwise import as_operands, choose, common_dtype
 from .._array.make import array_or_scalar, constant, copy_of
 from .._array.ufuncs import ufuncs
+from .._array.wrapping import is_host_array
 from .._meta.dtypes import BOOL
 from .._meta.layout import dense_like
+from .._meta.signals import Foreign
 from . import reductions
 from .conversion import real
 from .creation import asanyarray
@@ -90,9 +92,9 @@ def nan_to_num(
     x: Any, copy: bool | None = True, nan: Any = 0.0, posinf: Any = None, neginf: Any = None
 ) -> Any:
     leave_host_scalars_to_numpy(x)
-    if not copy and isinstance(x, numpy.ndarray):
+    if not copy and is_host_array(x):
         raise Foreign
-    if copy is False and not isinstance(x, ndarray):
+    if copy is False and type(x) is not ndarray:
         raise ValueError("Unable to avoid copy while creating an array as requested.")
     x = as_array(x)
     if x.dtype.kind not in "fc":
@@ -104,7 +106,7 @@ def nan_to_num(
     result = complex_of(finite[0], finite[1], x.dtype) if x.dtype.kind == "c" else finite[0]
     if result.shape != x.shape:
         raise ValueError(f"could not broadcast the replacements into shape {x.shape}")
-    if not copy and isinstance(x, ndarray):
+    if not copy and type(x) is ndarray:
         copy_into(x, result)
         result = x if x.ndim else result
     return array_or_scalar(result)

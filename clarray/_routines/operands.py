@@ -5,8 +5,9 @@ from typing import Any
 import numpy
 
 from .._array.classes import Array, scalar
-from .._array.convert import PYTHON_SCALARS, HostData, as_array
+from .._array.convert import PYTHON_SCALARS, as_array
 from .._array.make import as_scalar
+from .._meta.signals import HostData
 
 
 def as_value(x: Any) -> Array:

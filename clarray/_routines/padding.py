@@ -7,11 +7,12 @@ from typing import Any
 import numpy
 
 from .._array.classes import Array
-from .._array.convert import as_array, copy_into, is_foreign
+from .._array.convert import as_array, copy_into
 from .._array.dispatch import implements
 from .._array.elementwise import choose
 from .._array.make import allocate, constant, gathered
 from .._array.ufuncs import ufuncs
+from .._array.wrapping import is_foreign
 from .._meta.layout import dense, fortran_order
 from . import reductions
 from .differences import section

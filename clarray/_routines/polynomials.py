@@ -6,12 +6,16 @@ from typing import Any
 import numpy
 
 from .._array.classes import Array
-from .._array.convert import Foreign, HostData, as_array, as_arrays, copy_into, is_foreign
-from .._array.dispatch import implements, routine
-from .._array.make import cast, constant, copy_of, counting, warn
+from .._array.convert import as_array, as_arrays, copy_into
+from .._array.dispatch import implements
+from .._array.functions import routine
+from .._array.make import cast, constant, copy_of, counting
 from .._array.ufuncs import ufuncs
+from .._array.wrapping import is_foreign
 from .._meta.dtypes import FLOAT64
 from .._meta.layout import dense
+from .._meta.signals import Foreign, HostData
+from .._runtime.profiling import warn
 from . import reductions
 from .closeness import array_equal, isclose
 from .conversion import real

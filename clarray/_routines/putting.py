@@ -5,12 +5,13 @@ from typing import Any
 import numpy
 
 from .._array.classes import Array, ndarray
-from .._array.convert import HostData, as_array, backend_for, check_cast, check_writeable, copy_into
+from .._array.convert import as_array, backend_for, check_cast, check_writeable, copy_into
 from .._array.dispatch import implements
 from .._array.elementwise import choose
 from .._array.make import cast, counting
 from .._array.ufuncs import ufuncs
 from .._meta.dtypes import BOOL, INT64
+from .._meta.signals import HostData
 from .advanced_indexing import fitted_values, values_for
 from .offsets import (
     AxisIndices,
@@ -31,7 +32,7 @@ from .taking import checked_along, cycled_at, flat_for_along, selection_along
 
 def as_target(a: Any, role: str) -> ndarray:
     """The array that a function writes to. NumPy writes to, or refuses, anything else."""
-    if not isinstance(a, ndarray):
+    if type(a) is not ndarray:
         raise HostData
     check_writeable(a, role)
     return a

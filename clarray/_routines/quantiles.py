@@ -9,24 +9,18 @@ import numpy
 from numpy.lib.array_utils import normalize_axis_tuple
 
 from .._array.classes import Array
-from .._array.convert import (
-    Foreign,
-    as_array,
-    as_arrays,
-    check_out,
-    deliver,
-    device_dtype,
-    is_foreign,
-)
+from .._array.convert import as_array, as_arrays, check_out, deliver, device_dtype
 from .._array.dispatch import implements
 from .._array.elementwise import choose
-from .._array.host_choice import on_host
-from .._array.make import cast, contiguous, copy_of, warn
+from .._array.gateway import call_numpy
+from .._array.make import cast, contiguous, copy_of
 from .._array.ufuncs import ufuncs
+from .._array.wrapping import is_foreign
 from .._meta.dtypes import FLOAT64, INT64, DType
 from .._meta.layout import Shape
+from .._meta.signals import Foreign, HostData
+from .._runtime.profiling import warn
 from . import reductions
-from .conversion import asnumpy
 from .moments import mean
 from .nan_reductions import nanmean
 from .offsets import device_or_host
@@ -37,6 +31,7 @@ from .sort_kernels import can_select, search_rows, select_in_rows
 from .sorting import row_order, sorted_rows
 from .statistics import aligned_weights
 from .taking import taken_along
+from .transfers import asnumpy
 
 _is_nan = ufuncs.isnan._array
 
@@ -189,7 +184,7 @@ def _unweighted(rows: Array, q: numpy.ndarray, name: str, is_weak: bool, skip_na
     find = functools.partial(_places, method, q, rows.dtype, is_weak)
     if isinstance(counts, Array) and not rows._storage.backend.has_float64:
         # Positions in float32 would pick other elements.
-        ranks, *blend = on_host("nanquantile", find, counts)
+        ranks, *blend = call_numpy("nanquantile", find, (counts,), {}, HostData)
     else:
         ranks, *blend = find(counts)
     if not blend:

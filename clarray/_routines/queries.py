@@ -7,8 +7,9 @@ import numpy
 
 from .._array.classes import Array, ndarray, scalar
 from .._array.dispatch import implements, register
-from .._array.make import same_sequence
 from .._array.precision import held
+from .._array.wrapping import same_sequence
+from .._meta.settings import settings
 from .._meta.views import overlap
 
 
@@ -42,7 +43,7 @@ def result_type(*arrays_and_dtypes: Any) -> Any:
     """As `numpy.result_type`. With a device array among them, it is a dtype that its device has."""
     dtype = numpy.result_type(*map(hollow, arrays_and_dtypes))
     for value in arrays_and_dtypes:
-        if isinstance(value, Array):
+        if isinstance(value, Array) and settings.narrows_float64:
             return held(value._storage.backend, dtype)
     return dtype
 
@@ -62,7 +63,7 @@ def isfortran(a: Any) -> bool:
 def shares_memory(a: Any, b: Any, /, max_work: Any = -1) -> bool:
     if not isinstance(a, Array) and not isinstance(b, Array):
         return numpy.shares_memory(a, b, max_work)
-    if not (isinstance(a, ndarray) and isinstance(b, ndarray) and a._storage is b._storage):
+    if not (type(a) is type(b) is ndarray and a._storage is b._storage):
         return False
     return overlap(a._layout, a._offset, b._layout, b._offset, max_work)
 

@@ -7,13 +7,14 @@ from typing import Any
 import numpy
 
 from .._array.classes import Array, ndarray
-from .._array.convert import NoDevicePath, device_dtype
+from .._array.convert import device_dtype
 from .._array.dispatch import implements
 from .._array.elementwise import as_operands, choose, common_dtype
 from .._array.make import cast, copy_of, counting
 from .._array.ufuncs import ufuncs
 from .._meta.dtypes import FLOAT16, FLOAT32, FLOAT64, INT64
 from .._meta.layout import as_order, as_shape
+from .._meta.signals import NoDevicePath
 from .creation import moved, target_backend
 from .operands import host_value
 from .shapes import moveaxis, reshape

@@ -7,11 +7,11 @@ import numpy
 from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 
 from .._array.classes import Array
-from .._array.convert import NoDevicePath, as_array, device_dtype
+from .._array.convert import as_array, device_dtype
 from .._array.elementwise import as_mask, choose, compute
 from .._array.make import cast, constant, copy_of, laid_out, view_of, wrap
 from .._array.precision import held
-from .._array.ufuncs import refuse_negative_powers, ufunc
+from .._array.ufuncs import DeviceUfunc, refuse_negative_powers
 from .._engine import reduce as engine
 from .._engine.plans.common import SMALL
 from .._meta.dtypes import BOOL, COMPLEX64, COMPLEX128, FLOAT16, FLOAT32, FLOAT64, DType
@@ -27,6 +27,7 @@ from .._meta.layout import (
 )
 from .._meta.operations import TABLE, typed
 from .._meta.reducers import Reducer
+from .._meta.signals import NoDevicePath
 from .joining import along, concatenate
 from .shapes import broadcast_to
 
@@ -80,7 +81,7 @@ def run_reducer(a: Array, axes: Shape, reducer: Reducer) -> Array:
 
 
 @functools.lru_cache(maxsize=1024)
-def plain_reducer(function: ufunc, source: DType, has_float64: bool) -> Reducer | None:
+def plain_reducer(function: DeviceUfunc, source: DType, has_float64: bool) -> Reducer | None:
     """The reducer for a call without options, if it takes the elements as they are."""
     dtype = loop_dtype(function, source, None, None)
     reducer, is_ordered, _ = _reducer(function, dtype, has_float64)
@@ -92,7 +93,9 @@ def takes_one_kernel(a: Array, axes: Shape) -> bool:
 
 
 @functools.lru_cache(maxsize=1024)
-def loop_dtype(function: ufunc, source: DType, dtype: DType | None, out: DType | None) -> DType:
+def loop_dtype(
+    function: DeviceUfunc, source: DType, dtype: DType | None, out: DType | None
+) -> DType:
     """The dtype in which NumPy reduces or accumulates, or NumPy's error."""
     loop = function._original.resolve_dtypes(
         (out, source, None), signature=(dtype, None, None), casting="unsafe", reduction=True
@@ -112,7 +115,7 @@ def _accumulator(name: str, dtype: DType, has_float64: bool) -> DType:
 
 
 @functools.lru_cache(maxsize=256)
-def _reducer(function: ufunc, dtype: DType, has_float64: bool) -> tuple[Reducer, bool, bool]:
+def _reducer(function: DeviceUfunc, dtype: DType, has_float64: bool) -> tuple[Reducer, bool, bool]:
     """The reducer, whether it is ordered, and whether NumPy gives it an identity."""
     name = function.__name__
     compensated = name == "add" and not has_float64 and dtype in (FLOAT32, COMPLEX64)
@@ -121,7 +124,12 @@ def _reducer(function: ufunc, dtype: DType, has_float64: bool) -> tuple[Reducer,
 
 
 def reduced(
-    function: ufunc, a: Array, axes: Shape, dtype: DType, initial: Any = NO_VALUE, where: Any = True
+    function: DeviceUfunc,
+    a: Array,
+    axes: Shape,
+    dtype: DType,
+    initial: Any = NO_VALUE,
+    where: Any = True,
 ) -> Array:
     """The reduction in `dtype`, as an array without the `axes`."""
     name, backend = function.__name__, a._storage.backend
@@ -175,7 +183,9 @@ def _layout_of_reduction(dtype: DType, axes: Shape, *operands: Layout) -> Layout
     return reduced_layout(dtype, shape, axes, order)
 
 
-def _reduced_by_slices(function: ufunc, a: Array, axis: int, dtype: DType, neutral: Any) -> Array:
+def _reduced_by_slices(
+    function: DeviceUfunc, a: Array, axis: int, dtype: DType, neutral: Any
+) -> Array:
     shape, strides = list(a.shape), list(a._layout.strides)
     extent, stride = shape.pop(axis), strides.pop(axis)
     layout = strided(a.dtype, tuple(shape), tuple(strides))

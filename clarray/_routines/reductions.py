@@ -10,7 +10,7 @@ from numpy.lib.array_utils import normalize_axis_index
 from .._array.convert import as_array, check_out, deliver, device_dtype
 from .._array.dispatch import implements
 from .._array.make import array_or_scalar, cast, constant, contiguous
-from .._array.ufuncs import ufunc, ufuncs
+from .._array.ufuncs import DeviceUfunc, ufuncs
 from .._meta.dtypes import BOOL, INT32, INT64, DType
 from .._meta.layout import dense
 from .._meta.reducers import Reducer
@@ -28,7 +28,7 @@ from .reducing import (
 
 @implements("ufunc.reduce")
 def reduce(
-    function: ufunc,
+    function: DeviceUfunc,
     array: Any,
     axis: Any = 0,
     dtype: Any = None,

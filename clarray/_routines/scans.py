@@ -15,7 +15,7 @@ from .._array.convert import as_array, check_out, copy_into, deliver, device_dty
 from .._array.dispatch import implements
 from .._array.make import allocate, cast, contiguous, stored, view_of
 from .._array.precision import held
-from .._array.ufuncs import refuse_negative_powers, ufunc, ufuncs
+from .._array.ufuncs import DeviceUfunc, refuse_negative_powers, ufuncs
 from .._engine.launch import KernelFile, Written
 from .._engine.plans.common import MAX_GROUPS, ceil_div, ceil_power_of_two, floor_power_of_two
 from .._meta.dtypes import DType
@@ -36,7 +36,7 @@ _CPU_STRIP = 1024
 
 
 def scanned(
-    function: ufunc, a: Array, axis: int, dtype: DType, include_initial: bool = False
+    function: DeviceUfunc, a: Array, axis: int, dtype: DType, include_initial: bool = False
 ) -> ndarray:
     """The running totals in `dtype` along a non-negative `axis`, in the memory order of `a`."""
     dtype = held(a._storage.backend, dtype)
@@ -63,7 +63,7 @@ def as_lines(a: Array, axis: int, dtype: DType) -> Array:
     return view_of(stored(contiguous(a, dtype)), dense(dtype, shape))
 
 
-def _scan(function: ufunc, lines: Array, out: Array, out_pitch: int) -> None:
+def _scan(function: DeviceUfunc, lines: Array, out: Array, out_pitch: int) -> None:
     """Scan the middle axis of the contiguous `lines` into `out`, with `out_pitch` for the first."""
     backend = lines._storage.backend
     outer, length, inner = lines.shape
@@ -79,7 +79,9 @@ def _scan(function: ufunc, lines: Array, out: Array, out_pitch: int) -> None:
         )
 
 
-def _kernels(name: str, function: ufunc, lines: Array, out: Array, **sizes: int) -> KernelFile:
+def _kernels(
+    name: str, function: DeviceUfunc, lines: Array, out: Array, **sizes: int
+) -> KernelFile:
     combine = typed(function.__name__, (out.dtype, out.dtype), out.dtype)
     return KernelFile(
         out._storage.backend,
@@ -92,7 +94,7 @@ def _kernels(name: str, function: ufunc, lines: Array, out: Array, **sizes: int)
 
 
 @replanned
-def _scan_rows(function: ufunc, lines: Array, out: Array, out_pitch: int) -> None:
+def _scan_rows(function: DeviceUfunc, lines: Array, out: Array, out_pitch: int) -> None:
     backend = lines._storage.backend
     rows, length, _ = lines.shape
     widest = backend.group_size
@@ -111,7 +113,9 @@ def _scan_rows(function: ufunc, lines: Array, out: Array, out_pitch: int) -> Non
 
 
 @replanned
-def _scan_lines(function: ufunc, lines: Array, out: Array, out_pitch: int, can_split: bool) -> None:
+def _scan_lines(
+    function: DeviceUfunc, lines: Array, out: Array, out_pitch: int, can_split: bool
+) -> None:
     backend = lines._storage.backend
     outer, length, inner = lines.shape
     span = length
@@ -126,7 +130,7 @@ def _scan_lines(function: ufunc, lines: Array, out: Array, out_pitch: int, can_s
     kernels.launch("scan_lines", groups, group, *arrays, *lines.shape, span, spans, out_pitch)
 
 
-def _carries(function: ufunc, lines: Array, span: int, dtype: DType) -> Array:
+def _carries(function: DeviceUfunc, lines: Array, span: int, dtype: DType) -> Array:
     """The total before each span but the first. Where there is one span, nothing reads it."""
     earlier = ceil_div(lines.shape[1], span) - 1
     if not earlier:
@@ -137,7 +141,7 @@ def _carries(function: ufunc, lines: Array, span: int, dtype: DType) -> Array:
     return carries
 
 
-def span_totals(function: ufunc, lines: Array, span: int, count: int, dtype: DType) -> Array:
+def span_totals(function: DeviceUfunc, lines: Array, span: int, count: int, dtype: DType) -> Array:
     """The totals of the first `count` spans along the middle axis of three, in C order."""
     (outer, _, inner), (pitch, step, across) = lines.shape, lines._layout.strides
     layout = strided(lines.dtype, (outer, count, span, inner), (pitch, span * step, step, across))
@@ -145,7 +149,7 @@ def span_totals(function: ufunc, lines: Array, span: int, count: int, dtype: DTy
 
 
 def _accumulated(
-    function: ufunc, a: Array, axis: Any, dtype: Any, out: Any, include_initial: bool = False
+    function: DeviceUfunc, a: Array, axis: Any, dtype: Any, out: Any, include_initial: bool = False
 ) -> Any:
     axis = normalize_axis_index(axis, a.ndim)
     if out is not None:
@@ -157,7 +161,7 @@ def _accumulated(
     return deliver(scanned(function, a, axis, dtype, include_initial), out)
 
 
-def method_arguments(function: ufunc, method: str, a: Array, axis: Any, out: Any) -> Any:
+def method_arguments(function: DeviceUfunc, method: str, a: Array, axis: Any, out: Any) -> Any:
     """The axis and the `out` of `accumulate` or `reduceat`, after NumPy's checks."""
     if function.signature is not None:
         raise RuntimeError("Reduction not defined on ufunc with signature")
@@ -175,7 +179,7 @@ def method_arguments(function: ufunc, method: str, a: Array, axis: Any, out: Any
 
 @implements("ufunc.accumulate")
 def accumulate(
-    function: ufunc, array: Any, axis: Any = 0, dtype: Any = None, out: Any = None
+    function: DeviceUfunc, array: Any, axis: Any = 0, dtype: Any = None, out: Any = None
 ) -> Any:
     a = as_array(array)
     axis, out = method_arguments(function, "accumulate", a, axis, out)

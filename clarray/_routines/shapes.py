@@ -6,18 +6,20 @@ import numpy
 from numpy.lib.array_utils import normalize_axis_tuple
 
 from .._array.classes import Array, ndarray, scalar
-from .._array.convert import Foreign, as_array, as_arrays
+from .._array.convert import PYTHON_SCALARS, as_array, as_arrays
 from .._array.dispatch import implements
 from .._array.make import as_scalar, copy_of, rearranged, view_of
 from .._meta import layout as layouts
 from .._meta.layout import as_integers, as_order, as_shape, dense, fortran_order, strided
-from .._meta.settings import settings
+from .._meta.signals import Foreign
 from .._meta.views import permute_layout, reshape_layout, resolve_shape
 
 
 def viewable(a: Any) -> Array:
-    """The array to take a view of. A script's host array must be viewed where it is."""
-    if settings.running_script and isinstance(a, numpy.ndarray):
+    """The array to take a view of. Others' memory must be viewed where it is."""
+    if isinstance(a, Array):
+        return a
+    if not isinstance(a, (list, tuple, range, numpy.generic, *PYTHON_SCALARS)):
         raise Foreign
     return as_array(a)
 
@@ -178,8 +180,7 @@ def atleast_3d(*arys: Any) -> Any:
 
 @implements
 def broadcast_to(array: Any, shape: Any, subok: bool = False) -> ndarray:
-    if not subok and isinstance(array, numpy.ndarray) and not settings.running_script:
-        array = numpy.asarray(array)
+    """`subok` is for subclasses, which NumPy takes."""
     array, shape = viewable(array), as_shape(shape)
     if layouts.broadcast_shapes([array.shape, shape]) != shape:
         raise ValueError(f"cannot broadcast an array of shape {array.shape} to {shape}")
@@ -189,9 +190,7 @@ def broadcast_to(array: Any, shape: Any, subok: bool = False) -> ndarray:
 
 @implements
 def broadcast_arrays(*args: Any, subok: bool = False) -> tuple[Array, ...]:
-    arrays = as_arrays(
-        *(x if subok or not isinstance(x, numpy.ndarray) else numpy.asarray(x) for x in args)
-    )
+    arrays = as_arrays(*map(viewable, args))
     shape = layouts.broadcast_shapes([x.shape for x in arrays])
     return tuple(x if x.shape == shape else broadcast_to(x, shape) for x in arrays)
 
@@ -202,7 +201,3 @@ def unstack(x: Any, /, *, axis: int = 0) -> tuple[Any, ...]:
     if not x.ndim:
         raise ValueError("Input array must be at least 1-d.")
     return tuple(moveaxis(x, axis, 0))
-
-
-Array.T = property(transpose)  # type: ignore[attr-defined]
-Array.mT = property(matrix_transpose)  # type: ignore[attr-defined]

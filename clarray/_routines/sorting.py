@@ -14,13 +14,13 @@ from .._array.ufuncs import ufuncs
 from .._meta.dtypes import COMPLEX64, COMPLEX128, INT64, UINT8
 from .._meta.layout import dense_like
 from .axes import check_vector, flat_or_along, flat_or_along_1d
-from .conversion import asnumpy
 from .creation import empty_like
 from .elementwise import parts_of
 from .reductions import any as any_of
 from .shapes import moveaxis
 from .sort_kernels import search_rows, sort_rows
 from .taking import taken_along
+from .transfers import asnumpy
 
 
 def _reordered(a: Array, positions: Array) -> Array:

@@ -8,11 +8,12 @@ from numpy.lib.array_utils import normalize_axis_tuple
 from .._array.classes import Array
 from .._array.convert import as_array, as_arrays, check_cast, deliver, device_dtype
 from .._array.dispatch import implements
-from .._array.make import array_or_scalar, cast, constant, copy_of, warn
+from .._array.make import array_or_scalar, cast, constant, copy_of
 from .._array.precision import held
 from .._array.ufuncs import ufuncs
 from .._meta.dtypes import FLOAT64
 from .._meta.layout import Shape, dense
+from .._runtime.profiling import warn
 from . import reductions
 from .elementwise import clip, complex_of, parts_of
 from .joining import concatenate

@@ -5,14 +5,14 @@ from typing import Any
 import numpy
 
 from .._array.classes import Array, ndarray
-from .._array.convert import Foreign, is_foreign
 from .._array.dispatch import implements
 from .._array.make import copy_of, rearranged, view_of
 from .._array.ufuncs import ufuncs
+from .._array.wrapping import is_foreign
 from .._meta.dtypes import UINT8
 from .._meta.layout import as_integers, as_shape, dense, strided
+from .._meta.signals import Foreign, HostData
 from . import reductions
-from .conversion import view
 from .creation import array, asarray
 from .shapes import viewable
 
@@ -28,8 +28,7 @@ _REQUIREMENTS = {
 
 
 def _plain(x: Any, subok: bool) -> Array:
-    """The array to view. Host memory is viewed where it is, so that writes reach it."""
-    if isinstance(x, numpy.ndarray) or (subok and is_foreign(x)):
+    if subok and is_foreign(x):
         raise Foreign
     return viewable(numpy.asarray(x) if is_foreign(x) else x)
 
@@ -60,9 +59,7 @@ def as_strided(
     if first_bytes.size and (low < 0 or high + size > a._storage.node.layout.nbytes):
         raise ValueError("the view reaches outside the array's memory")
     if any(stride % size for n, stride in zip(shape, strides, strict=True) if n > 1):
-        raw = view_of(a, strided(UINT8, (*shape, size), (*strides, 1)))
-        raw._offset *= size
-        return view(raw, a.dtype)[..., 0]
+        raise HostData  # a kernel cannot address misaligned elements
     return view_of(a, strided(a.dtype, shape, tuple(s // size for s in strides)), 0, writeable)
 
 
@@ -84,12 +81,3 @@ def asarray_chkfinite(a: Any, dtype: Any = None, order: str | None = None) -> An
     if result.dtype.kind in "fc" and not reductions.all(ufuncs.isfinite._array(result)):
         raise ValueError("array must not contain infs or NaNs")
     return result
-
-
-def _refuse_pointer(a: Array) -> None:
-    # A pointer to a host copy would lose whatever C code wrote through it.
-    raise AttributeError("a device array has no host pointer: use clarray.asnumpy(x).ctypes")
-
-
-Array.data = property(lambda a: a.__array__().data)  # type: ignore[attr-defined]
-Array.ctypes = property(_refuse_pointer)  # type: ignore[attr-defined]

@@ -5,7 +5,6 @@ from typing import Any
 import numpy
 
 from .._array.classes import Array
-from .._array.convert import NoDevicePath
 from .._array.elementwise import choose
 from .._array.make import cast, constant, contiguous, copy_of, stored
 from .._engine.launch import KernelFile, Written
@@ -13,6 +12,7 @@ from .._engine.plans.common import ceil_div
 from .._meta.dtypes import FLOAT32, FLOAT64, INT64, DType
 from .._meta.layout import Shape, dense
 from .._meta.operations import typed
+from .._meta.signals import NoDevicePath
 from .._runtime.limits import replanned
 from . import reductions
 from .offsets import Selection

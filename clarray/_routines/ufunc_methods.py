@@ -3,23 +3,16 @@
 from typing import Any
 
 from .._array.classes import Array
-from .._array.convert import (
-    NoDevicePath,
-    as_array,
-    as_arrays,
-    backend_for,
-    check_out,
-    deliver,
-    device_dtype,
-)
+from .._array.convert import as_array, as_arrays, backend_for, check_out, deliver, device_dtype
 from .._array.dispatch import implements
 from .._array.elementwise import resolve
 from .._array.make import allocate, cast, contiguous
 from .._array.precision import held
-from .._array.ufuncs import refuse_negative_powers, ufunc, ufuncs
+from .._array.ufuncs import DeviceUfunc, refuse_negative_powers, ufuncs
 from .._meta.dtypes import FLOAT16, FLOAT32, DType
 from .._meta.layout import broadcast_shapes
 from .._meta.operations import TABLE, Operation, typed
+from .._meta.signals import NoDevicePath
 from .advanced_indexing import Key
 from .axes import memory_order
 from .offsets import as_indices, between
@@ -33,7 +26,7 @@ _WRAPPING = {"add", "subtract", "multiply", "bitwise_and", "bitwise_or", "bitwis
 
 
 @implements("ufunc.at")
-def at(function: ufunc, a: Any, indices: Any, b: Any = None, /) -> None:
+def at(function: DeviceUfunc, a: Any, indices: Any, b: Any = None, /) -> None:
     if function.signature is not None:
         raise TypeError(f"{function.__name__}.at does not support ufunc with non-trivial signature")
     if function.nout != 1:
@@ -59,7 +52,7 @@ def at(function: ufunc, a: Any, indices: Any, b: Any = None, /) -> None:
     update_selected(key.view, selection, operation, values)
 
 
-def _loop_of_at(function: ufunc, target: DType, inputs: list[DType]) -> Operation:
+def _loop_of_at(function: DeviceUfunc, target: DType, inputs: list[DType]) -> Operation:
     name = function.__name__
     if name not in TABLE:
         raise NoDevicePath
@@ -71,7 +64,12 @@ def _loop_of_at(function: ufunc, target: DType, inputs: list[DType]) -> Operatio
 
 @implements("ufunc.reduceat")
 def reduceat(
-    function: ufunc, array: Any, indices: Any, axis: Any = 0, dtype: Any = None, out: Any = None
+    function: DeviceUfunc,
+    array: Any,
+    indices: Any,
+    axis: Any = 0,
+    dtype: Any = None,
+    out: Any = None,
 ) -> Any:
     indices = as_indices(indices, "safe")
     backend = backend_for(array, indices)
@@ -91,7 +89,7 @@ def reduceat(
     return deliver(cast(result, dtype), out)
 
 
-def _checked_starts(function: ufunc, indices: Any, a: Array, axis: int) -> Array:
+def _checked_starts(function: DeviceUfunc, indices: Any, a: Array, axis: int) -> Array:
     if indices.ndim != 1:
         raise ValueError("the indices of reduceat must have one dimension")
     extent = a.shape[axis]
@@ -104,7 +102,7 @@ def _checked_starts(function: ufunc, indices: Any, a: Array, axis: int) -> Array
 
 
 @implements("ufunc.outer")
-def outer(function: ufunc, a: Any, b: Any, /, **kwargs: Any) -> Any:
+def outer(function: DeviceUfunc, a: Any, b: Any, /, **kwargs: Any) -> Any:
     if function.signature is not None:
         raise TypeError("method outer is not allowed in ufunc with non-trivial signature")
     if function.nin != 2:

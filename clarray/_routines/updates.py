@@ -6,15 +6,15 @@ from typing import Any
 import numpy
 
 from .._array.classes import Array
-from .._array.convert import NoDevicePath
 from .._array.make import contiguous, copy_of, stored
 from .._array.precision import held_operation
-from .._array.ufuncs import ufunc, ufuncs
+from .._array.ufuncs import DeviceUfunc, ufuncs
 from .._engine.launch import KernelFile, Written
 from .._engine.plans.common import ceil_div
 from .._meta.dtypes import DType, same_size_dtype
 from .._meta.operations import Operation, typed
 from .._meta.reducers import neutral_element
+from .._meta.signals import NoDevicePath
 from .._runtime.limits import replanned
 from .joining import concatenate
 from .offsets import Selection
@@ -98,7 +98,7 @@ def _sorted_by_offset(scatter: Scatter) -> Scatter:
 
 
 @replanned
-def reduce_segments(function: ufunc, values: Array, starts: Array, out: Array) -> None:
+def reduce_segments(function: DeviceUfunc, values: Array, starts: Array, out: Array) -> None:
     backend, dtype = values._storage.backend, values.dtype
     if function is ufuncs.power and dtype.kind == "i":
         raise NoDevicePath  # whether it fails depends on which values are exponents

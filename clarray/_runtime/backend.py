@@ -1,9 +1,8 @@
 """An open device: its queue, memory, programs and limits. Callers hold `devices.lock`."""
 
 import atexit
-import contextlib
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy
@@ -22,7 +21,6 @@ if TYPE_CHECKING:
 
 # The host may run ahead of the device by at most this many commands.
 _MAX_BACKLOG = 1024
-_MAX_PATCHES = 256
 _STAGED_BYTES = 8 * 2**20
 _ASYNCHRONOUS_BYTES = 2**16
 _UPLOAD, _DOWNLOAD = "a copy to the device", "a copy to the host"
@@ -61,8 +59,6 @@ class Backend:
         self.pool = Pool(self._context, handle, self.is_cpu, self.finish)
         self._staging: Staging | None = None
         self._backlog = Backlog(self.is_cpu)
-        self._patches: dict[Buffer, list[tuple[int, bytearray]]] = {}
-        self._patch_count = 0
         # Why the device can no longer be used, once that is so.
         self._refusal: str | None = None
         forks.register(after_in_child=self._abandon)
@@ -132,30 +128,6 @@ class Backend:
         else:
             self._copy(_UPLOAD, buffer, start, data)
 
-    def patch(self, buffer: Buffer, start: int, data: bytes) -> None:
-        """Write a few bytes before the next command. Neighbouring patches travel together."""
-        if self._refusal:
-            raise RuntimeError(self._refusal)
-        if profiling.active:
-            profiling.count_transfer(to_device=len(data))
-        if (runs := self._patches.get(buffer)) is None:
-            self._patches[buffer] = [(start, bytearray(data))]
-        elif runs[-1][0] + len(runs[-1][1]) == start:
-            runs[-1][1].extend(data)
-        else:
-            runs.append((start, bytearray(data)))
-        self._patch_count += 1
-        if self._patch_count >= _MAX_PATCHES or buffer.is_shared:
-            self._current_queue()
-
-    def _send_patches(self) -> None:
-        for buffer, runs in self._patches.items():
-            for start, data in runs:
-                event = _write(self._queue, buffer.handle, bytes(data), start, None, False)
-                self._count_command(_UPLOAD, event)
-        # After an interrupt above, all are sent again.
-        self._patches, self._patch_count = {}, 0
-
     def download(self, buffer: Buffer, start: int, data: numpy.ndarray) -> None:
         """Fill the bytes `data` from `buffer`."""
         self._copy(_DOWNLOAD, buffer, start, data)
@@ -171,7 +143,6 @@ class Backend:
                 self._count_command(direction, event)
                 self._wait()
                 return
-            self._backlog.completed += 1
             if data.nbytes >= _STAGED_BYTES and (staging := self._take_staging()):
                 copy = staging.upload if direction is _UPLOAD else staging.download
                 copy(queue, buffer.handle, start, data)
@@ -189,31 +160,11 @@ class Backend:
         except (pyopencl.Error, RuntimeError):  # no pinned memory, or no new threads
             return None
 
-    @contextlib.contextmanager
-    def mapped(self, buffer: Buffer, writable: bool) -> Iterator[numpy.ndarray]:
-        """The bytes of `buffer` in host memory, once the queue has run. Free on a CPU device."""
-        queue = self._idle_queue()
-        flags: Any = pyopencl.map_flags.READ | (pyopencl.map_flags.WRITE if writable else 0)
-        data: Any = pyopencl.enqueue_map_buffer(
-            queue, buffer.handle, flags, 0, (buffer.nbytes,), numpy.dtype("u1")
-        )[0]
-        if not writable:
-            data.flags.writeable = False
-        try:
-            yield data
-        finally:
-            data.base.release(queue)
-
     def finish(self) -> None:
         queue = self._idle_queue()
         if self._queue_is_lent:  # the backlog lacks the other library's commands
             self._backlog.commands.append(("another library's work", _mark(queue)))
             self._wait()
-
-    def completed_commands(self) -> int:
-        """Waits. While the number stays the same, no kernel or copy has changed any buffer."""
-        self.finish()
-        return self._backlog.completed
 
     def lend_queue(self) -> Any:
         """The queue for another library's commands. From now on, all of ours keep order with it."""
@@ -242,7 +193,7 @@ class Backend:
             raise RuntimeError(self._refusal) from None
 
     def _current_queue(self) -> Any:
-        """The queue for the next command, with every patch on it.
+        """The queue for the next command.
 
         Timing slows launches down, so a queue that times them is used only under a profile.
         """
@@ -250,8 +201,6 @@ class Backend:
             raise RuntimeError(self._refusal)
         if bool(profiling.active) == (self._queue is self._plain_queue) and not self._queue_is_lent:
             self._switch_to(self._timed() if profiling.active else self._plain_queue)
-        if self._patches:
-            self._send_patches()
         return self._queue
 
     def _switch_to(self, queue: Any) -> None:

@@ -20,7 +20,6 @@ class Backlog:
     def __init__(self, is_cpu: bool) -> None:
         # Each name and event. The event of a copy keeps its host memory alive.
         self.commands: deque[tuple[str, Any]] = deque()
-        self.completed = 0
         self._is_cpu = is_cpu
         # On a CPU device, spinning takes a core from the kernel.
         self._spin_seconds = 1e-4 if is_cpu else 0.02
@@ -38,7 +37,6 @@ class Backlog:
                 if (status := event.command_execution_status) < 0:
                     raise CommandFailed(name, status)
                 del commands[0]
-                self.completed += 1
         except pyopencl.Error as error:
             raise CommandFailed(commands[0][0], error.code) from error
 

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable
 from contextvars import ContextVar
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from . import forks
 
@@ -21,33 +21,61 @@ forks.register(after_in_child=lambda: lock._at_fork_reinit())  # type: ignore[at
 memory_remedies: list[Callable[["Pool"], None]] = []
 
 _open_backends: list["Backend"] = []
-_entered: ContextVar[tuple["Device", ...]] = ContextVar("clarray_devices", default=())
+
+
+class _Found(NamedTuple):
+    position: int
+    name: str
+    kind: str
+    handle: Any
+    # Asked at once, since a forked child must be able to find a device without its driver.
+    names: str
+    process: int
+
+    def matches(self, wanted: str) -> bool:
+        if wanted.isdigit():
+            return int(wanted) == self.position
+        return wanted == self.kind if wanted in ("cpu", "gpu") else wanted in self.names
 
 
 class Device:
-    """An OpenCL device. `with device:` makes it the one on which new arrays are created."""
+    """An OpenCL device. `with device:` makes it the home of new arrays."""
 
     __module__ = "clarray"
 
-    def __init__(self, index: int, handle: Any, kind: str) -> None:
-        self.index = index
-        self.name: str = handle.name.strip()
-        self.kind = kind
-        self._handle = handle
-        # Asked now, since a forked child must be able to find a device without its driver.
-        self._names = f"{self.name} {handle.platform.name}".lower()
-        self._process = os.getpid()
+    def __init__(self) -> None:
+        # Arrays name the default device before any driver is loaded, and most never need more.
+        self._found: _Found | None = None
         self._backend: Backend | None = None
 
+    @property
+    def index(self) -> int:
+        return self._identify().position
+
+    @property
+    def name(self) -> str:
+        return self._identify().name
+
+    @property
+    def kind(self) -> str:
+        return self._identify().kind
+
+    @property
+    def _handle(self) -> Any:
+        return self._identify().handle
+
     def __repr__(self) -> str:
-        return f"<clarray {self.kind} {self.index}: {self.name}>"
+        try:
+            return f"<clarray {self.kind} {self.index}: {self.name}>"
+        except (RuntimeError, ValueError):
+            return "<clarray: no device>"
 
     def __enter__(self) -> "Device":
-        _entered.set((*_entered.get(), self))
+        entered_devices.set((*entered_devices.get(), self))
         return self
 
     def __exit__(self, *exception: object) -> None:
-        _entered.set(_entered.get()[:-1])
+        entered_devices.set(entered_devices.get()[:-1])
 
     def __reduce__(self) -> tuple[Any, ...]:
         raise TypeError("a device belongs to its process: pickle its index or its name instead")
@@ -55,17 +83,29 @@ class Device:
     def __deepcopy__(self, memo: object) -> "Device":
         return self
 
+    def _identify(self) -> _Found:
+        if self._found is None:
+            # Listing the devices identifies the default one, unless CLARRAY_DEVICE matches none.
+            return find_device(_default_choice())._identify()
+        return self._found
+
     def _open(self) -> "Backend":
         if self._backend is None:
+            found = self._identify()
             from .backend import Backend
 
             with lock:
                 if self._backend is None:
-                    if self._process != os.getpid():
+                    if found.process != os.getpid():
                         raise RuntimeError(forks.REFUSAL)
                     self._backend = Backend(self)
                     _open_backends.append(self._backend)
         return self._backend
+
+
+DEFAULT_DEVICE = Device()
+# Those of the `with` blocks under way, after the default. The last is the current device.
+entered_devices: ContextVar[tuple[Device, ...]] = ContextVar("devices", default=(DEFAULT_DEVICE,))
 
 
 def devices() -> tuple[Device, ...]:
@@ -78,7 +118,19 @@ def devices() -> tuple[Device, ...]:
 def _working_devices() -> tuple[Device, ...]:
     from .discovery import working_handles
 
-    return tuple(Device(index, *found) for index, found in enumerate(working_handles()))
+    working: list[Device] = []
+    for position, (handle, kind) in enumerate(working_handles()):
+        name = handle.name.strip()
+        names = f"{name} {handle.platform.name}".lower()
+        found = _Found(position, name, kind, handle, names, os.getpid())
+        is_default = DEFAULT_DEVICE not in working and found.matches(_default_choice().lower())
+        working.append(DEFAULT_DEVICE if is_default else Device())
+        working[-1]._found = found
+    return tuple(working)
+
+
+def _default_choice() -> str:
+    return os.environ.get("CLARRAY_DEVICE") or "0"
 
 
 def find_device(wanted: Any) -> Device:
@@ -87,25 +139,14 @@ def find_device(wanted: Any) -> Device:
         return wanted
     if not isinstance(wanted, (str, int)):
         raise ValueError(f"Device not understood: {wanted!r}")
-    text = str(wanted).lower()
     for device in devices():
-        if text.isdigit():
-            matches = int(text) == device.index
-        else:
-            matches = text == device.kind if text in ("cpu", "gpu") else text in device._names
-        if matches:
+        if device._identify().matches(str(wanted).lower()):
             return device
     raise ValueError(f"no OpenCL device matches {wanted!r}; there are {list(devices())}")
 
 
-@cache
-def _default_device() -> Device:
-    return find_device(os.environ.get("CLARRAY_DEVICE") or 0)
-
-
 def current_device() -> Device:
-    entered = _entered.get()
-    return entered[-1] if entered else _default_device()
+    return entered_devices.get()[-1]
 
 
 def backend_of(device: Any = None) -> "Backend":

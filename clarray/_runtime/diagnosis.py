@@ -17,6 +17,11 @@ NVIDIA_WITHOUT_OPENCL = (
     "   or: restart the machine, if the driver has changed since it started"
 )
 
+INTERPRETED = (
+    "interpreted, which makes work on small arrays two to three times slower.\n"
+    "  Fix: install a C compiler and Python's headers, and then clarray again"
+)
+
 NO_FOLDER_FOR_POCL = (
     "PoCL, if it is installed, has no folder in which to write kernels and run them.\n"
     "  Fix: unset POCL_CACHE_DIR, and set TMPDIR to a writable folder that is not mounted noexec"

@@ -1,12 +1,17 @@
 """Keeps a forked child away from the drivers that its parent has started, where it would hang."""
 
 import os
+import sys
 from typing import Any
 
 REFUSAL = (
     "OpenCL cannot be used in a forked child of a process that has used it; "
     "start processes with multiprocessing's 'spawn' or 'forkserver' method"
 )
+
+
+def has_started_drivers() -> bool:
+    return "clarray._runtime.discovery" in sys.modules
 
 
 def abandon(*objects: Any) -> None:

@@ -26,14 +26,12 @@ _GROWTH = 2**24
 class Buffer:
     # __del__ holds a built-in, because a finaliser written in Python would swallow a Ctrl-C.
     # It can run on any thread, in the middle of anything, so it only leaves a note.
-    __slots__ = ("handle", "nbytes", "pages", "memo", "watch", "promise", "is_shared", "__del__")
+    __slots__ = ("handle", "nbytes", "memo", "watch", "promise", "is_shared", "__del__")
     __del__: Callable[[], None]
 
     def __init__(self, handle: Any, nbytes: int) -> None:
         self.handle = handle
         self.nbytes = nbytes
-        # Host copies of the parts from which elements were read, until the next write.
-        self.pages: dict[int, bytearray] | None = None
         # The latest question about the contents and its answer, until the next write.
         self.memo: tuple[Any, Any] | None = None
         # Whether another library holds the memory too. The driver frees it once both have let go.
@@ -63,6 +61,7 @@ class Pool:
         self._claiming_queue = None if on_host else pyopencl.CommandQueue(context)
         total = int(handle.global_mem_size)
         self.capacity = min(total, settings.memory_limit or total)
+        self.largest_buffer = min(int(handle.max_mem_alloc_size), self.capacity)
         # The host needs its memory too, so there the pool keeps much only for work on large arrays.
         self._idle_range = total // (16 if on_host else 4), total // 4
         self._idle_limit = self._idle_range[0]
@@ -122,6 +121,10 @@ class Pool:
     def has_room_for(self, nbytes: int) -> bool:
         return self.bytes_in_use() + size_class(nbytes) <= self.capacity
 
+    def can_take(self, nbytes: float) -> bool:
+        """Whether an array of this size would fit, with a result like it."""
+        return size_class(int(nbytes)) <= self.largest_buffer and self.has_room_for(2 * int(nbytes))
+
     def mark_reviewed(self) -> None:
         self.has_grown = False
         # A loop that drops its result and makes another must not be reviewed at every turn.
@@ -144,7 +147,7 @@ class Pool:
 
     def _stock(self, size: int, asked: int) -> list[Any]:
         """The idle buffers of this size, once there is one."""
-        if size <= self.capacity:
+        if size <= self.largest_buffer:
             in_use, (least, most) = self.bytes_in_use(), self._idle_range
             self._idle_limit = min(max(least, in_use + size), most)
             # Sizes that keep changing must not fill the pool with buffers that nobody will ask for.

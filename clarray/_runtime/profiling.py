@@ -2,6 +2,7 @@
 
 import os
 import sys
+import warnings
 from collections import Counter, deque
 from collections.abc import Hashable, Sequence
 from typing import Any, NamedTuple
@@ -94,6 +95,11 @@ def user_frame() -> tuple[Any, int]:
     while frame.f_back and frame.f_code.co_filename.startswith(_PACKAGE):
         frame, level = frame.f_back, level + 1
     return frame, level
+
+
+def warn(message: str, category: type[Warning] = RuntimeWarning) -> None:
+    """A warning that points at the user's line."""
+    warnings.warn(message, category, stacklevel=user_frame()[1])
 
 
 def count_launch(name: str, global_size: Sequence[int], event: Any) -> None:

@@ -9,10 +9,13 @@ import pandas
 import pytest
 
 import clarray
-from clarray._array.dispatch import fallback
 from clarray._array.gateway import call_numpy
 from clarray._meta.settings import settings
 from tests.support import assert_same, sample
+
+
+def fallback(name):
+    return lambda *args, **kwargs: call_numpy(name, getattr(numpy, name), args, kwargs)
 
 
 def test_real_numpy_dispatches_to_the_device():

@@ -11,7 +11,6 @@ import numpy
 import pytest
 
 import clarray
-from clarray._array.host_classes import recognise_host_arrays
 from clarray._meta.settings import settings
 from tests.support import DTYPES, check, sample, to_device
 
@@ -129,7 +128,6 @@ def test_a_host_view_refuses_writes_while_the_device_array_lives():
 
 
 def test_host_arrays_are_instances_only_in_a_script(monkeypatch):
-    recognise_host_arrays()
     host = numpy.zeros(2)
     assert not isinstance(host, clarray.ndarray)
     monkeypatch.setattr(settings, "running_script", True)

@@ -5,7 +5,7 @@ import itertools
 import numpy
 import pytest
 
-from clarray._array.convert import HostData
+from clarray._meta.signals import HostData
 from clarray._array.gateway import call_numpy
 from tests.abilities import fails_on_llvmpipe
 from tests.support import check, sample, to_device

@@ -11,7 +11,6 @@ import pyopencl
 import pytest
 
 import clarray
-from clarray._engine.transfer import mapped
 from clarray._meta.settings import settings
 from clarray._runtime.compiler import Compiler
 from clarray._runtime.devices import backend_of
@@ -109,7 +108,7 @@ WAITS = {
     "synchronize": lambda x: clarray.synchronize(),
     "upload": lambda x: clarray.asarray(numpy.zeros(2**14, int)),
     "large upload": lambda x: clarray.asarray(numpy.zeros(2**21, int)),
-    "mapping": lambda x: mapped(x).__enter__(),
+    "lending": numpy.asarray,
     "full queue": lambda x: [x[1:].fill(2) or x.sum() for _ in range(2000)],
 }
 

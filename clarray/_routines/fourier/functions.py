@@ -10,9 +10,10 @@ from ..._array.classes import Array
 from ..._array.convert import as_array, check_out, deliver
 from ..._array.dispatch import implements
 from ..._array.elementwise import choose
-from ..._array.make import cast, counting, warn
+from ..._array.make import cast, counting
 from ..._meta.dtypes import FLOAT16
 from ..._meta.layout import as_integers, as_shape
+from ..._runtime.profiling import warn
 from ..creation import moved, target_backend
 from ..joining import roll
 from .transform import Step, transform

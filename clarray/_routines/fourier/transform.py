@@ -1,25 +1,21 @@
 """The discrete Fourier transform along one axis, of any length."""
 
 import math
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy
 
 from ..._array.classes import Array
-from ..._array.convert import NoDevicePath
-from ..._array.host_choice import host_is_free, on_host
 from ..._array.make import allocate, cast, constant, copy_of
 from ..._meta.dtypes import DType, real_dtype
 from ..._meta.layout import Layout, Shape, collapse, dense, fortran_order
 from ..._meta.settings import settings
+from ..._meta.signals import NoDevicePath
 from . import passes, tables
 from .factors import convolution_length, is_smooth
 from .passes import Batch, End, Option
 
-# On a CPU device the kernel takes up to five times NumPy's processor time, which beyond this many
-# elements is more than it costs to map the memory for NumPy.
-_HOST_ELEMENTS = 2**12
 # Up to this many elements, the generic kernel takes about as long as its launch.
 _GENERIC_ELEMENTS = 2**18
 # Kernels count positions and lines in 32 bits.
@@ -44,15 +40,6 @@ class Step(NamedTuple):
         return 1 / self.length if self.inverse == (self.norm == "backward") else 1
 
     @property
-    def name(self) -> str:
-        """Of the function of `numpy.fft` that takes this step."""
-        if self.real_signal:
-            return "ihfft" if self.inverse else "rfft"
-        if self.real_result:
-            return "irfft" if self.inverse else "hfft"
-        return "ifft" if self.inverse else "fft"
-
-    @property
     def result_length(self) -> int:
         return self.length // 2 + 1 if self.real_signal else self.length
 
@@ -63,9 +50,6 @@ def transform(a: Array, step: Step) -> Array:
     if not a.size:
         return constant(backend, dense(result_dtype, shape, order), 0)
     source, result = cast(a, source_dtype), allocate(backend, result_dtype, shape, order)
-    if host_is_free(backend) and result.size > _HOST_ELEMENTS:
-        on_host(f"fft.{step.name}", partial(_with_numpy, step), source, out=result)
-        return result
 
     tier = settings.tier if backend.gpu_schedules else "generic"
     plan = _plan(source._layout, result._layout, order, step, tier)
@@ -93,12 +77,6 @@ def _types_and_order(source: Layout, step: Step) -> tuple[DType, DType, Shape, S
         (*source.shape[: step.axis], step.result_length, *source.shape[step.axis + 1 :]),
         order,
     )
-
-
-def _with_numpy(step: Step, source: numpy.ndarray, out: numpy.ndarray) -> None:
-    result = getattr(numpy.fft, step.name)(source, step.length, step.axis, step.norm, out)
-    if result is not out:  # NumPy 2.4's hfft ignores it
-        out[...] = result
 
 
 @lru_cache(maxsize=256)

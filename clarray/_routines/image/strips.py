@@ -3,10 +3,11 @@
 from typing import TYPE_CHECKING, Any
 
 from ..._array.classes import Array
-from ..._array.convert import NeedsNumPy, as_arrays
+from ..._array.convert import as_arrays
 from ..._engine.launch import KernelFile
 from ..._engine.plans.common import ceil_div
 from ..._meta.layout import Shape
+from ..._meta.signals import NeedsNumPy
 from ..._runtime.limits import replanned
 
 if TYPE_CHECKING:

@@ -3,13 +3,11 @@
 import math
 from typing import Any
 
-import numpy
 from numpy.linalg import LinAlgError
 
 from ..._array.classes import Array
 from ..._array.convert import as_array
 from ..._array.dispatch import implements
-from ..._array.host_choice import on_host
 from ..._array.make import allocate, contiguous, copy_of
 from ..._engine.launch import Written
 from ..._engine.plans.common import ceil_div, floor_power_of_two
@@ -27,7 +25,6 @@ from .factoring import (
     transposed,
 )
 from .inputs import check_square, flat_stack, result_dtype, working_dtype
-from .placement import host_factors_faster
 
 # A row of a panel is shared by this many work-items, and must fit in their registers.
 _PARTS = 4
@@ -77,8 +74,6 @@ def cholesky(a: Any, /, *, upper: bool = False) -> Array:
     backend, dtype = a._storage.backend, result_dtype(a)
     if not a.size:
         return allocate(backend, dtype, a.shape)
-    if host_factors_faster(a):
-        return on_host("linalg.cholesky", lambda x: numpy.linalg.cholesky(x, upper=upper), a)
     stack, indefinite = flat_stack(a, a.shape[:-2], working_dtype(a, dtype)), new_flag(backend)
     # The transpose of a Hermitian matrix has the transpose of its upper factor as the lower one.
     factor = _lower_factor(stack.mT, indefinite).mT if upper else _lower_factor(stack, indefinite)

@@ -1,6 +1,5 @@
 """QR, the Hermitian eigenproblem and the SVD: NumPy's arguments, and the choice of the host."""
 
-import functools
 from typing import Any
 
 import numpy
@@ -10,7 +9,6 @@ from ..._array.classes import Array
 from ..._array.convert import as_array
 from ..._array.dispatch import implements
 from ..._array.elementwise import choose
-from ..._array.host_choice import on_host
 from ..._array.make import constant, contiguous, copy_of, stored
 from ..._array.ufuncs import ufuncs
 from ..._meta.dtypes import DType, real_dtype
@@ -26,7 +24,6 @@ from .inputs import check_matrices, check_square, flat_stack, result_dtype, work
 from .orthogonal.householder import factorise
 from .orthogonal.spectra import decompose, diagonalise
 from .orthogonal.support import identities
-from .placement import host_is_faster
 
 _numpys: Any = numpy.linalg._linalg  # type: ignore[attr-defined]
 EighResult, QRResult, SVDResult = _numpys.EighResult, _numpys.QRResult, _numpys.SVDResult
@@ -68,8 +65,6 @@ def qr(a: Any, mode: str = "reduced") -> Any:
     a, mode = as_array(a), _qr_mode(mode)
     check_matrices(a)
     dtype, (m, n) = result_dtype(a), a.shape[-2:]
-    if mode != "economic" and host_is_faster(a, "qr"):
-        return on_host("linalg.qr", functools.partial(numpy.linalg.qr, mode=mode), a)
     inner = m if mode == "complete" else min(m, n)
     q_columns = inner if mode in ("reduced", "complete") else 0
     if a.size:
@@ -90,12 +85,9 @@ def qr(a: Any, mode: str = "reduced") -> Any:
 def _eigen(a: Any, triangle: str, with_vectors: bool) -> Any:
     if triangle.upper() not in ("L", "U"):
         raise ValueError("UPLO argument must be 'L' or 'U'")
-    a, name = as_array(a), "eigh" if with_vectors else "eigvalsh"
+    a = as_array(a)
     check_square(a)
     dtype, n = result_dtype(a), a.shape[-1]
-    if host_is_faster(a, name):
-        function = functools.partial(getattr(numpy.linalg, name), UPLO=triangle)
-        return on_host(f"linalg.{name}", function, a)
     if not a.size or n == 1:
         values: Array = copy_of(real(diagonal(a, 0, -2, -1)), real_dtype(dtype), "C")
         return EighResult(values, _identities(a, n, n, dtype)) if with_vectors else values
@@ -140,9 +132,6 @@ def svd(
         return _hermitian_svd(a, compute_uv)
     check_matrices(a)
     dtype, (m, n) = result_dtype(a), a.shape[-2:]
-    if host_is_faster(a, "svd" if compute_uv else "svdvals"):
-        options = {"full_matrices": full_matrices, "compute_uv": compute_uv}
-        return on_host("linalg.svd", functools.partial(numpy.linalg.svd, **options), a)
     u_columns, vh_rows = (m, n) if full_matrices else (min(m, n),) * 2
     if not a.size:
         values = _no_values(a, real_dtype(dtype))

@@ -11,7 +11,6 @@ from ..._array.classes import Array
 from ..._array.convert import as_array, as_arrays, deliver
 from ..._array.dispatch import implements
 from ..._array.elementwise import choose
-from ..._array.host_choice import on_host
 from ..._array.make import allocate, cast, contiguous
 from ..._array.ufuncs import ufuncs
 from ..._meta.dtypes import FLOAT32, INT32, real_dtype
@@ -23,7 +22,6 @@ from .decompositions import svd
 from .inputs import check_one_matrix, check_square, result_dtype, working_dtype
 from .lu import inverse_or_nan
 from .norms import matrix_norm
-from .placement import host_factors_faster, host_is_faster
 
 
 def _adjoint(a: Array) -> Array:
@@ -80,11 +78,7 @@ def lstsq(a: Any, b: Any, rcond: Any = None) -> tuple[Array, Array, Any, Array]:
     dtype = result_dtype(a, b)
     if rcond is None and not a._storage.backend.has_float64:
         rcond = _single_cut_off(a)
-    if host_is_faster(a, "svdvals"):
-        function = functools.partial(numpy.linalg.lstsq, rcond=rcond and float(rcond))
-        x, residuals, rank, values = on_host("linalg.lstsq", function, a, b)
-    else:
-        x, residuals, rank, values = _lstsq_on_device(a, b, rcond)
+    x, residuals, rank, values = _lstsq_on_device(a, b, rcond)
     real = real_dtype(dtype)
     return contiguous(x, dtype), cast(residuals, real), deliver(rank), cast(values, real)
 
@@ -137,8 +131,6 @@ def cond(x: Any, p: Any = None) -> Any:
             ratio = (last / first if p == -2 else first / last)[..., None]
         else:
             check_square(x)
-            if host_factors_faster(x):
-                return deliver(on_host("linalg.cond", functools.partial(numpy.linalg.cond, p=p), x))
             size = functools.partial(matrix_norm, keepdims=True, ord=p)
             ratio = size(x) * size(inverse_or_nan(x, working_dtype(x, dtype)))
     # NaN that the input does not explain comes of a singular matrix.

@@ -10,7 +10,6 @@ from ..._array.classes import Array
 from ..._array.convert import as_array, as_arrays, copy_into, deliver
 from ..._array.dispatch import implements
 from ..._array.elementwise import choose
-from ..._array.host_choice import on_host
 from ..._array.make import allocate, cast, contiguous, copy_of, stored
 from ..._array.ufuncs import ufuncs
 from ..._engine.launch import Written
@@ -23,7 +22,6 @@ from ..shapes import moveaxis, ravel, reshape
 from .blocked_lu import eliminate
 from .factoring import BLOCK, fits_a_team, launch_teams, new_flag, strides_of
 from .inputs import check_square, flat_stack, result_dtype, working_dtype
-from .placement import host_factors_faster
 from .triangular import solve_triangular_into
 
 SlogdetResult: Any = numpy.linalg._linalg.SlogdetResult  # type: ignore[attr-defined]
@@ -89,8 +87,6 @@ def solve(a: Any, b: Any) -> Array:
     dtype = result_dtype(a, b)
     if not b.ndim or b.shape[-min(b.ndim, 2)] != a.shape[-1]:
         raise ValueError(f"solve: a has shape {a.shape}, which b of shape {b.shape} does not fit")
-    if host_factors_faster(a):
-        return on_host("linalg.solve", numpy.linalg.solve, a, b)
     return _solution(a, b[:, None], dtype)[..., 0] if b.ndim == 1 else _solution(a, b, dtype)
 
 
@@ -99,8 +95,6 @@ def inv(a: Any) -> Array:
     a = as_array(a)
     check_square(a)
     dtype = result_dtype(a)
-    if host_factors_faster(a):
-        return on_host("linalg.inv", numpy.linalg.inv, a)
     return _solution(a, eye(a.shape[-1], dtype=dtype, device=a.device), dtype)
 
 
@@ -134,10 +128,7 @@ def slogdet(a: Any) -> Any:
     a = as_array(a)
     check_square(a)
     dtype = result_dtype(a)
-    if host_factors_faster(a):
-        sign, logarithm = on_host("linalg.slogdet", numpy.linalg.slogdet, a)
-    else:
-        sign, logarithm = (reshape(x, a.shape[:-2]) for x in _sign_and_logarithm(a, dtype))
+    sign, logarithm = (reshape(x, a.shape[:-2]) for x in _sign_and_logarithm(a, dtype))
     return SlogdetResult(deliver(cast(sign, dtype)), deliver(cast(logarithm, real_dtype(dtype))))
 
 
@@ -146,8 +137,6 @@ def det(a: Any) -> Any:
     a = as_array(a)
     check_square(a)
     dtype = result_dtype(a)
-    if host_factors_faster(a):
-        return deliver(on_host("linalg.det", numpy.linalg.det, a))
     # Through the logarithm, as in NumPy: a product of the pivots could overflow on the way.
     sign, logarithm = _sign_and_logarithm(a, dtype)
     return deliver(reshape(cast(sign * ufuncs.exp(logarithm), dtype), a.shape[:-2]))

@@ -6,11 +6,13 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from ..._array.convert import backend_for
-from ..._array.own_ufuncs import Loops, own_ufunc, parse_loop
-from ..._array.ufuncs import ufunc
+from ..._array.costs import ON_DEVICE
+from ..._array.own_ufuncs import Loops, OwnUfunc, parse_loop
+from ..._array.ufunc import ufunc
 from ..._codegen.user_code import form_of, trial_source
 from ..._meta.dtypes import FLOAT64, real_dtype
 from ..._meta.operations import COSTLY, OPERANDS, TABLE, Row, typed
+from ..._meta.signals import NeedsNumPy
 from ..._runtime.devices import lock
 
 if TYPE_CHECKING:
@@ -38,33 +40,55 @@ def elementwise(parameters: str, expression: str, types: Sequence[str] | None = 
             f"types must be loops of numeric type codes, such as '{'f' * len(names)}->f', "
             f"not {types!r}"
         )
-    return _UserUfunc(names, expression, loops)
+    return _UserUfunc(_Expression(names, expression, loops))
 
 
 def _is_loop(text: str, inputs: int) -> bool:
     return bool(re.fullmatch(f"[?bBhHiIlLqQefdFD]{{{inputs}}}->[?bBhHiIlLqQefdFD]", text))
 
 
+class _UserUfunc(ufunc):
+    def __init__(self, kernels: "_Expression") -> None:
+        super().__init__(kernels._original, ON_DEVICE, lambda: kernels)
+        self._definition = kernels.definition
+        self.__doc__ = f"{kernels.definition[0]} -> {kernels.definition[1]}"
+
+    def __reduce__(self) -> Any:
+        return elementwise, self._definition
+
+
+class _OnHostMemory:
+    """Where NumPy would answer a call, there is only the device, with copies of the operands."""
+
+    def __init__(self, kernels: "_Expression") -> None:
+        self._kernels = kernels
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        try:
+            return self._kernels(*args, **kwargs)
+        except NeedsNumPy:
+            return _no_host_version()
+
+    def __getattr__(self, name: str) -> Any:
+        return _no_host_version()
+
+
 def _no_host_version() -> NoReturn:
     raise TypeError("a ufunc written in OpenCL C has no version for these arguments")
 
 
-class _UserUfunc(own_ufunc):
+class _Expression(OwnUfunc):
     def __init__(self, names: list[str], expression: str, types: tuple[str, ...]) -> None:
-        self._definition = (", ".join(names), expression, types)
+        self.definition = (", ".join(names), expression, types)
         # Equal definitions share a row and its kernels, in this process and in the disk cache.
-        name = "custom_" + hashlib.sha256(repr(self._definition).encode()).hexdigest()[:12]
+        name = "custom_" + hashlib.sha256(repr(self.definition).encode()).hexdigest()[:12]
         with lock:
             row = TABLE.setdefault(name, Row(len(names), COSTLY))
             self._operations = [typed(name, x[:-1], x[-1]) for x in map(parse_loop, types)]
             row.forms.update({repr(x): form_of(x, names, expression) for x in self._operations})
         self._builds_on: set[Backend] = set()
-        loops: Any = Loops(name, types, _no_host_version)
+        loops: Any = Loops(name, types, lambda: _OnHostMemory(self))
         super().__init__(loops)
-        self.__doc__ = f"{self._definition[0]} -> {expression}"
-
-    def __reduce__(self) -> Any:
-        return elementwise, self._definition
 
     def _try_short_path(self, args: tuple[Any, ...]) -> Any:
         self._try_building(args)

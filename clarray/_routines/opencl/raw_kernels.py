@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING, Any
 import numpy
 
 from ..._array.classes import Array, ndarray
-from ..._array.convert import HostData, as_array, backend_for, check_writeable, copy_into
+from ..._array.convert import as_array, backend_for, check_writeable
 from ..._array.make import copy_of
 from ..._codegen.body import Source
 from ..._codegen.user_code import marked
 from ..._engine.access import readable, writable
 from ..._meta.dtypes import C_TYPES, FLOAT16, DType, real_dtype
 from ..._meta.layout import Shape, as_integers
+from ..._meta.signals import HostData
 from ..._runtime.devices import lock
-from ..queries import may_share_memory
 
 if TYPE_CHECKING:
     from ..._runtime.backend import Backend
@@ -59,7 +59,7 @@ class Kernel:
             written = [k for k, parameter in enumerate(parameters) if parameter.is_written]
             packed = [copy_of(x, order="C") if _needs_packing(x) else x for x in values]
             for k, other in permutations(written, 2):
-                if packed[k] is not values[k] and may_share_memory(values[k], values[other]):
+                if packed[k] is not args[k] and numpy.may_share_memory(args[k], args[other]):
                     raise ValueError(
                         f"{parameters[k].name} must be passed as a copy, which would lose the "
                         f"writes to {parameters[other].name}, since they overlap"
@@ -72,8 +72,8 @@ class Kernel:
             ]
             backend.launch(kernel, *sizes, arguments)
             for k in written:
-                if packed[k] is not values[k]:
-                    copy_into(values[k], packed[k])
+                if packed[k] is not args[k]:
+                    args[k][...] = packed[k]
 
     def _build(self, backend: "Backend") -> tuple["Compiled", list["Parameter"]]:
         from ..._runtime.interop import parameters_of
@@ -126,7 +126,7 @@ def _converted(value: Any, parameter: "Parameter", backend: "Backend") -> Any:
 
 def _checked_array(value: Any, parameter: "Parameter", backend: "Backend") -> Array:
     if parameter.is_written:
-        if not isinstance(value, ndarray):
+        if type(value) is not ndarray:
             raise TypeError(f"{parameter.name} is not const, so it takes a clarray.ndarray")
         check_writeable(value, f"{parameter.name} is not const, but its array")
     try:

@@ -22,10 +22,12 @@ def to_pyopencl(array: ndarray) -> Any:
     """A `pyopencl.array.Array` on the memory of `array`, so that each sees the other's writes."""
     from ..._runtime.interop import pyopencl_array
 
-    if not isinstance(array, ndarray):
+    if type(array) is not ndarray:
         raise TypeError(f"expected a clarray.ndarray, not {type(array).__name__}")
     check_writeable(array, "pyopencl could write to the array, which")
     with lock:
+        if array._storage.is_lent():
+            raise BufferError("pyopencl cannot share an array while other code holds its memory")
         start = array._offset * array.itemsize
         return pyopencl_array(array._storage.backend, exported(array), array, start)
 

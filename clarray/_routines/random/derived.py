@@ -10,12 +10,13 @@ from typing import Any
 import numpy
 
 from ..._array.classes import Array
-from ..._array.convert import HostData, as_arrays, backend_for
+from ..._array.convert import as_arrays, backend_for
 from ..._array.elementwise import choose
 from ..._array.make import cast
 from ..._array.ufuncs import ufuncs
 from ..._meta.dtypes import FLOAT64, INT64
 from ..._meta.layout import as_shape
+from ..._meta.signals import HostData
 from .. import reductions
 from ..closeness import allclose
 from ..joining import stack

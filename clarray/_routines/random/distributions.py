@@ -9,13 +9,15 @@ from typing import Any, NamedTuple
 import numpy
 
 from ..._array.classes import Array, ndarray
-from ..._array.convert import HostData, as_array, backend_for, copy_into
+from ..._array.convert import as_array, backend_for, copy_into
 from ..._array.elementwise import choose
 from ..._array.gateway import call_numpy
 from ..._array.make import allocate, cast
 from ..._array.ufuncs import ufuncs
 from ..._meta.dtypes import FLOAT32, FLOAT64, INT64, UINT64, DType
 from ..._meta.layout import Shape, as_shape, broadcast_shapes
+from ..._meta.settings import settings
+from ..._meta.signals import HostData
 from .. import reductions
 from ..shapes import transpose
 from . import kernels
@@ -47,7 +49,8 @@ class Stream(NamedTuple):
 def by_numpy(host: Any, name: str, /, *args: Any, **kwargs: Any) -> Any:
     """A method of NumPy's generator `host`: counted if an array goes up, and never a gap."""
     draws = call_numpy(f"random.{name}", getattr(host, name), args, kwargs, HostData)
-    if name in _BELOW_ONE and isinstance(draws, ndarray) and not draws._storage.backend.has_float64:
+    is_narrowed = type(draws) is ndarray and draws.dtype == FLOAT32 and settings.narrows_float64
+    if name in _BELOW_ONE and is_narrowed:
         ufuncs.minimum(draws, 1 - 2.0**-24, out=draws)  # narrowing may have rounded up to 1
     return draws
 
@@ -111,7 +114,7 @@ def _new_for(out: Any, size: Any, dtype: Any, *parameters: Any) -> ndarray:
         raise HostData
     if out is None:
         return _new_result(size, dtype, *parameters)
-    if not isinstance(out, ndarray) or out.dtype != dtype or not out._writeable:
+    if type(out) is not ndarray or out.dtype != dtype or not out._writeable:
         raise HostData
     if size is not None and as_shape(size) != out.shape:
         raise HostData

@@ -4,31 +4,18 @@ They derive from NumPy's classes, because other libraries test for those. But ev
 a plain NumPy object on the same bit generator, so that NumPy's methods call NumPy's methods.
 """
 
-import functools
-import inspect
-import sys
-from collections.abc import Callable
-from contextlib import nullcontext
 from typing import Any
 
 import numpy
 
-from ..._array.classes import Array
-from ..._array.convert import PYTHON_SCALARS, Foreign, NeedsNumPy, backend_for, copy_into
 from ..._array.gateway import call_numpy
-from ..._array.make import for_user
-from ..._array.precision import refuse_double
-from ..._meta.dtypes import FLOAT32
-from ..._meta.error_state import trapped_errors
-from ..._meta.layout import as_shape
-from .callers import needs_host_arrays
-from .device_paths import OF_GENERATOR, OF_RANDOM_STATE, DevicePaths
-from .distributions import Stream, by_numpy
+from ..._meta.settings import settings
+from ..._meta.signals import Foreign
+from .methods import method_of
 
 # The upper half of the increment of a PCG64 whose draws are parallel. With the choice in the state
 # itself, whatever saves and restores a state restores that too. Pickles hold it: it stays for ever.
 _PARALLEL_MARK = int.from_bytes(b"clarray\0", "big")
-_NUMBERS = frozenset([*PYTHON_SCALARS, type(None), numpy.int64, numpy.float64])
 
 
 def _on_host(name: str, function: Any, *args: Any, **kwargs: Any) -> Any:
@@ -37,26 +24,45 @@ def _on_host(name: str, function: Any, *args: Any, **kwargs: Any) -> Any:
 
 
 class Generator(numpy.random.Generator):
-    """As `numpy.random.Generator`, with device arrays as results."""
+    """As `numpy.random.Generator`, with our arrays as results."""
 
     __module__ = "clarray.random"
 
     def __init__(self, bit_generator: Any) -> None:
         super().__init__(bit_generator)
         self._host = numpy.random.Generator(bit_generator)
+        self._may_be_marked = self._can_jump = type(bit_generator) is numpy.random.PCG64
+        self._is_unseeded = False
+
+    @property
+    def bit_generator(self) -> Any:
+        """Whoever sees the state may restore it, and must then get the same numbers again."""
+        self._is_unseeded, self._may_be_marked = False, self._can_jump
+        return self._host.bit_generator
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.bit_generator,)
+        bits = self.bit_generator
+        return self._host.__reduce__() if settings.running_script else (type(self), (bits,))
 
     def spawn(self, n_children: int) -> list[Any]:
         """Independent generators, which draw in parallel if this one does."""
-        children = self.bit_generator.spawn(n_children)
-        return [type(self)(_marked(x) if self._is_parallel() else x) for x in children]
+        children = self._host.bit_generator.spawn(n_children)
+        return [_private(type(self), x, self._is_marked(), self._is_unseeded) for x in children]
 
-    def _is_parallel(self) -> bool:
-        bits: Any = self.bit_generator
-        is_pcg64 = type(bits) is numpy.random.PCG64
-        return is_pcg64 and bits.state["state"]["inc"] >> 64 == _PARALLEL_MARK
+    def _is_marked(self) -> bool:
+        bits: Any = self._host.bit_generator
+        return self._can_jump and bits.state["state"]["inc"] >> 64 == _PARALLEL_MARK
+
+    def _is_unobserved(self) -> bool:
+        """Whether nobody can tell which stream the numbers come from."""
+        return self._is_unseeded
+
+
+def _private(kind: type[Generator], bits: Any, is_parallel: bool, is_unseeded: bool) -> Generator:
+    """A generator on bits that nobody else holds."""
+    generator = kind(_marked(bits) if is_parallel else bits)
+    generator._may_be_marked, generator._is_unseeded = is_parallel, is_unseeded
+    return generator
 
 
 def _marked(bits: Any) -> Any:
@@ -69,8 +75,8 @@ def _marked(bits: Any) -> Any:
 def default_rng(seed: Any = None, *, parallel: bool | None = None) -> Generator:
     """As `numpy.random.default_rng`: with a seed, the numbers are NumPy's.
 
-    `parallel=True`, the default without a seed, gives up NumPy's numbers for a counter-based
-    generator that draws all the common distributions on the device. A seed still repeats them.
+    `parallel=True` gives up NumPy's numbers for a counter-based generator that draws all the common
+    distributions on the device. A seed still repeats them. Without a seed, large draws use it too.
     """
     owners = numpy.random.Generator, numpy.random.BitGenerator, numpy.random.RandomState
     if parallel is not None and isinstance(seed, owners):
@@ -78,16 +84,23 @@ def default_rng(seed: Any = None, *, parallel: bool | None = None) -> Generator:
     if isinstance(seed, Generator):
         return seed
     bits = _on_host("default_rng", numpy.random.default_rng, seed).bit_generator
-    return Generator(_marked(bits) if (seed is None if parallel is None else parallel) else bits)
+    if isinstance(seed, owners):
+        return Generator(bits)
+    is_unseeded = seed is None and parallel is None
+    if is_unseeded and settings.placement == "device":
+        parallel = True
+    return _private(Generator, bits, bool(parallel), is_unseeded)
 
 
 class RandomState(numpy.random.RandomState):
-    """As `numpy.random.RandomState`, with device arrays as results.
+    """As `numpy.random.RandomState`, with our arrays as results.
 
-    It draws in parallel until it is seeded, or its state is read or set.
+    Large draws are parallel until it is seeded, or its state is read or set.
     """
 
     __module__ = "clarray.random"
+
+    _may_be_marked = _can_jump = False
 
     def __init__(self, seed: Any = None) -> None:
         self._wrap(_on_host("RandomState", numpy.random.RandomState, seed), seed is None)
@@ -98,6 +111,9 @@ class RandomState(numpy.random.RandomState):
         self._unseeded_bits = host._bit_generator if is_unseeded else None
 
     def __reduce__(self) -> tuple[Any, ...]:
+        if settings.running_script:
+            self._unseeded_bits = None
+            return self._host.__reduce__()  # type: ignore[no-any-return]
         return type(self), (self._host._bit_generator,), self.__getstate__()
 
     def __getstate__(self) -> Any:
@@ -120,68 +136,20 @@ class RandomState(numpy.random.RandomState):
         self._unseeded_bits = None
         _on_host("set_state", self._host.set_state, state)
 
-    def _is_parallel(self) -> bool:
+    def _is_unobserved(self) -> bool:
         # Seeding drops the seed sequence, which shows a call of real NumPy's `seed` as well.
         bits: Any = self._host._bit_generator
-        return bits.seed_seq is not None and bits is self._unseeded_bits
+        return bits is self._unseeded_bits and bits.seed_seq is not None
 
 
-def _method(owner: type, name: str, device_path: Callable[..., Any] | None) -> Callable[..., Any]:
-    original = getattr(owner.__base__, name)
-    parameters = list(inspect.signature(original).parameters)[1:]
-    # The most arguments with which a call on numbers gives a number.
-    sized = [k for k, parameter in enumerate(parameters) if parameter in ("size", "args")]
-    most_for_number = sized[0] if sized else -1
-
-    @functools.wraps(original, assigned=("__name__", "__doc__"))
-    def method(self: Any, /, *args: Any, **kwargs: Any) -> Any:
-        values = (*args, *kwargs.values())
-        has_size = len(args) > most_for_number or kwargs.get("size") is not None
-        if not has_size and _NUMBERS.issuperset(map(type, values)):
-            return original(self._host, *args, **kwargs)
-        if needs_host_arrays(sys._getframe(1)) and not any(isinstance(x, Array) for x in values):
-            return original(self._host, *args, **kwargs)
-        if "dtype" in parameters and not (backend := backend_for(*values)).has_float64:
-            given = dict(zip(parameters, args, strict=False)) | kwargs
-            refuse_double(backend, given.get("dtype"))
-            if isinstance(given.get("out"), Array) and given.get("dtype", float) is float:
-                return _drawn_into(functools.partial(method, self), **given)
-        if device_path:
-            try:
-                stream = Stream(self._host, self._is_parallel())
-                # NumPy's draws raise no floating-point error, so the steps of ours must not.
-                with numpy.errstate(all="ignore") if trapped_errors() else nullcontext():
-                    return for_user(device_path(stream, *args, **kwargs))
-            except NeedsNumPy:
-                pass
-        return by_numpy(self._host, name, *args, **kwargs)
-
-    method.__module__, method.__qualname__ = owner.__module__, f"{owner.__name__}.{name}"
-    return method
-
-
-def _drawn_into(draw: Callable[..., Array], out: Array, size: Any = None, **given: Any) -> Array:
-    """`out=` on a device without float64, where NumPy would refuse the default float."""
-    if out.dtype != FLOAT32:
-        raise TypeError(f"Supplied output array has the wrong type: {out.dtype}, not float32")
-    if size is not None and as_shape(size) != out.shape:
-        raise ValueError("size must match out.shape when used together")
-    if not (out._writeable and out.flags.forc):
-        raise ValueError("Supplied output array must be contiguous and writable")
-    in_memory_order = out if out._layout.c_contiguous else out.T
-    with out.device:
-        copy_into(in_memory_order, draw(size=in_memory_order.shape, **given))
-    return out
-
-
-def _add_methods(owner: type, device_paths: DevicePaths) -> None:
+def _add_methods(owner: type) -> None:
     for name, member in vars(owner.__base__).items():
         if callable(member) and not name.startswith("_") and name not in vars(owner):
-            setattr(owner, name, _method(owner, name, device_paths.get(name)))
+            setattr(owner, name, method_of(owner, name))
 
 
-_add_methods(Generator, OF_GENERATOR)
-_add_methods(RandomState, OF_RANDOM_STATE)
+_add_methods(Generator)
+_add_methods(RandomState)
 
 
 def seed(seed: Any = None) -> None:

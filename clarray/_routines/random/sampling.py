@@ -10,10 +10,12 @@ import numpy
 from numpy.lib.array_utils import normalize_axis_index
 
 from ..._array.classes import Array, ndarray
-from ..._array.convert import HostData, as_array, backend_for, copy_into, is_foreign
+from ..._array.convert import as_array, backend_for, copy_into
 from ..._array.make import cast, copy_of, stored
+from ..._array.wrapping import is_foreign
 from ..._meta.dtypes import FLOAT64, UINT64
 from ..._meta.layout import Shape, as_shape
+from ..._meta.signals import HostData
 from .. import reductions
 from ..scans import cumsum
 from ..shapes import reshape
@@ -54,7 +56,7 @@ def permutation(stream: Stream, x: Any, axis: Any = 0) -> Array:
 
 
 def shuffle(stream: Stream, x: Any, axis: Any = 0) -> None:
-    if not isinstance(x, ndarray) or not x.ndim or not x._writeable:
+    if type(x) is not ndarray or not x.ndim or not x._writeable:
         raise HostData
     copy_into(x, permutation(stream, x, axis))
 

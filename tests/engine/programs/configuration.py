@@ -18,7 +18,6 @@ _LOWERED = {
     "_engine.defer._MANY_DIVISIONS": 32,
     "_engine.defer._REVIEW_EVERY_VALUES": 24,
     "_engine.trace._MAX_OPERANDS": 8,
-    "_engine.transfer._PAGE": 64,
     "_routines.reducing.SMALL": 8,
 }
 # These call for kernels of their own, so the generic tier goes without them.

@@ -10,7 +10,7 @@ import pyopencl
 
 import clarray
 from clarray import opencl
-from clarray._array.convert import HostData
+from clarray._meta.signals import HostData
 from clarray._array.gateway import call_numpy
 
 # The length of each table of numbers.

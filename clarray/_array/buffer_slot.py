@@ -1,0 +1,46 @@
+"""Python 3.11 has no `__buffer__`: only a type made from C can export a buffer.
+
+Where there is a compiler, `buffer_slot.pyx` takes the place of this module.
+"""
+
+import ctypes
+from typing import Any
+
+_GET_BUFFER_SLOT, _RELEASE_BUFFER_SLOT, _BASE_TYPE = 1, 2, 1 << 10
+
+
+class _Slot(ctypes.Structure):
+    _fields_ = (("slot", ctypes.c_int), ("function", ctypes.c_void_p))
+
+
+class _Spec(ctypes.Structure):
+    _fields_ = (
+        ("name", ctypes.c_char_p),
+        ("basicsize", ctypes.c_int),
+        ("itemsize", ctypes.c_int),
+        ("flags", ctypes.c_uint),
+        ("slots", ctypes.POINTER(_Slot)),
+    )
+
+
+_GetBuffer = ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.py_object, ctypes.c_void_p, ctypes.c_int)
+_get_buffer = _GetBuffer(("PyObject_GetBuffer", ctypes.pythonapi))
+
+
+@_GetBuffer
+def _export(array: Any, view: int, flags: int) -> int:
+    try:
+        return int(_get_buffer(array.__buffer__(flags), view, flags))
+    except BaseException:  # a callback cannot raise; the consumer reports the failure
+        return -1
+
+
+# Its presence tells consumers that the memory does not outlive their hold on the buffer.
+_release = ctypes.PYFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p)(lambda array, view: None)
+_slots = (_Slot * 3)(
+    _Slot(_GET_BUFFER_SLOT, ctypes.cast(_export, ctypes.c_void_p)),
+    _Slot(_RELEASE_BUFFER_SLOT, ctypes.cast(_release, ctypes.c_void_p)),
+)
+_spec = _Spec(b"clarray.Exporter", 0, 0, _BASE_TYPE, _slots)
+_FromSpec = ctypes.PYFUNCTYPE(ctypes.py_object, ctypes.POINTER(_Spec))
+Exporter: Any = _FromSpec(("PyType_FromSpec", ctypes.pythonapi))(_spec)

@@ -1,0 +1,521 @@
+"""A user's call, from its arguments to NumPy or to the routine that runs it on the device."""
+
+import importlib
+import inspect
+import sys
+from collections.abc import Callable
+from threading import get_ident
+from types import MethodType
+from typing import Any
+
+import numpy
+
+from .._engine.storage import Storage, View
+from .._meta.primitives import have_same_shape
+from .._meta.settings import settings
+from .._meta.signals import Foreign, HostData, NeedsNumPy, NoDevicePath
+from .._runtime.devices import Device, entered_devices, find_device, lock
+from .gateway import call_numpy, call_on_loans, count_fallback, write_back_shared
+from .placement import (
+    Cost,
+    inherit_credit,
+    is_any_lent,
+    must_stay_on_host,
+    open_device,
+    prefers_device,
+)
+from .standard import copying
+from .work import Args, Found, Keywords, broadcast
+from .wrapping import (
+    CLASSES,
+    StandIn,
+    adopted,
+    is_foreign,
+    is_opaque,
+    new_array,
+    new_scalar,
+    replaced,
+    unwrapped,
+    unwrapped_tuple,
+)
+
+# By NumPy's names, such as "sum", "linalg.solve", "ndarray.sort" and "ufunc.reduce".
+DEVICE_PATHS: dict[str, Callable[..., Any]] = {}
+
+# The threads that are inside a routine, whose own operations all stay on the device.
+_inside_routines: set[int] = set()
+_NUMBERS = frozenset([bool, int, float, complex])
+_HostArray = numpy.ndarray
+_NONE: Found = []
+_UNKNOWN = -1
+# Larger blank arrays may fit on a device alone.
+_LARGEST_BLANK = 2.0**29
+
+
+def device_path(name: str) -> Callable[..., Any] | None:
+    """The routines take long to import, and a program of small arrays needs none."""
+    importlib.import_module("clarray._routines.registry")
+    return DEVICE_PATHS.get(name)
+
+
+def host_is_open() -> bool:
+    """Whether this thread's operations may be given to NumPy."""
+    if _inside_routines and get_ident() in _inside_routines:
+        return False
+    return settings.placement != "device"
+
+
+def host_operand(value: Any, device: Device) -> Any:
+    """NumPy's form of a number, or of an array that is at hand on the host. Otherwise None."""
+    kind = type(value)
+    if kind is float or kind is int:
+        return value
+    if isinstance(value, View):
+        array = value
+        storage = array._storage
+        return array._host if storage.is_on_host and storage.device is device else None
+    return value if kind in _NUMBERS or (kind in CLASSES and kind is not _HostArray) else None
+
+
+def _size(value: Any) -> float:
+    if isinstance(value, View):
+        array = value
+        return array._size
+    return 1
+
+
+def _apply(function: Any, args: Args, kwargs: Keywords) -> Any:
+    """Compiled, `**kwargs` copies even an empty dict."""
+    return function(*args, **kwargs) if kwargs else function(*args)
+
+
+def _new(result: Any, device: Device) -> Any:
+    """The result of an operator or a ufunc, which shares no memory with its operands."""
+    kind = type(result)
+    if kind is _HostArray:
+        return new_array(result, device)
+    if kind in CLASSES:
+        return new_scalar(result, device)
+    return tuple([_new(item, device) for item in result]) if kind is tuple else result
+
+
+class Routine(StandIn):
+    """A function that runs each call where it is cheaper: in `host`, or on the device."""
+
+    def __init__(
+        self,
+        name: str,
+        host: Callable[..., Any],
+        cost: Cost,
+        device: Callable[..., Any] | None = None,
+        original: Any = None,
+    ) -> None:
+        """`device` defaults to the device path of this name, and `original` to `host`."""
+        StandIn.__init__(self, host if original is None else original)
+        self._name = name
+        self._host = host
+        self._cost = cost
+        self._device = device
+        self._first_out = self._last_out = _UNKNOWN
+
+    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
+        return self.call(args, kwargs)
+
+    def __get__(self, instance: Any, owner: Any) -> Any:
+        """As an attribute of a class, it binds if NumPy's function would."""
+        binds = instance is not None and hasattr(type(self._original), "__get__")
+        return MethodType(self, instance) if binds else self
+
+    def __repr__(self) -> str:
+        return f"<function {self._name}>"
+
+    def __reduce__(self) -> str:
+        return self.__qualname__  # type: ignore[attr-defined,no-any-return]
+
+    def unary(self, a: View) -> Any:
+        """`call` for one operand and a result that is new, without its scan of the arguments."""
+        storage = a._storage
+        if a._size < self._cost.limit and storage.is_on_host and a._host is not None:  # noqa: SIM102
+            if host_is_open():
+                return _new(self._host(a._host), storage.device)
+        return self.call((a,), {})
+
+    def binary(self, a: Any, b: Any, device: Device) -> Any:
+        """The same for two, of which at least one is an array with this home."""
+        left, right = host_operand(a, device), host_operand(b, device)
+        if left is not None and right is not None and host_is_open():
+            first, second, cost = _size(a), _size(b), self._cost
+            if first * second < cost.limit or (
+                1 < first == second < cost.limit
+                and cost.measure is broadcast
+                and have_same_shape(left, right)
+            ):
+                return _new(self._host(left, right), device)
+        return self.call((a, b), {})
+
+    def in_place(self, a: View, b: Any) -> Any:
+        """The same for an elementwise `a += b`."""
+        storage = a._storage
+        right = host_operand(b, storage.device)
+        if right is not None and a._host is not None and a._size < self._cost.limit:  # noqa: SIM102
+            if host_is_open():
+                storage.writers += 1
+                try:
+                    if storage.is_host_only:
+                        self._host(a._host, right)
+                        return a
+                finally:
+                    storage.writers -= 1
+        return self.call((a, b), {})
+
+    def call(self, args: Args, kwargs: Keywords) -> Any:
+        found: Found = []
+        host_args, host_kwargs = unwrapped_tuple(args, found, 0), kwargs
+        if kwargs:
+            host_kwargs = {key: unwrapped(value, found, 0) for key, value in kwargs.items()}
+            if kwargs.get("device") is not None or kwargs.get("like") is not None:
+                return self._placed(args, kwargs, found, _named_home(kwargs))
+        cost, device = self._cost, _common_home(found)
+        if device is None or not host_is_open():
+            return self._placed(args, kwargs, found, None)
+        work = 0 if cost.measure is None else cost.measure(found, args, kwargs)
+        if work >= cost.limit:
+            return self._placed(args, kwargs, found, None)
+        if cost.converts and found and type(found[0]) is _HostArray:
+            return self._placed(args, kwargs, found, None)
+        targets = self._targets(args, kwargs)
+        if not targets:
+            return adopted(_apply(self._host, host_args, host_kwargs), found, device, True)
+        if len(targets) == 1 and isinstance(targets[0], View):
+            array = targets[0]
+            storage = array._storage
+            storage.writers += 1
+            try:
+                if storage.is_host_only:
+                    return adopted(_apply(self._host, host_args, host_kwargs), found, device, True)
+            finally:
+                storage.writers -= 1
+        return self._placed(args, kwargs, found, None)
+
+    def _targets(self, args: Args, kwargs: Keywords) -> Found:
+        """The arrays that the call writes to."""
+        written = None if self._cost.written is None else self._cost.written(args, kwargs)
+        out = kwargs.get("out") if kwargs else None
+        if out is None and len(args) > 1:
+            if self._first_out == _UNKNOWN:
+                self._first_out = _position_of_out(self._original)
+                self._last_out = self._first_out + getattr(self._original, "nout", 1)
+            if len(args) > self._first_out:
+                out = args[self._first_out : self._last_out]
+        if written is None and out is None:
+            return _NONE
+        targets: Found = []
+        unwrapped(written, targets, 0)
+        unwrapped(out, targets, 0)
+        return targets
+
+    def _placed(self, args: Args, kwargs: Keywords, found: Found, named: Device | None) -> Any:
+        """`call` where the rule has to be asked, or data has to move."""
+        cost, targets = self._cost, self._targets(args, kwargs)
+        home = named or _home_of(found, cost.side == "rule" or bool(targets))
+        copied: list[Storage] = []
+        if not targets:
+            if self._runs_on_device(args, kwargs, found, targets, home, copied):
+                return self._on_device(args, kwargs, found, targets, home, copied)
+        else:
+            # No other thread may take a target to the host between the choice and the write.
+            with lock:
+                if self._runs_on_device(args, kwargs, found, targets, home, copied):
+                    return self._on_device(args, kwargs, found, targets, home, copied)
+        if cost.side == "host" or cost.side == "gap":
+            self._count(HostData if cost.side == "host" else NoDevicePath, found)
+        result = self._on_host(args, kwargs, found, targets, home, copied)
+        inherit_credit(result, found)
+        return result
+
+    def _runs_on_device(
+        self,
+        args: Args,
+        kwargs: Keywords,
+        found: Found,
+        targets: Found,
+        home: Device,
+        copied: list[Storage],
+    ) -> bool:
+        cost = self._cost
+        if cost.side == "device":
+            return not is_any_lent(targets)
+        if cost.side != "rule" and cost.side != "data":
+            return False
+        if cost.side == "data" and _is_viewed_on_host(found, cost.converts):
+            return False
+        if not host_is_open():
+            return not must_stay_on_host(found, targets, home._open())
+        is_shared, is_resident = False, True
+        for item in found:
+            if isinstance(item, View):
+                array = item
+                if array._storage.device is not home:
+                    return False
+                is_shared = is_shared or array._storage.is_shared
+                is_resident = is_resident and array._storage.value is not None
+        if settings.placement == "host" and not is_shared:
+            return False
+        work = 0 if cost.measure is None else cost.measure(found, args, kwargs)
+        if is_shared:
+            on_device = True
+        elif work < 0 or (cost.side == "data" and not _joins_arrays(cost, args)):
+            on_device = _follows_data(cost, work, found, home, is_resident)
+        elif cost.access == "blank" and work < _LARGEST_BLANK:
+            on_device = False
+        else:
+            on_device = prefers_device(cost, work, found, targets, home, copied)
+        if on_device and must_stay_on_host(found, targets, home._backend):
+            copied.clear()
+            return False
+        return on_device
+
+    def _on_device(
+        self,
+        args: Args,
+        kwargs: Keywords,
+        found: Found,
+        targets: Found,
+        home: Device,
+        copied: list[Storage],
+    ) -> Any:
+        if self._device is None:
+            self._device = device_path(self._name)
+            if self._device is None:
+                return call_numpy(self._name, self._host, args, kwargs)
+        for item in found:
+            if isinstance(item, View):
+                array = item
+                if array._storage.is_lent() and not _is_among(array, targets):
+                    copied.append(array._storage)
+        thread = get_ident()
+        is_outermost = thread not in _inside_routines
+        try:
+            _inside_routines.add(thread)
+            if copied:
+                copies: list[Storage] = []
+                given, named = _with_copies(args, kwargs, copied, copies, _copy_on_device)
+                result = self._device(*given, **named)
+                if _aliases(result, copies):
+                    raise HostData
+            else:
+                result = self._device(*args, **kwargs)
+        except NeedsNumPy as signal:
+            reason = type(signal)
+        except MemoryError:
+            if settings.placement == "device" or self._cost.side == "device" or not is_outermost:
+                raise
+            reason = HostData
+        else:
+            inherit_credit(result, found)
+            return result
+        finally:
+            if is_outermost:
+                _inside_routines.discard(thread)
+        if reason is Foreign:
+            return call_numpy(self._name, self._host, args, kwargs, Foreign)
+        self._count(reason, found)
+        return self._on_host(args, kwargs, found, targets, home, [])
+
+    def _count(self, reason: type[NeedsNumPy], found: Found) -> None:
+        if any([isinstance(item, View) for item in found]):  # noqa: C419
+            count_fallback(self._name, Foreign if any(map(is_foreign, found)) else reason, found)
+
+    def _on_host(
+        self,
+        args: Args,
+        kwargs: Keywords,
+        found: Found,
+        targets: Found,
+        home: Device,
+        copied: list[Storage],
+    ) -> Any:
+        access = self._cost.access
+        if kwargs:
+            kwargs = _for_numpy(kwargs)
+        if access == "lends" or (access != "exports" and any(map(is_opaque, found))):
+            is_theirs = access != "converts" and any(map(is_foreign, found))
+            return call_on_loans(self._for_host(args), args, kwargs, None if is_theirs else home)
+        if copied:
+            copies: list[Storage] = []
+            given, named = _with_copies(args, kwargs, copied, copies, _copy_on_host)
+            result = self._with_numpy(given, named, targets, home)
+            if not _aliases(result, copies):
+                return result
+        result = self._with_numpy(args, kwargs, targets, home)
+        if isinstance(result, View):
+            array = result
+            if array._storage.device is not home and not targets:  # it was asked to go elsewhere
+                return adopted(array._host_view().copy("K"), [array], home, True)
+            if access == "blank" and array._size >= self._cost.limit:
+                _mark_blank(array._storage, self._name)
+        return result
+
+    def _for_host(self, args: Args) -> Callable[..., Any]:
+        return copying(self._host, args[0]) if self._cost.converts and args else self._host
+
+    def _with_numpy(self, args: Args, kwargs: Keywords, targets: Found, home: Device) -> Any:
+        claimed = []
+        try:
+            for item in targets:
+                if isinstance(item, View):
+                    storage = item._storage
+                    storage.writers += 1
+                    claimed += [storage]  # no call, at which Ctrl-C could come
+                    storage.claim_for_host()
+            found: Found = []
+            unwrapped((args, tuple(kwargs.values())), found, 0)
+            for item in found:
+                if isinstance(item, View):
+                    item._storage.bring_to_host()
+            host_kwargs = {key: unwrapped(value, [], 0) for key, value in kwargs.items()}
+            result = self._for_host(args)(*unwrapped(args, [], 0), **host_kwargs)
+            if targets:
+                write_back_shared(targets)
+            return adopted(result, found, home, True)
+        finally:
+            for storage in claimed:
+                storage.writers -= 1
+
+
+def _common_home(found: Found) -> Device | None:
+    """The home of the arrays, if they have the same, and NumPy can take them all as they are."""
+    device = None
+    for item in found:
+        if isinstance(item, View):
+            array = item
+            storage = array._storage
+            if not storage.is_on_host or (device is not None and storage.device is not device):
+                return None
+            device = storage.device
+        elif is_opaque(item):
+            return None
+    return entered_devices.get()[-1] if device is None else device
+
+
+def _home_of(found: Found, must_agree: bool) -> Device:
+    home = None
+    for item in found:
+        if isinstance(item, View):
+            array = item
+            if home is None:
+                home = array._storage.device
+            elif must_agree and array._storage.device is not home:
+                raise ValueError(
+                    f"operands are on different devices, {home} and {array._storage.device}; "
+                    "move one with to_device()"
+                )
+    return entered_devices.get()[-1] if home is None else home
+
+
+def _named_home(kwargs: Keywords) -> Device | None:
+    device, like = kwargs.get("device"), kwargs.get("like")
+    # A script means NumPy's only device.
+    if device is not None and not (settings.running_script and device == "cpu"):
+        return find_device(device)
+    return like._storage.device if isinstance(like, View) else None
+
+
+def _for_numpy(kwargs: Keywords) -> Keywords:
+    """Without the keywords that have chosen the result's home."""
+    return {
+        key: value
+        for key, value in kwargs.items()
+        if key != "device" and not (key == "like" and isinstance(value, View))
+    }
+
+
+def _is_viewed_on_host(found: Found, is_conversion: bool) -> bool:
+    """Whether a view would have to share memory that cannot leave the host."""
+    for item in found:
+        if isinstance(item, View):
+            array = item
+            if array._storage.is_lent():
+                return True
+        elif type(item) is _HostArray and (not is_conversion or settings.running_script):
+            return not is_conversion or host_is_open()
+    return False
+
+
+def _joins_arrays(cost: Cost, args: Args) -> bool:
+    return cost.converts and len(args) > 0 and type(args[0]) in (list, tuple)
+
+
+def _follows_data(cost: Cost, work: float, found: Found, home: Device, is_resident: bool) -> bool:
+    for item in found:
+        if isinstance(item, View):
+            array = item
+            if not array._storage.is_on_host:
+                return True
+    if work < cost.limit or not found:
+        return False
+    # With `import clarray`, converting NumPy's array is the way to ask for the device.
+    if type(found[0]) is _HostArray and cost.converts:
+        return (backend := open_device(home)) is not None and backend.pool.can_take(found[0].nbytes)
+    return is_resident and isinstance(found[0], View)
+
+
+def _mark_blank(storage: Storage, name: str) -> None:
+    backend = storage.device._backend
+    storage.is_host_only = False
+    storage.blank = "zeros" if name == "zeros" else "empty"
+    # Where a GPU is at work, a write to an edge must not make all of it worth an upload.
+    storage.is_wanted_on_device = backend is not None and not backend.is_cpu
+
+
+def _is_among(array: View, arrays: Found) -> bool:
+    return any([item is array for item in arrays])  # noqa: C419
+
+
+def _with_copies(
+    args: Args, kwargs: Keywords, copied: list[Storage], copies: list[Storage], copy: Any
+) -> tuple[Args, Keywords]:
+    """The arguments with a copy for each view of the `copied`, whose Storages go to `copies`."""
+
+    def convert(value: Any) -> Any:
+        if not isinstance(value, View) or value._storage not in copied:
+            return value
+        twin = copy(value)
+        copies.append(twin._storage)
+        return twin
+
+    return replaced(args, convert), {key: replaced(x, convert) for key, x in kwargs.items()}
+
+
+def _copy_on_device(array: View) -> View:
+    from .make import snapshot
+
+    return snapshot(array)  # type: ignore[arg-type]
+
+
+def _copy_on_host(array: View) -> View:
+    from .._engine.transfer import download
+
+    return new_array(download(array), array._storage.device)  # type: ignore[no-any-return]
+
+
+def _aliases(result: Any, copies: list[Storage]) -> bool:
+    """Whether a result is a view of a copy, where it should have been one of the original."""
+    found: Found = []
+    unwrapped(result, found, 0)
+    return any([isinstance(x, View) and x._storage in copies for x in found])  # noqa: C419
+
+
+def _position_of_out(function: Any) -> int:
+    if hasattr(function, "nin"):
+        return function.nin  # type: ignore[no-any-return]
+    try:
+        parameters = inspect.signature(function).parameters.values()
+    except (TypeError, ValueError):
+        return sys.maxsize // 2
+    for position, parameter in enumerate(parameters):
+        if parameter.kind > parameter.POSITIONAL_OR_KEYWORD:
+            break
+        if parameter.name == "out":
+            return position
+    return sys.maxsize // 2

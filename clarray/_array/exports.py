@@ -1,0 +1,51 @@
+"""Handing out an array's memory: the buffer protocol, addresses, and Dask's tokens."""
+
+import importlib
+import sys
+from typing import Any
+
+import numpy
+
+from .._engine.storage import View
+from .wrapping import lend
+
+# From CPython's stable ABI.
+_WRITABLE, _STRIDES, _ANY_CONTIGUOUS = 0x1, 0x18, 0x98
+
+if sys.version_info >= (3, 12):
+
+    class Exporter:
+        """Python itself calls `__buffer__`."""
+
+        __slots__ = ()
+
+else:
+    from .buffer_slot import Exporter  # noqa: F401
+
+
+def lent_for_life(array: View) -> numpy.ndarray:
+    """For whoever takes the memory's address as a number, whose use of it cannot be followed."""
+    host = numpy.asarray(lend(array))
+    if array._storage.is_shared:
+        raise AttributeError("an array that pyopencl shares has no address on the host")
+    array._storage.lend_for_life()
+    return host
+
+
+def buffer_of(array: View, flags: int) -> memoryview:
+    # This request is `numpy.ndarray(buffer=x)`, which uses the memory after releasing it.
+    host = lent_for_life(array) if flags & ~_WRITABLE == _ANY_CONTIGUOUS else lend(array)
+    if not flags & _WRITABLE and flags & _STRIDES != _STRIDES and not host.flags.c_contiguous:
+        host = host.copy(order="C")
+        host.flags.writeable = False
+    return memoryview(host)
+
+
+def dask_token(array: Any) -> tuple[Any, ...]:
+    import hashlib
+
+    # Dask asks for a token whenever it is handed an array, so this is the moment to register.
+    if "dask.array" in sys.modules:
+        importlib.import_module("clarray.dask")
+    digest = hashlib.sha1(array.tobytes(), usedforsecurity=False).hexdigest()
+    return type(array).__qualname__, "clarray", array.dtype.str, array.shape, digest

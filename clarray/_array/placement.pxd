@@ -1,0 +1,41 @@
+cimport cython
+
+from .._engine.storage cimport Storage, View
+from .._meta.settings cimport Settings
+from .work cimport order_of
+
+cdef Settings settings
+cdef object _HostArray
+cdef double _NEVER, _GPU_SPEEDUP, _PLANNING_NS, _CACHED_ELEMENTS, _MEMORY_NS, _SNAPSHOT_MARKUP
+
+
+@cython.final
+cdef class Speeds:
+    cdef public double launch, upload, download, per_byte
+
+
+@cython.final
+cdef class Cost:
+    cdef public object measure, written
+    cdef public double host_ns, launches, cpu_speedup, launches_per_column, limit
+    cdef public str side, access
+    cdef public bint converts
+
+
+@cython.locals(array=View)
+cpdef bint is_any_lent(list arrays) except -1
+cpdef bint must_stay_on_host(list found, list targets, backend) except -1
+@cython.locals(
+    array=View, storage=Storage, speeds=Speeds, uses=dict, itemsize=Py_ssize_t, is_complex=bint,
+    scale=double, host_ns=double, device_ns=double, launches=double, speedup=double, gain=double,
+    going_up=double, going_down=double, new_bytes=double, copy_ns=double,
+    is_faster=bint, on_device=bint, is_here=bint, is_cheaper=bint,
+)
+cpdef bint prefers_device(
+    Cost cost, double work, list found, list targets, device, list copied
+) except -1
+cdef double _price(Storage storage, double fixed_ns, Speeds speeds) except -1
+@cython.locals(move_ns=double)
+cdef bint _copy_is_cheaper(Storage storage, double copy_ns, Speeds speeds) except -1
+@cython.locals(array=View, storage=Storage)
+cpdef inherit_credit(result, list found)

@@ -1,0 +1,252 @@
+"""The rule that chooses, for each operation, between NumPy on the host and kernels on the device.
+
+It estimates both times from the size of the work, and adds the price of bringing the operands to
+each side. Where the faster side loses for that price alone, the time lost is credited to the
+Storages that were in the wrong place, and lowers the price next time. So a Storage moves when
+staying has cost about what moving costs. Nothing here reads a clock or a cache.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy
+
+from .._engine.storage import Storage, View
+from .._meta.dtypes import SINGLE_OF
+from .._meta.settings import settings
+from .._runtime.devices import Device
+from .._runtime.profiling import warn
+from .precision import say_float64_is_on_host
+from .work import Found, order_of
+
+
+class Speeds:
+    """What a kind of device takes for a launch and for copies, in nanoseconds with Python's part."""
+
+    def __init__(self, launch: float, upload: float, download: float, per_byte: float) -> None:
+        self.launch = launch
+        self.upload = upload
+        self.download = download
+        self.per_byte = per_byte
+
+
+GPU = Speeds(launch=40_000, upload=15_000, download=40_000, per_byte=0.08)
+CPU = Speeds(launch=80_000, upload=30_000, download=60_000, per_byte=0.15)
+
+_GPU_SPEEDUP = 50.0
+# A shape that the engine has not met lately needs a plan.
+_PLANNING_NS = 300_000.0
+_REMEMBERED_SHAPES = 256
+# Beyond its caches, NumPy also waits for memory and for fresh pages.
+_CACHED_ELEMENTS = 2.0**19
+_MEMORY_NS = 0.7
+# A copy of lent memory serves one operation, and leaves a result that draws in more such copies.
+_SNAPSHOT_MARKUP = 4.0
+# A device is opened once it would have saved this much, which pays for that and the first builds.
+OPENING_NS = 1e9
+
+_HostArray = numpy.ndarray
+_NEVER = float("inf")
+
+
+class Cost:
+    """How the rule sees one function.
+
+    `measure` counts the units of work in a call, and NumPy takes `host_ns` for each, on float64.
+    A CPU device is `cpu_speedup` times as fast. `written` finds what a call writes to, `out` aside.
+
+    | `side`   | Calls run                       | `access`   | NumPy                                 |
+    |----------|---------------------------------|------------|---------------------------------------|
+    | "rule"   | where they are cheaper          | "reads"    | reads the operands                    |
+    | "data"   | where their operands are        | "exports"  | reads them, and writes to a file      |
+    | "host"   | on the host, by nature          | "converts" | may return its operand                |
+    | "gap"    | on the host, for want of kernel | "blank"    | makes an array and leaves it untouched|
+    | "device" | on the device alone             | "lends"    | may keep their memory                 |
+    """
+
+    def __init__(
+        self,
+        measure: Callable[..., float] | None,
+        host_ns: float = 1,
+        launches: float = 1,
+        cpu_speedup: float = 0.8,
+        launches_per_column: float = 0,
+        side: str = "rule",
+        access: str = "reads",
+        written: Callable[..., Any] | None = None,
+    ) -> None:
+        self.measure = measure
+        self.host_ns = host_ns
+        self.launches = launches
+        self.cpu_speedup = cpu_speedup
+        self.launches_per_column = launches_per_column
+        self.side = side
+        self.access = access
+        self.converts = access == "converts"
+        self.written = written
+        # Less work than this is NumPy's on any device, if its operands are on the host.
+        is_special = side in ("device", "gap") or access == "lends"
+        self.limit = -_NEVER if is_special else launches * GPU.launch / host_ns
+
+
+class Ledger:
+    """What the rule remembers about the process."""
+
+    def __init__(self) -> None:
+        self.savings = 0.0  # the nanoseconds that a device would have saved, while none is open
+        self.shapes: set[tuple[Cost, float]] = set()
+        self.unusable: set[Device] = set()
+
+
+ledger = Ledger()
+
+
+def open_device(device: Device) -> Any:
+    """Its backend, or else None and, once, a word on what is wrong."""
+    if device._backend is None and device not in ledger.unusable:
+        try:
+            device._open()
+        except (RuntimeError, ValueError) as error:
+            ledger.unusable.add(device)
+            warn(f"{error}\nUntil then, NumPy does all the work, on the host.", UserWarning)
+    return device._backend
+
+
+def is_any_lent(arrays: Found) -> bool:
+    for item in arrays:
+        if isinstance(item, View):
+            array = item
+            if array._storage.is_lent():
+                return True
+    return False
+
+
+def must_stay_on_host(found: Found, targets: Found, backend: Any) -> bool:
+    """Whether no placement can give this call to the device."""
+    if is_any_lent(targets):
+        return True
+    if not backend.has_float64 and not settings.narrows_float64:
+        for item in found:
+            if (isinstance(item, View) or type(item) is _HostArray) and item.dtype in SINGLE_OF:
+                say_float64_is_on_host(backend)
+                return True
+    return False
+
+
+def prefers_device(
+    cost: Cost, work: float, found: Found, targets: Found, device: Device, copied: list[Storage]
+) -> bool:
+    """Where the call runs. Adds to `copied` the Storages that should lend it a copy, and stay."""
+    itemsize, is_complex, uses = 1, False, {}
+    for item in found:
+        if isinstance(item, View) or type(item) is _HostArray:
+            dtype = item.dtype
+            itemsize = max(itemsize, dtype.itemsize)
+            is_complex = is_complex or dtype.kind == "c"
+    scale = itemsize / 8 if found else 1
+    host_ns = work * scale * (cost.host_ns + (_MEMORY_NS if work > _CACHED_ELEMENTS else 0))
+    launches = cost.launches + max(0, len(found) - 4) / 2
+    if cost.launches_per_column and (order := order_of(found)) > 32:
+        launches += cost.launches_per_column * order
+
+    backend = device._backend
+    if backend is None:
+        ledger.savings += max(0, host_ns - launches * GPU.launch)
+        if ledger.savings < OPENING_NS or (backend := open_device(device)) is None:
+            return False
+    speeds, speedup = GPU, _GPU_SPEEDUP
+    if backend.is_cpu:  # its complex kernels have no vectors
+        speeds, speedup = CPU, min(cost.cpu_speedup, 0.5) if is_complex else cost.cpu_speedup
+    device_ns = launches * speeds.launch + host_ns / speedup
+    if (cost, work) not in ledger.shapes:
+        if len(ledger.shapes) >= _REMEMBERED_SHAPES:
+            ledger.shapes.clear()
+        ledger.shapes.add((cost, work))
+        device_ns += _PLANNING_NS
+
+    # For each Storage, what it would cost to copy just the elements that this call reads.
+    going_up = going_down = new_bytes = 0.0
+    for item in found:
+        if isinstance(item, View):
+            array = item
+            copy_ns = speeds.download + array._size * itemsize * speeds.per_byte
+            uses[array._storage] = uses.get(array._storage, 0.0) + copy_ns
+        elif type(item) is _HostArray:
+            going_up += speeds.upload + _SNAPSHOT_MARKUP * item.nbytes * speeds.per_byte
+    for item in targets:
+        if isinstance(item, View):
+            uses[item._storage] = _NEVER
+        else:
+            return False
+    for storage, copy_ns in uses.items():
+        if storage.is_lent():
+            going_up += _SNAPSHOT_MARKUP * copy_ns
+        elif storage.value is None:
+            if _copy_is_cheaper(storage, copy_ns, speeds):
+                going_up += copy_ns
+            else:
+                going_up += 0 if storage.blank else _price(storage, speeds.upload, speeds)
+                new_bytes += storage.byte_count()
+        if not storage.is_on_host:
+            is_cheaper = _copy_is_cheaper(storage, copy_ns, speeds)
+            going_down += copy_ns if is_cheaper else _price(storage, speeds.download, speeds)
+        elif copy_ns == _NEVER and storage.is_wanted_on_device:  # a write would undo the upload
+            going_down += _price(storage, speeds.upload, speeds)
+
+    is_faster = device_ns < host_ns
+    on_device = device_ns + going_up < host_ns + going_down
+    if on_device and new_bytes and not backend.pool.can_take(new_bytes):
+        return False
+    gain = abs(host_ns - device_ns)
+    for storage, copy_ns in uses.items():
+        is_here = storage.value is not None if on_device else storage.is_on_host
+        if not is_here:
+            if _copy_is_cheaper(storage, copy_ns, speeds):
+                copied.append(storage)
+                storage.credit += copy_ns
+            else:
+                storage.credit = 0
+        elif on_device == is_faster:
+            storage.credit = max(0, storage.credit - gain)
+        elif on_device or storage.value is None:
+            storage.credit += gain
+        if on_device and is_faster:
+            storage.is_wanted_on_device = True
+    return on_device
+
+
+def _price(storage: Storage, fixed_ns: float, speeds: Speeds) -> float:
+    """What is still to pay for a move. It counts twice, since most moves are undone some time."""
+    return max(0, 2 * (fixed_ns + storage.byte_count() * speeds.per_byte) - storage.credit)
+
+
+def _copy_is_cheaper(storage: Storage, copy_ns: float, speeds: Speeds) -> bool:
+    if copy_ns == _NEVER or (storage.blank and storage.value is None):
+        return False
+    move_ns = speeds.download + storage.byte_count() * speeds.per_byte
+    return 4 * copy_ns < move_ns and copy_ns < _price(storage, speeds.download, speeds)
+
+
+def inherit_credit(result: Any, found: Found) -> None:
+    """A loop that makes a new array at every step must move as one that keeps its array does."""
+    if isinstance(result, View):
+        array = result
+        if array._base is None:
+            storage = array._storage
+            for item in found:
+                if isinstance(item, View):
+                    array = item
+                    if array._storage.is_on_host == storage.is_on_host:
+                        storage.credit = max(storage.credit, array._storage.credit)
+
+
+def reads_in_place(array: View) -> bool:
+    """For a conversion to the host: whether to copy the array's elements, and leave the Storage."""
+    storage = array._storage
+    if settings.placement == "device" or storage.is_shared:
+        return True
+    speeds = CPU if storage.backend.is_cpu else GPU
+    copy_ns = speeds.download + array._layout.nbytes * speeds.per_byte
+    if is_cheaper := _copy_is_cheaper(storage, copy_ns, speeds):
+        storage.credit += copy_ns
+    return is_cheaper

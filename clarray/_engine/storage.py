@@ -1,0 +1,281 @@
+"""An array's data and its two homes, the host and a device.
+
+| State       | `is_on_host` | `is_host_only` | `value` |
+|-------------|--------------|----------------|---------|
+| on the host | yes          | yes            | None    |
+| on both     | yes          | no             | a Node  |
+| on a device | no           | no             | a Node  |
+
+Host memory is written without the lock. A writer first counts itself in `writers`, or takes a loan,
+and then checks `is_host_only`. An upload first clears `is_host_only`, and then checks for those.
+So whichever comes second sees the other.
+"""
+
+from typing import TYPE_CHECKING, Any
+from weakref import ref
+
+import numpy
+
+from .._meta.dtypes import SINGLE_OF
+from .._meta.layout import Layout, dense, dense_like, layout_of
+from .._meta.primitives import address_of, element_count, new_instance
+from .._meta.signals import HostData
+from .._runtime.devices import Device, lock
+
+if TYPE_CHECKING:
+    from .._runtime.backend import Backend
+
+# A weak reference that never dies, for a loan whose end cannot be seen.
+FOR_LIFE = ref(object)
+# Those that have had a value on a device alone, which a forked child would lose. Many are dead.
+_ever_on_device: list[Any] = []
+_prune_at = 1024
+_HostArray = numpy.ndarray
+
+
+class Storage:
+    """What an array and its views share. Made by `host_storage` and `device_storage`."""
+
+    __slots__ = (
+        "device", "host", "value", "is_on_host", "is_host_only", "writers", "loan", "blank",
+        "is_shared", "credit", "is_wanted_on_device", "_backend", "__weakref__",
+    )  # fmt: skip
+
+    if TYPE_CHECKING:
+        device: Device
+        host: Any  # NumPy's dense array. Once there is one it stays, so that its views do
+        value: Any  # the Node, with the same dense layout
+        is_on_host: bool
+        is_host_only: bool
+        writers: int  # how many calls of NumPy are writing to the host memory
+        loan: Any  # a weak reference to what every holder of the host memory keeps alive
+        blank: str  # "zeros" or "empty", until the first write: then a device needs no copy
+        is_shared: bool  # whether pyopencl holds the buffer, and may write to it at any time
+        credit: float  # nanoseconds lost by being on the wrong side, which count towards a move
+        is_wanted_on_device: bool  # whether large work has used it since its last download
+        _backend: Any
+
+    @property
+    def backend(self) -> "Backend":
+        if self._backend is None:
+            self._backend = self.device._open()
+        return self._backend  # type: ignore[no-any-return]
+
+    @property
+    def node(self) -> Any:
+        """The value on the device, uploaded if need be. Raises HostData if it cannot go there."""
+        node = self.value
+        return self.bring_to_device() if node is None else node
+
+    @property
+    def layout(self) -> Layout:
+        if self.value is not None:
+            return self.value.layout  # type: ignore[no-any-return]
+        if self.host.flags.c_contiguous:
+            return dense(self.host.dtype, self.host.shape)
+        return dense_like(layout_of(self.host), self.host.dtype)
+
+    def byte_count(self) -> int:
+        return (self.host if self.value is None else self.value.layout).nbytes  # type: ignore[no-any-return]
+
+    def is_lent(self) -> bool:
+        return self.writers > 0 or (self.loan is not None and self.loan() is not None)
+
+    def lend_for_life(self) -> None:
+        self.loan = FOR_LIFE
+        self.claim_for_host()
+
+    def bring_to_device(self) -> Any:
+        from .transfer import copy_to_device
+
+        with lock:
+            if self.value is None:
+                self.is_host_only = False
+                if self.is_lent():
+                    self.is_host_only = not self.blank
+                    raise HostData
+                if self.host.dtype in SINGLE_OF and not self.backend.has_float64:
+                    raise HostData
+                copy_to_device(self)
+                _register(self)
+            return self.value
+
+    def bring_to_host(self) -> None:
+        """A shared buffer can change at any time, so its copy on the host never counts as valid."""
+        if self.is_on_host:
+            return
+        from .transfer import copy_to_host
+
+        with lock:
+            if not self.is_on_host:
+                copy_to_host(self)
+                self.is_on_host = not self.is_shared
+                self.credit = 0
+                self.is_wanted_on_device = False
+
+    def claim_for_host(self) -> None:
+        """Before a write on the host. Pending values go on reading the Node that they have."""
+        if self.is_host_only:
+            return
+        with lock:
+            self.bring_to_host()
+            if not self.is_shared:
+                self.value = None
+                self.blank = ""
+                self.credit = 0
+                self.is_wanted_on_device = False
+                self.is_host_only = True
+
+    def leave_host(self) -> None:
+        """Before a write on the device, which has the value."""
+        self.is_on_host = False
+        self.blank = ""
+
+
+def _new_storage(device: Device, host: Any, value: Any, backend: Any) -> Storage:
+    storage = Storage.__new__(Storage)
+    storage.device = device
+    storage.host = host
+    storage.value = value
+    storage.is_on_host = storage.is_host_only = value is None
+    storage.writers = 0
+    storage.loan = None
+    storage.blank = ""
+    storage.is_shared = storage.is_wanted_on_device = False
+    storage.credit = 0
+    storage._backend = backend
+    return storage
+
+
+def host_storage(device: Device, host: Any) -> Storage:
+    return _new_storage(device, host, None, None)
+
+
+def device_storage(backend: "Backend", node: Any) -> Storage:
+    storage = _new_storage(backend.device, None, node, backend)
+    _register(storage)
+    return storage
+
+
+def _register(storage: Storage) -> None:
+    global _prune_at
+    _ever_on_device.append(ref(storage))
+    if len(_ever_on_device) > _prune_at:
+        with lock:
+            # Other threads append meanwhile. A live Storage has one weak reference, however often.
+            count = len(_ever_on_device)
+            live = {id(x): x for x in _ever_on_device[:count] if x() is not None}
+            _ever_on_device[:count] = live.values()
+            _prune_at = 2 * len(live) + 1024
+
+
+def storages_on_devices() -> list[Storage]:
+    found = [reference() for reference in _ever_on_device.copy()]
+    return [storage for storage in found if storage is not None and storage.value is not None]
+
+
+class View:
+    """The base class of arrays: some elements of a Storage.
+
+    The host knows them by NumPy's view, and a device by a Layout and an offset. A View is born with
+    one of these, and works out the other when it is first asked for it.
+    """
+
+    __slots__ = (
+        "_storage", "_base", "_size", "_host", "_known_layout", "_start", "_may_write",
+        "__weakref__",
+    )  # fmt: skip
+
+    if TYPE_CHECKING:
+        _storage: Storage
+        _base: Any  # the array that owns the Storage, unless this one does
+        _size: int
+        _host: Any  # its elements are valid only while the Storage is on the host
+        _known_layout: Any
+        _start: int
+        _may_write: bool  # counts only while there is no `_host`
+
+    @property
+    def _layout(self) -> Layout:
+        if self._known_layout is None:
+            self._describe()
+        return self._known_layout  # type: ignore[no-any-return]
+
+    @property
+    def _offset(self) -> int:
+        if self._known_layout is None:
+            self._describe()
+        return self._start
+
+    @property
+    def _writeable(self) -> bool:
+        host = self._host
+        return host.flags.writeable if type(host) is _HostArray else self._may_write
+
+    @_writeable.setter
+    def _writeable(self, value: bool) -> None:
+        if type(self._host) is _HostArray:
+            host = self._host.view()  # the Storage's own array must stay writable
+            host.flags.writeable = value
+            self._host = host
+        self._may_write = value
+
+    def _describe(self) -> None:
+        host, memory = self._host, self._storage.host
+        if host is memory:
+            self._start, self._known_layout = 0, self._storage.layout
+        else:
+            self._start = (
+                (address_of(host) - address_of(memory)) // host.itemsize if self._size else 0
+            )
+            self._known_layout = layout_of(host)
+
+    def _host_view(self) -> Any:
+        """NumPy's view of the host memory, which the Storage must have."""
+        if self._host is None:
+            layout, memory = self._known_layout, self._storage.host
+            size = layout.dtype.itemsize
+            host = numpy.ndarray(
+                layout.shape,
+                layout.dtype,
+                memory.ravel("K"),
+                self._start * size if layout.size else 0,
+                [stride * size for stride in layout.strides],
+            )
+            host.flags.writeable = self._may_write
+            self._host = self._as_numpy_has_it(host)
+        return self._host
+
+    def _as_numpy_has_it(self, host: numpy.ndarray) -> Any:
+        return host
+
+    def _become(self, other: "View") -> None:
+        """Take another array's elements in place, as for `a.shape = ...`."""
+        self._storage, self._size, self._host = other._storage, other._size, other._host
+        self._known_layout, self._start = other._known_layout, other._start
+
+
+def device_view(
+    kind: Any, storage: Storage, layout: Layout, offset: int, base: Any, writeable: bool
+) -> Any:
+    view = new_instance(kind)
+    view._storage = storage
+    view._base = base
+    view._size = layout.size
+    view._host = None
+    view._known_layout = layout
+    view._start = offset
+    view._may_write = writeable
+    return view
+
+
+def host_view(kind: Any, storage: Storage, host: Any, base: Any) -> Any:
+    view = new_instance(kind)
+    view._storage = storage
+    view._base = base
+    view._size = element_count(host) if type(host) is _HostArray else 1
+    view._host = host
+    view._known_layout = None
+    view._start = 0
+    view._may_write = True
+    return view

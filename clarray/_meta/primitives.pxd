@@ -1,0 +1,9 @@
+cpdef new_instance(kind)
+cpdef Py_ssize_t element_count(host) noexcept
+cpdef int rank_of(host) noexcept
+cpdef Py_ssize_t extent_of(host, int axis) noexcept
+cpdef bint have_same_shape(first, second) noexcept
+cpdef base_of(host)
+cpdef dtype_of(host)
+cpdef bint is_numeric(host) noexcept
+cpdef Py_ssize_t address_of(host) noexcept

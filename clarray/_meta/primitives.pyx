@@ -1,0 +1,73 @@
+"""`primitives.py` in C. It reads the fields of NumPy's array, and calls nothing of NumPy's."""
+
+from cpython.object cimport PyObject, PyTypeObject
+
+
+cdef extern from "Python.h":
+    void PyObject_GC_UnTrack(void *instance)
+
+cdef extern from "numpy/ndarraytypes.h":
+    ctypedef struct Host "PyArrayObject"
+    ctypedef struct PyArray_Descr:
+        int type_num
+        char byteorder
+    enum: NPY_HALF, NPY_LONGDOUBLE, NPY_CDOUBLE
+    int PyArray_NDIM(Host *host)
+    Py_ssize_t PyArray_DIM(Host *host, int axis)
+    void *PyArray_DATA(Host *host)
+    PyObject *PyArray_BASE(Host *host)
+    PyArray_Descr *PyArray_DESCR(Host *host)
+    bint PyArray_ISNBO(char byteorder)
+
+
+cpdef new_instance(kind):
+    instance = (<PyTypeObject *> kind).tp_new(<type> kind, <PyObject *> (), NULL)
+    # An array refers to nothing that refers back, so the collector need not visit it.
+    PyObject_GC_UnTrack(<void *> instance)
+    return instance
+
+
+cpdef Py_ssize_t element_count(host) noexcept:
+    cdef Py_ssize_t count = 1
+    cdef int axis
+    for axis in range(PyArray_NDIM(<Host *> host)):
+        count *= PyArray_DIM(<Host *> host, axis)
+    return count
+
+
+cpdef int rank_of(host) noexcept:
+    return PyArray_NDIM(<Host *> host)
+
+
+cpdef Py_ssize_t extent_of(host, int axis) noexcept:
+    return PyArray_DIM(<Host *> host, axis)
+
+
+cpdef bint have_same_shape(first, second) noexcept:
+    cdef int axis
+    if rank_of(first) != rank_of(second):
+        return False
+    for axis in range(rank_of(first)):
+        if extent_of(first, axis) != extent_of(second, axis):
+            return False
+    return True
+
+
+cpdef base_of(host):
+    cdef PyObject *base = PyArray_BASE(<Host *> host)
+    return None if base == NULL else <object> base
+
+
+cpdef dtype_of(host):
+    return <object> <PyObject *> PyArray_DESCR(<Host *> host)
+
+
+cpdef bint is_numeric(host) noexcept:
+    cdef PyArray_Descr *dtype = PyArray_DESCR(<Host *> host)
+    cdef int number = dtype.type_num
+    cdef bint has_kernels = 0 <= number <= <int> NPY_CDOUBLE and number != <int> NPY_LONGDOUBLE
+    return (has_kernels or number == <int> NPY_HALF) and PyArray_ISNBO(dtype.byteorder)
+
+
+cpdef Py_ssize_t address_of(host) noexcept:
+    return <Py_ssize_t> PyArray_DATA(<Host *> host)
