@@ -13,7 +13,7 @@ from ._routines.callbacks import vectorize
 from ._routines.files import load
 from ._routines.inspection import __array_namespace_info__, finfo, iinfo  # noqa: F401
 from ._routines.iterators import nditer
-from ._routines.transfers import asnumpy, synchronize
+from ._routines.transfers import asnumpy, from_dlpack, synchronize
 from ._runtime.devices import devices
 from ._runtime.profiling import profile
 from .lib import scimath as emath
@@ -21,7 +21,7 @@ from .lib import scimath as emath
 __version__ = "0.1.0"
 __array_api_version__ = _protocols.API_VERSIONS[-1]
 __all__ = ["asnumpy", "devices", "ndarray", "profile", "synchronize", "ufunc", "vectorize"]
-__all__ += ["bmat", "finfo", "iinfo", "load"]
+__all__ += ["bmat", "finfo", "from_dlpack", "iinfo", "load"]
 __all__ += ["c_", "emath", "flatiter", "mgrid", "nditer", "ogrid", "r_"]
 
 _namespace.mirror(globals(), own_modules=("image", "opencl", "special"))

@@ -2,7 +2,7 @@
 """NumPy on any OpenCL device."""
 import typing as _typing
 import clarray._array.classes as _classes
-import clarray._array.ufuncs as _ufuncs
+import clarray._array.ufunc as _ufuncs
 
 from numpy import False_ as False_
 from numpy import ScalarType as ScalarType
@@ -50,7 +50,7 @@ def asfortranarray(a: _typing.Any, dtype: _typing.Any = ..., *, like: _typing.An
 asin: _ufuncs.ufunc
 asinh: _ufuncs.ufunc
 def asmatrix(data: _typing.Any, dtype: _typing.Any = ...) -> _typing.Any: ...
-from clarray._routines.conversion import asnumpy as asnumpy
+from clarray._routines.transfers import asnumpy as asnumpy
 def astype(x: _typing.Any, dtype: _typing.Any, /, *, copy: _typing.Any = ..., device: _typing.Any = ...) -> _typing.Any: ...
 atan: _ufuncs.ufunc
 atan2: _ufuncs.ufunc
@@ -73,7 +73,7 @@ bitwise_right_shift: _ufuncs.ufunc
 bitwise_xor: _ufuncs.ufunc
 def blackman(M: _typing.Any) -> _typing.Any: ...
 def block(arrays: _typing.Any) -> _typing.Any: ...
-def bmat(obj: _typing.Any, ldict: _typing.Any = ..., gdict: _typing.Any = ...) -> _typing.Any: ...
+from clarray._routines.bracketed import bmat as bmat
 from numpy import bool as bool
 from numpy import bool_ as bool_
 from numpy import broadcast as broadcast
@@ -169,7 +169,7 @@ from clarray import fft as fft
 def fill_diagonal(a: _typing.Any, val: _typing.Any, wrap: _typing.Any = ...) -> _typing.Any: ...
 from clarray._routines.inspection import finfo as finfo
 def fix(x: _typing.Any, out: _typing.Any = ...) -> _typing.Any: ...
-from clarray._routines.flat import flatiter as flatiter
+from clarray._array.flat import flatiter as flatiter
 def flatnonzero(a: _typing.Any) -> _classes.ndarray: ...
 from numpy import flexible as flexible
 def flip(m: _typing.Any, axis: _typing.Any = ...) -> _typing.Any: ...
@@ -189,7 +189,7 @@ fmod: _ufuncs.ufunc
 def format_float_positional(x: _typing.Any, precision: _typing.Any = ..., unique: _typing.Any = ..., fractional: _typing.Any = ..., trim: _typing.Any = ..., sign: _typing.Any = ..., pad_left: _typing.Any = ..., pad_right: _typing.Any = ..., min_digits: _typing.Any = ...) -> _typing.Any: ...
 def format_float_scientific(x: _typing.Any, precision: _typing.Any = ..., unique: _typing.Any = ..., trim: _typing.Any = ..., sign: _typing.Any = ..., pad_left: _typing.Any = ..., exp_digits: _typing.Any = ..., min_digits: _typing.Any = ...) -> _typing.Any: ...
 frexp: _ufuncs.ufunc
-def from_dlpack(x: _typing.Any, /, *, device: _typing.Any = ..., copy: _typing.Any = ...) -> _typing.Any: ...
+from clarray._routines.transfers import from_dlpack as from_dlpack
 def frombuffer(buffer: _typing.Any, dtype: _typing.Any = ..., count: _typing.Any = ..., offset: _typing.Any = ..., *, like: _typing.Any = ...) -> _typing.Any: ...
 def fromfile(file: _typing.Any, dtype: _typing.Any = ..., count: _typing.Any = ..., sep: _typing.Any = ..., offset: _typing.Any = ..., *, like: _typing.Any = ...) -> _typing.Any: ...
 def fromfunction(function: _typing.Any, shape: _typing.Any, *, dtype: _typing.Any = ..., like: _typing.Any = ..., **kwargs: _typing.Any) -> _typing.Any: ...
@@ -275,7 +275,7 @@ from clarray import lib as lib
 from clarray import linalg as linalg
 def linspace(start: _typing.Any, stop: _typing.Any, num: _typing.Any = ..., endpoint: _typing.Any = ..., retstep: _typing.Any = ..., dtype: _typing.Any = ..., axis: _typing.Any = ..., *, device: _typing.Any = ...) -> _typing.Any: ...
 from numpy import little_endian as little_endian
-def load(file: _typing.Any, *args: _typing.Any, **kwargs: _typing.Any) -> _typing.Any: ...
+from clarray._routines.files import load as load
 def loadtxt(fname: _typing.Any, dtype: _typing.Any = ..., comments: _typing.Any = ..., delimiter: _typing.Any = ..., converters: _typing.Any = ..., skiprows: _typing.Any = ..., usecols: _typing.Any = ..., unpack: _typing.Any = ..., ndmin: _typing.Any = ..., encoding: _typing.Any = ..., max_rows: _typing.Any = ..., *, quotechar: _typing.Any = ..., like: _typing.Any = ...) -> _typing.Any: ...
 log: _ufuncs.ufunc
 log10: _ufuncs.ufunc
@@ -444,7 +444,7 @@ from numpy import strings as strings
 subtract: _ufuncs.ufunc
 def sum(a: _typing.Any, axis: _typing.Any = ..., dtype: _typing.Any = ..., out: _typing.Any = ..., keepdims: _typing.Any = ..., initial: _typing.Any = ..., where: _typing.Any = ...) -> _typing.Any: ...
 def swapaxes(a: _typing.Any, axis1: _typing.Any, axis2: _typing.Any) -> _classes.ndarray: ...
-from clarray._routines.conversion import synchronize as synchronize
+from clarray._routines.transfers import synchronize as synchronize
 def take(a: _typing.Any, indices: _typing.Any, axis: _typing.Any = ..., out: _typing.Any = ..., mode: _typing.Any = ...) -> _typing.Any: ...
 def take_along_axis(arr: _typing.Any, indices: _typing.Any, axis: _typing.Any = ...) -> _typing.Any: ...
 tan: _ufuncs.ufunc
@@ -471,7 +471,7 @@ from numpy import typecodes as typecodes
 def typename(char: _typing.Any) -> _typing.Any: ...
 from numpy import typing as typing
 from numpy import ubyte as ubyte
-from clarray._array.ufuncs import ufunc as ufunc
+from clarray._array.ufunc import ufunc as ufunc
 from numpy import uint as uint
 from numpy import uint16 as uint16
 from numpy import uint32 as uint32
@@ -510,7 +510,7 @@ from clarray import opencl as opencl
 from clarray import special as special
 __version__: str
 __array_api_version__: str
-def __array_namespace_info__() -> _typing.Any: ...
+from clarray._routines.inspection import __array_namespace_info__ as __array_namespace_info__
 
 __all__ = [
     "False_",

@@ -2,7 +2,7 @@
 """As `numpy.fft`."""
 import typing as _typing
 import clarray._array.classes as _classes
-import clarray._array.ufuncs as _ufuncs
+import clarray._array.ufunc as _ufuncs
 
 def fft(a: _typing.Any, n: _typing.Any = ..., axis: _typing.Any = ..., norm: _typing.Any = ..., out: _typing.Any = ...) -> _typing.Any: ...
 def fft2(a: _typing.Any, s: _typing.Any = ..., axes: _typing.Any = ..., norm: _typing.Any = ..., out: _typing.Any = ...) -> _typing.Any: ...

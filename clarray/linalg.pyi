@@ -2,7 +2,7 @@
 """As `numpy.linalg`."""
 import typing as _typing
 import clarray._array.classes as _classes
-import clarray._array.ufuncs as _ufuncs
+import clarray._array.ufunc as _ufuncs
 
 from numpy.linalg import LinAlgError as LinAlgError
 def cholesky(a: _typing.Any, /, *, upper: _typing.Any = ...) -> _typing.Any: ...

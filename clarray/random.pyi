@@ -2,7 +2,7 @@
 """As `numpy.random`, with device arrays as results. Seeded streams are NumPy's, bit for bit."""
 import typing as _typing
 import clarray._array.classes as _classes
-import clarray._array.ufuncs as _ufuncs
+import clarray._array.ufunc as _ufuncs
 
 from numpy.random import BitGenerator as BitGenerator
 from clarray._routines.random.generators import Generator as Generator

@@ -2,7 +2,7 @@
 """As `numpy.testing`, whose comparisons recognise only NumPy's own arrays and scalars."""
 import typing as _typing
 import clarray._array.classes as _classes
-import clarray._array.ufuncs as _ufuncs
+import clarray._array.ufunc as _ufuncs
 
 from numpy.testing import BLAS_SUPPORTS_FPE as BLAS_SUPPORTS_FPE
 from numpy.testing import HAS_LAPACK64 as HAS_LAPACK64

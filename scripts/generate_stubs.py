@@ -13,6 +13,7 @@ from typing import Any
 import numpy
 
 import clarray
+from clarray._array.calls import Routine, device_path
 
 PACKAGE = Path(clarray.__file__).parent
 # The names differ a little between NumPy's releases.
@@ -52,7 +53,7 @@ def stub_of(module: ModuleType) -> str:
     imports = [
         "import typing as _typing",
         "import clarray._array.classes as _classes",
-        "import clarray._array.ufuncs as _ufuncs",
+        "import clarray._array.ufunc as _ufuncs",
     ]
     exports = ["__all__ = [", *[f'    "{name}",' for name in names], "]"]
     return "\n".join([HEADER, f'"""{module.__doc__}"""', *imports, "", *lines, "", *exports, ""])
@@ -71,6 +72,8 @@ def declaration(name: str, value: Any, original: ModuleType) -> str:
     is_plain_function = inspect.isfunction(value) and not hasattr(value, "__wrapped__")
     if (inspect.isclass(value) or is_plain_function) and (home := home_of(value)):
         return f"from {home} import {value.__name__} as {name}"
+    if isinstance(value, Routine):  # its routine has the standard's keywords too
+        value = device_path(value._name) or value
     if inspect.isroutine(value):
         return f"def {name}{signature_of(value)}: ..."
     return f"{name}: _typing.Any"
@@ -81,9 +84,15 @@ def home_of(value: Any) -> str | None:
     for name, module in sorted(sys.modules.items()):
         if name.startswith("clarray._") and vars(module).get(value.__name__) is value:
             keyword = "class" if inspect.isclass(value) else "def"
-            if any(f"\n{keyword} {value.__name__}{c}" in inspect.getsource(module) for c in "(:"):
+            if any(f"\n{keyword} {value.__name__}{c}" in source_of(module) for c in "(:"):
                 return name
     return None
+
+
+def source_of(module: ModuleType) -> str:
+    """`inspect` finds none for a compiled module."""
+    path = Path(str(module.__file__))
+    return path.with_name(f"{path.name.partition('.')[0]}.py").read_text()
 
 
 def signature_of(function: Any) -> str:

@@ -37,7 +37,7 @@ def test_each_name_takes_the_standards_arguments(name):
 
 def test_arrays_have_each_member():
     members = {x for x in vars(type(strict.ones(1))) if x.endswith("__") or x[0] != "_"}
-    assert members - set(dir(clarray.ndarray)) <= {"__dict__", "__buffer__", "__release_buffer__"}
+    assert members - set(dir(clarray.ndarray)) <= {"__dict__", "__weakref__", "__annotations__"}
 
 
 @pytest.mark.parametrize(
@@ -106,14 +106,14 @@ def test_dlpack():
     a = clarray.from_dlpack(host)
     assert_same(a, host)
     assert numpy.array_equal(numpy.from_dlpack(a), host)
-    assert not numpy.from_dlpack(a).flags.writeable
-    assert numpy.from_dlpack(a, copy=True).flags.writeable
+    assert numpy.shares_memory(numpy.from_dlpack(a), host)
+    assert not numpy.shares_memory(numpy.from_dlpack(a, copy=True), host)
+    assert not clarray.shares_memory(clarray.from_dlpack(host, copy=True), a)
     assert clarray.shares_memory(clarray.from_dlpack(a, copy=False), a)
     assert not clarray.shares_memory(clarray.from_dlpack(a, copy=True), a)
-    with pytest.raises(BufferError):
-        numpy.from_dlpack(a, copy=False)
-    with pytest.raises(ValueError, match="without a copy"):
-        clarray.from_dlpack(host, copy=False)
+    doubled = a * 2
+    numpy.from_dlpack(doubled, copy=False)[0, 0] = 5
+    assert doubled[0, 0] == 5
 
 
 def test_array_api_compat_and_extra():

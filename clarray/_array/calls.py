@@ -174,7 +174,7 @@ class Routine(StandIn):
         if kwargs:
             host_kwargs = {key: unwrapped(value, found, 0) for key, value in kwargs.items()}
             if kwargs.get("device") is not None or kwargs.get("like") is not None:
-                return self._placed(args, kwargs, found, _named_home(kwargs))
+                return self._placed(args, kwargs, found, named_home(kwargs))
         cost, device = self._cost, _common_home(found)
         if device is None or not host_is_open():
             return self._placed(args, kwargs, found, None)
@@ -413,7 +413,7 @@ def _home_of(found: Found, must_agree: bool) -> Device:
     return entered_devices.get()[-1] if home is None else home
 
 
-def _named_home(kwargs: Keywords) -> Device | None:
+def named_home(kwargs: Keywords) -> Device | None:
     device, like = kwargs.get("device"), kwargs.get("like")
     # A script means NumPy's only device.
     if device is not None and not (settings.running_script and device == "cpu"):

@@ -21,7 +21,7 @@ from .._meta.settings import settings
 from .._runtime.devices import Device
 from . import costs
 from .calls import Routine, host_is_open, host_operand
-from .exports import Exporter, buffer_of, dask_token, lent_for_life
+from .exports import Exporter, array_interface, buffer_of, dask_token, lent_for_life
 from .flags import Flags
 from .flat import flatiter
 from .functions import routine, scalar_method
@@ -751,7 +751,7 @@ class ndarray(Array, Exporter, metaclass=ArrayType):
 
     @property
     def __array_interface__(self) -> dict[str, Any]:
-        return lent_for_life(self).__array_interface__
+        return array_interface(self)
 
     # Scalars have no in-place operators, so `+=` rebinds them.
 

@@ -207,7 +207,7 @@ VIEW = _define(
 )
 _define("reshape ravel", Cost(work.resident, 0.5, side="data"))
 _define(
-    """array asarray asanyarray ascontiguousarray asfortranarray require from_dlpack""",
+    """array asarray asanyarray ascontiguousarray asfortranarray require""",
     Cost(work.converted, 0.5, cpu_speedup=2, side="data", access="converts"),
 )
 

@@ -2,6 +2,7 @@
 
 import importlib
 import sys
+from threading import get_ident
 from typing import Any
 
 import numpy
@@ -11,6 +12,8 @@ from .wrapping import lend
 
 # From CPython's stable ABI.
 _WRITABLE, _STRIDES, _ANY_CONTIGUOUS = 0x1, 0x18, 0x98
+# For a thread whose latest export met Ctrl-C, the id of that array.
+_interrupted: dict[int, int] = {}
 
 if sys.version_info >= (3, 12):
 
@@ -32,9 +35,21 @@ def lent_for_life(array: View) -> numpy.ndarray:
     return host
 
 
+def array_interface(array: View) -> dict[str, Any]:
+    """NumPy swallows an error from the buffer, and then asks for this. So Ctrl-C is raised again."""
+    if _interrupted.pop(get_ident(), None) == id(array):
+        raise KeyboardInterrupt
+    return lent_for_life(array).__array_interface__
+
+
 def buffer_of(array: View, flags: int) -> memoryview:
-    # This request is `numpy.ndarray(buffer=x)`, which uses the memory after releasing it.
-    host = lent_for_life(array) if flags & ~_WRITABLE == _ANY_CONTIGUOUS else lend(array)
+    try:
+        _interrupted.pop(get_ident(), None)
+        # This request is `numpy.ndarray(buffer=x)`, which uses the memory after releasing it.
+        host = lent_for_life(array) if flags & ~_WRITABLE == _ANY_CONTIGUOUS else lend(array)
+    except KeyboardInterrupt:
+        _interrupted[get_ident()] = id(array)
+        raise
     if not flags & _WRITABLE and flags & _STRIDES != _STRIDES and not host.flags.c_contiguous:
         host = host.copy(order="C")
         host.flags.writeable = False

@@ -40,5 +40,5 @@ def presented(function: Any) -> Any:
     function.__name__ = function.__qualname__ = name
     function.__module__ = f"clarray.{module}" if module else "clarray"
     function.__doc__ = function._original.__doc__
-    function.__wrapped__ = function._original
+    function.__wrapped__ = function._host
     return function

@@ -89,9 +89,17 @@ def call_on_loans(
             return "cpu"
         return numpy.ndarray if value is CLASSES[numpy.ndarray] else value
 
-    host_args = replaced(args, for_numpy)
-    host_kwargs = {key: replaced(value, for_numpy) for key, value in kwargs.items()}
-    holder = [function(*host_args, **host_kwargs)]
+    def call(convert: Callable[[Any], Any]) -> Any:
+        named = {key: replaced(value, convert) for key, value in kwargs.items()}
+        return function(*replaced(args, convert), **named)
+
+    try:
+        holder = [call(for_numpy)]
+    except ValueError as error:
+        # In code that imports clarray, `__array__` gives one of our arrays, which NumPy refuses.
+        if "__array__ method not producing an array" not in str(error):
+            raise
+        holder = [call(lambda value: for_numpy(_offered_by(value)))]
     write_back_shared(found)
     private = private_arrays(holder)
     originals = {id(host): array for array, host in loans.values() if is_host_array(host)}
@@ -106,6 +114,11 @@ def call_on_loans(
         return adopted(value, found, home, id(value) in private)
 
     return replaced(holder[0], for_user)
+
+
+def _offered_by(value: Any) -> Any:
+    is_array = isinstance(value, (View, numpy.ndarray, numpy.generic))
+    return value.__array__() if hasattr(type(value), "__array__") and not is_array else value
 
 
 def _lent_for_a_call(array: View) -> Any:

@@ -6,12 +6,12 @@ from .work cimport order_of
 
 cdef Settings settings
 cdef object _HostArray
-cdef double _NEVER, _GPU_SPEEDUP, _PLANNING_NS, _CACHED_ELEMENTS, _MEMORY_NS, _SNAPSHOT_MARKUP
+cdef double _NEVER, _GPU_SPEEDUP, _CACHED_ELEMENTS, _MEMORY_NS, _SNAPSHOT_MARKUP
 
 
 @cython.final
 cdef class Speeds:
-    cdef public double launch, upload, download, per_byte
+    cdef public double launch, upload, download, per_byte, planning
 
 
 @cython.final

@@ -21,21 +21,21 @@ from .work import Found, order_of
 
 
 class Speeds:
-    """What a kind of device takes for a launch and for copies, in nanoseconds with Python's part."""
+    """What a kind of device takes, in nanoseconds with Python's part."""
 
     def __init__(self, launch: float, upload: float, download: float, per_byte: float) -> None:
         self.launch = launch
         self.upload = upload
         self.download = download
         self.per_byte = per_byte
+        # A shape that the engine has not met lately needs a plan.
+        self.planning = 300_000.0
 
 
 GPU = Speeds(launch=40_000, upload=15_000, download=40_000, per_byte=0.08)
 CPU = Speeds(launch=80_000, upload=30_000, download=60_000, per_byte=0.15)
 
 _GPU_SPEEDUP = 50.0
-# A shape that the engine has not met lately needs a plan.
-_PLANNING_NS = 300_000.0
 _REMEMBERED_SHAPES = 256
 # Beyond its caches, NumPy also waits for memory and for fresh pages.
 _CACHED_ELEMENTS = 2.0**19
@@ -162,7 +162,7 @@ def prefers_device(
         if len(ledger.shapes) >= _REMEMBERED_SHAPES:
             ledger.shapes.clear()
         ledger.shapes.add((cost, work))
-        device_ns += _PLANNING_NS
+        device_ns += speeds.planning
 
     # For each Storage, what it would cost to copy just the elements that this call reads.
     going_up = going_down = new_bytes = 0.0

@@ -149,9 +149,3 @@ def eigvals(a: Any) -> Any:
 def to_device(a: Any, /, *, stream: Any = None) -> Any:
     """The caller copies the result to its new home, if that is another."""
     return a.to_device("cpu", stream=stream)
-
-
-@_replaces("from_dlpack")
-def from_dlpack(x: Any, /, *, copy: bool | None = None) -> Any:
-    is_on_host = x.__dlpack_device__()[0] == 1
-    return numpy.from_dlpack(x, device=None if is_on_host else "cpu", copy=copy)

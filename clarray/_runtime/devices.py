@@ -23,7 +23,9 @@ memory_remedies: list[Callable[["Pool"], None]] = []
 _open_backends: list["Backend"] = []
 
 
-class _Found(NamedTuple):
+class Found(NamedTuple):
+    """What the driver has told of a device."""
+
     position: int
     name: str
     kind: str
@@ -31,6 +33,13 @@ class _Found(NamedTuple):
     # Asked at once, since a forked child must be able to find a device without its driver.
     names: str
     process: int
+
+    @classmethod
+    def of(cls, position: int, handle: Any, kind: str) -> "Found":
+        name = handle.name.strip()
+        return cls(
+            position, name, kind, handle, f"{name} {handle.platform.name}".lower(), os.getpid()
+        )
 
     def matches(self, wanted: str) -> bool:
         if wanted.isdigit():
@@ -43,9 +52,9 @@ class Device:
 
     __module__ = "clarray"
 
-    def __init__(self) -> None:
+    def __init__(self, found: Found | None = None) -> None:
         # Arrays name the default device before any driver is loaded, and most never need more.
-        self._found: _Found | None = None
+        self._found = found
         self._backend: Backend | None = None
 
     @property
@@ -83,7 +92,7 @@ class Device:
     def __deepcopy__(self, memo: object) -> "Device":
         return self
 
-    def _identify(self) -> _Found:
+    def _identify(self) -> Found:
         if self._found is None:
             # Listing the devices identifies the default one, unless CLARRAY_DEVICE matches none.
             return find_device(_default_choice())._identify()
@@ -120,9 +129,7 @@ def _working_devices() -> tuple[Device, ...]:
 
     working: list[Device] = []
     for position, (handle, kind) in enumerate(working_handles()):
-        name = handle.name.strip()
-        names = f"{name} {handle.platform.name}".lower()
-        found = _Found(position, name, kind, handle, names, os.getpid())
+        found = Found.of(position, handle, kind)
         is_default = DEFAULT_DEVICE not in working and found.matches(_default_choice().lower())
         working.append(DEFAULT_DEVICE if is_default else Device())
         working[-1]._found = found

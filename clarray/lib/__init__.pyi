@@ -2,7 +2,7 @@
 """As `numpy.lib`."""
 import typing as _typing
 import clarray._array.classes as _classes
-import clarray._array.ufuncs as _ufuncs
+import clarray._array.ufunc as _ufuncs
 
 from numpy.lib import Arrayterator as Arrayterator
 from numpy.lib import NumpyVersion as NumpyVersion

@@ -2,7 +2,7 @@
 """As `numpy.lib.scimath`, which is also `numpy.emath`."""
 import typing as _typing
 import clarray._array.classes as _classes
-import clarray._array.ufuncs as _ufuncs
+import clarray._array.ufunc as _ufuncs
 
 def arccos(x: _typing.Any) -> _typing.Any: ...
 def arcsin(x: _typing.Any) -> _typing.Any: ...

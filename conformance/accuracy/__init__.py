@@ -4,3 +4,4 @@ import os
 
 # With fallback forbidden, NumPy cannot be measured in our place.
 os.environ["CLARRAY_FALLBACK"] = "error"
+os.environ["CLARRAY_PLACEMENT"] = "device"

@@ -1,4 +1,4 @@
-"""Runs the official Array API suite on clarray, with fallback forbidden by default.
+"""Runs the official Array API suite on clarray, by default on the device with fallback forbidden.
 
     python conformance/array_api/run.py PATH/TO/array-api-tests [test files] [pytest options]
 
@@ -18,6 +18,7 @@ def main(checkout: str = "", *options: str) -> int:
         sys.exit(__doc__)
     environment = {
         "CLARRAY_FALLBACK": "error",
+        "CLARRAY_PLACEMENT": "device",
         **os.environ,
         "ARRAY_API_TESTS_MODULE": "clarray",
         "CLARRAY_SCALARS": "device",

@@ -7,6 +7,7 @@ import os
 import sys
 
 os.environ["SCIPY_ARRAY_API"] = "1"
+os.environ.setdefault("CLARRAY_PLACEMENT", "device")
 
 import pytest
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 os.environ["SCIPY_ARRAY_API"] = "1"
 os.environ["CLARRAY_FALLBACK"] = "error"  # or NumPy could pass a check in our place
+os.environ["CLARRAY_PLACEMENT"] = "device"
 
 import sklearn
 from sklearn.base import BaseEstimator

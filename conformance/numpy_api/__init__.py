@@ -8,3 +8,4 @@ import sys
 if "clarray" not in sys.modules:
     os.environ.setdefault("CLARRAY_SCALARS", "host")
     os.environ["CLARRAY_FALLBACK"] = "error"
+    os.environ["CLARRAY_PLACEMENT"] = "device"

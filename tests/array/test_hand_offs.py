@@ -46,27 +46,81 @@ def test_the_bytes_of_any_view_are_in_c_order():
     assert memoryview(to_device(host)).tolist() == host.tolist()
 
 
-def test_a_write_through_the_buffer_fails():
-    a = clarray.zeros(2, "u1")
-    with pytest.raises(TypeError, match="read-only"):
-        memoryview(a)[0] = 1
-    with pytest.raises(TypeError, match="read-write"):
+def test_a_write_through_the_buffer_lands():
+    def body(np, a):
+        before = a + 0
+        memoryview(a)[2] = 1
         io.BytesIO(b"ab").readinto(a)
+        return before, a * 2
+
+    check(body, numpy.zeros(3, "u1"))
 
 
-def test_an_exported_copy_lives_as_long_as_its_user():
-    a = clarray.asarray(host := sample(100))
-    holder = types.SimpleNamespace(__array_interface__=a.__array_interface__)
-    copies = [numpy.frombuffer(a, host.dtype), numpy.asarray(holder), numpy.asarray(a)]
-    del holder
+WAYS_TO_BORROW = {
+    "asarray": numpy.asarray,
+    "without a copy": lambda a: numpy.asarray(a, copy=False),
+    "__array__": lambda a: a.__array__(),
+    "frombuffer": lambda a: numpy.frombuffer(a, a.dtype),
+    "interface": lambda a: numpy.asarray(
+        types.SimpleNamespace(__array_interface__=a.__array_interface__, owner=a)
+    ),
+    "buffer=": lambda a: numpy.ndarray(a.shape, a.dtype, a),
+    "our buffer=": lambda a: clarray.ndarray(a.shape, a.dtype, a),
+    "data": lambda a: numpy.asarray(a.data),
+    "dlpack": numpy.from_dlpack,
+    "slice of a loan": lambda a: numpy.asarray(a)[::-1][::-1],
+    "subclass": lambda a: a.view(Tagged),
+    "records": lambda a: a.view([("x", a.dtype)])["x"],
+    "masked": numpy.ma.array,
+    "matrix": lambda a: numpy.asarray(clarray.asmatrix(a))[0],
+    "nditer": lambda a: clarray.nditer(a, op_flags=["readwrite"]).itviews[0],
+    "objects": lambda a: clarray.array([a, a[:1]], object)[0],
+}
+
+
+@pytest.mark.parametrize("placement", ["device", "auto"])
+@pytest.mark.parametrize("borrow", WAYS_TO_BORROW.values(), ids=WAYS_TO_BORROW)
+def test_both_sides_see_each_others_writes(borrow, placement, monkeypatch):
+    a = clarray.arange(4) * 2
+    monkeypatch.setattr(settings, "placement", placement)
+    theirs = borrow(a)
+    earlier = a + 1
+    theirs[0] = 9
+    a[1:] += a[:-1]
+    a *= 2
+    assert theirs.tolist() == a.tolist() == [18, 22, 12, 20]
+    assert earlier.tolist() == [1, 3, 5, 7]
+
+
+def test_a_loan_ends_with_its_last_holder():
+    a = clarray.arange(4) * 2
+    tail = numpy.asarray(a)[1:]
+    with clarray.profile() as while_lent:
+        a += 1
+        clarray.synchronize()
+    del tail
+    with clarray.profile() as afterwards:
+        a += 1
+        clarray.synchronize()
+    assert (while_lent.launches, afterwards.launches) == (0, 1)
+    assert a.tolist() == [2, 4, 6, 8]
+
+
+def test_lent_memory_outlives_its_array():
+    theirs = numpy.asarray(clarray.asarray(host := sample(100)))
     overwriters = [numpy.zeros_like(host) for _ in range(20)]
-    for copy in copies:
-        assert numpy.array_equal(copy, host) and not copy.flags.writeable
-        assert not any(numpy.shares_memory(copy, other) for other in overwriters)
-    with pytest.raises((BufferError, SystemError)):
-        numpy.ndarray(100, buffer=a)
-    with pytest.raises(TypeError, match="cannot be the buffer"):
-        clarray.ndarray(100, buffer=a)
+    assert numpy.array_equal(theirs, host)
+    assert not any(numpy.shares_memory(theirs, other) for other in overwriters)
+
+
+def test_views_of_numpys_array_and_other_memory_are_aliases():
+    host, memory = numpy.zeros((2, 2), "c8"), bytearray(2)
+    clarray.imag(host)[0, 0] = 1
+    clarray.reshape(host, 4)[1] = 2
+    clarray.transpose(host)[0, 1] = 3
+    clarray.asarray(memory)[1] = 4
+    clarray.asarray(host)[1, 1] = 5  # the one conversion that copies
+    assert (host.tolist(), memory[1]) == ([[1j, 2], [3, 0]], 4)
 
 
 def test_pandas_takes_a_mask():
@@ -83,13 +137,11 @@ def test_pandas_takes_a_mask():
     check(body, sample(6))
 
 
-def test_numpy_takes_one_copy_and_may_refuse_it():
+def test_numpys_copy_takes_one_download():
     a = clarray.asarray(sample(100))
     with clarray.profile() as counters:
-        assert numpy.array(a).flags.writeable
+        assert not numpy.shares_memory(numpy.array(a), numpy.asarray(a))
     assert counters.bytes_to_host == a.nbytes
-    with pytest.raises(ValueError, match="without a copy"):
-        numpy.asarray(a, copy=False)
 
 
 @pytest.mark.parametrize(("shape", "dtype"), [((5, 7), "u1"), ((5, 7, 3), "u1"), ((5, 7), "f4")])
@@ -115,16 +167,6 @@ def test_a_subclass_is_numpys_and_owns_what_it_was_made_from():
     assert type(a.view(clarray.ndarray)) is numpy.ndarray
     assert type(clarray.ndarray.copy(clarray.ones(2))) is clarray.ndarray
     assert type(pickle.loads(pickle.dumps(a))) is Tagged
-
-
-def test_a_host_view_refuses_writes_while_the_device_array_lives():
-    a = clarray.ones(3)
-    view = a.view(Tagged)
-    with pytest.raises(ValueError, match="read-only"):
-        view[0] = 2
-    del a
-    view[0] = 2
-    assert view.tolist() == [2, 1, 1]
 
 
 def test_host_arrays_are_instances_only_in_a_script(monkeypatch):

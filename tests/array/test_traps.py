@@ -34,11 +34,13 @@ def test_each_error_raises_only_where_it_is_trapped(error, body):
     trapping(**{"all": "raise", error: "ignore"})(clarray, to_device(VALUES))
 
 
-def test_the_target_is_left_as_it_was():
-    array = to_device(VALUES)
-    with numpy.errstate(over="raise"), pytest.raises(FloatingPointError):
-        array *= 1e10
-    assert array.tolist() == VALUES.tolist()
+def test_the_target_is_left_as_numpy_leaves_it():
+    def body(np, array):
+        with numpy.errstate(over="raise"), pytest.raises(FloatingPointError):
+            array *= 1e10
+        return array
+
+    check(body, VALUES)
 
 
 def test_clean_work_and_quiet_nan_stay_on_the_device():

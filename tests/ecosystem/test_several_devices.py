@@ -10,7 +10,7 @@ from clarray._runtime.devices import Device, current_device
 @pytest.fixture(scope="module")
 def second():
     first = current_device()
-    return Device(99, first._handle, first.kind)
+    return Device(first._identify()._replace(position=99))
 
 
 def test_arrays_follow_their_operands_and_the_current_device(second):

@@ -5,8 +5,8 @@ import itertools
 import numpy
 import pytest
 
-from clarray._meta.signals import HostData
 from clarray._array.gateway import call_numpy
+from clarray._meta.signals import HostData
 from tests.abilities import fails_on_llvmpipe
 from tests.support import check, sample, to_device
 

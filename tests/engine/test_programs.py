@@ -10,6 +10,7 @@ from collections import Counter
 import numpy
 import pytest
 
+import clarray
 from clarray._engine import access
 from clarray._routines import joining, reducing
 from tests.abilities import with_float64
@@ -24,10 +25,11 @@ from tests.support import DTYPES, held
 # The features by the number of kernels that they bring: none, a few, or several for each use.
 FREE = ["loops", "exports", "fallbacks"]
 CHEAP = ["selection", "indexing", "joining", "errors"]
-DEAR = [feature for feature in FEATURES if feature not in FREE + CHEAP]
+DEAR = [feature for feature in FEATURES if feature not in [*FREE, *CHEAP, "loans"]]
 
 
 def programs(seeds, features, dtypes=None, **settled):
+    settled = {"placement": "device", "moves": False, **settled}
     return [x for seed in seeds for x in family(seed, "generic", features, dtypes, **settled)]
 
 
@@ -47,17 +49,31 @@ def test_all_features(features, count, schedules, first):
         check(program)
 
 
+@pytest.mark.parametrize("placement", ["device", "auto", "tiny"])
+@pytest.mark.parametrize("holder", ["exports", "loans"])
+def test_storages_that_move(holder, placement):
+    features = [holder, "loops", "fallbacks", *CHEAP]
+    settled = {"schedules": "cpu", "placement": placement, "moves": placement != "tiny"}
+    with clarray.profile() as counters:
+        for program in programs(range(100, 115), features, ["float64"], **settled):
+            check(program)
+    assert counters.launches > 30 and counters.bytes_to_device and counters.bytes_to_host
+
+
 @pytest.mark.parametrize(("seed", "schedules"), [(1, "cpu"), (2, "gpu")])
 def test_fused_tier(seed, schedules):
     features = ["selection", "reductions", "joining", "loops"]
     settled = {"tier": "fused", "fusion": True, "schedules": schedules, "thresholds": "lowered"}
+    settled |= {"placement": "device", "moves": False}
     for program in list(family(seed, "fused", features, count=12, **settled))[-4:]:
         check(program)
 
 
 @pytest.mark.parametrize("schedules", ["cpu", "gpu"])
 def test_large_arrays(schedules):
-    *_, largest = family(3, "large", [], ["int32"], fusion=True, schedules=schedules)
+    *_, largest = family(
+        3, "large", [], ["int32"], fusion=True, schedules=schedules, placement="device"
+    )
     check(largest)
 
 

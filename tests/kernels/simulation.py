@@ -12,7 +12,7 @@ import pyopencl
 from clarray._codegen import templates
 from clarray._meta.settings import settings
 from clarray._runtime import backend, cache, compiler, limits
-from clarray._runtime.devices import Device
+from clarray._runtime.devices import Device, Found
 from clarray._runtime.memory import Buffer
 from tests.kernels.cases import THRESHOLDS
 from tests.kernels.oclgrind import CASE, LAUNCH
@@ -27,7 +27,7 @@ class Simulation:
     def __init__(self):
         _replace_constants(self.thresholds)
         (platform,) = [x for x in pyopencl.get_platforms() if x.name == "Oclgrind"]
-        self.device = Device(0, platform.get_devices()[0], "gpu")
+        self.device = Device(Found.of(0, platform.get_devices()[0], "gpu"))
         self.backend = self.device._open()
         # Oclgrind takes a buffer at a freed address to be as initialised as the old one was.
         self._memory = []

@@ -1,4 +1,3 @@
-import warnings
 from collections import OrderedDict
 
 import numpy
@@ -214,13 +213,3 @@ def test_tables_are_bounded(monkeypatch):
     for n in (*range(20, 60), 1000):
         assert_accurate("fft", sample(n, "c16"))
         assert sum(table.nbytes for table in tables._tables.values()) <= 4096
-
-
-@pytest.mark.parametrize("name", [*ONE_AXIS, "irfftn"])
-def test_a_cpu_device_chooses_numpy(name, monkeypatch):
-    monkeypatch.setattr(settings, "fallback", "warn")
-    host = input_for(name, (150, 70), "f4").T
-    with clarray.profile() as profile, warnings.catch_warnings(action="error"):
-        got = getattr(clarray.fft, name)(to_device(host), norm="forward")
-    assert bool(profile.fallbacks) == backend_of().is_cpu
-    assert_same(got, getattr(numpy.fft, name)(host, norm="forward"), ulps=8)

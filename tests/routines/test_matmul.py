@@ -5,7 +5,7 @@ import pytest
 
 import clarray
 from tests.abilities import with_float64
-from tests.support import DTYPES, assert_same, check, check_raises, sample, to_device
+from tests.support import DTYPES, check, check_raises, sample, to_device
 
 STACK, MATRIX, VECTOR = sample((2, 3, 4)), sample((4, 4), seed=1), sample(4, seed=2)
 
@@ -102,17 +102,6 @@ def test_host_out_is_written_and_returned():
 )
 def test_errors(body):
     check_raises(body, STACK, MATRIX, VECTOR)
-
-
-def test_large_products_use_blas_on_a_cpu_device_only(fallback_allowed):
-    host = sample((90, 80))
-    a = to_device(host)
-    with clarray.profile() as counted:
-        c = (a + 1).T @ a[::-1]
-    expected = ["matmul"] if a.device.kind == "cpu" else []
-    assert [entry.function for entry in counted.fallbacks] == expected
-    assert counted.bytes_to_host == counted.bytes_to_device == 0
-    assert_same(c, (host + 1).T @ host[::-1], ulps=20)
 
 
 def test_a_large_matrix_and_a_vector(schedules):

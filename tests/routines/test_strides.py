@@ -1,3 +1,5 @@
+import ctypes
+
 import numpy
 import pytest
 
@@ -65,8 +67,9 @@ def test_errors():
     check_raises(lambda np: np.lib.stride_tricks.sliding_window_view(np.ones(2), 3))
 
 
-def test_host_memory_can_be_read_but_not_pointed_to():
-    a = clarray.arange(3)
-    assert a.data.readonly and a.data.tolist() == [0, 1, 2]
-    with pytest.raises(AttributeError, match="asnumpy"):
-        a.ctypes  # noqa: B018
+def test_host_memory_can_be_written_and_pointed_to():
+    a = clarray.arange(3) + 1
+    a.data[0] = 7
+    address = a.ctypes.data
+    a += 1
+    assert a.tolist() == list((ctypes.c_int64 * 3).from_address(address)) == [8, 3, 4]

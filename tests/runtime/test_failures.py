@@ -13,7 +13,7 @@ from clarray._runtime.devices import Device, backend_of
 def device():
     """The default device opened anew, so that it has no kernels and may be ruined."""
     known = backend_of().device
-    device = Device(known.index, known._handle, known.kind)
+    device = Device(known._identify())
     device._backend = backend_module.Backend(device)
     return device
 

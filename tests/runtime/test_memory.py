@@ -43,7 +43,12 @@ def stored(mebibytes, value=1):
 
 def test_a_somewhat_larger_idle_buffer_serves():
     backend = backend_of()
-    pool = Pool(backend._context, SimpleNamespace(global_mem_size=2**30), True, backend.finish)
+    pool = Pool(
+        backend._context,
+        SimpleNamespace(max_mem_alloc_size=2**40, global_mem_size=2**30),
+        True,
+        backend.finish,
+    )
     handle = pool.allocate(6 * MIB).handle
     assert pool.allocate(3 * MIB).handle is not handle
     buffer = pool.allocate(4 * MIB)
@@ -53,7 +58,12 @@ def test_a_somewhat_larger_idle_buffer_serves():
 
 def test_the_hosts_pool_keeps_large_buffers_only_while_they_are_wanted():
     backend = backend_of()
-    pool = Pool(backend._context, SimpleNamespace(global_mem_size=64 * MIB), True, backend.finish)
+    pool = Pool(
+        backend._context,
+        SimpleNamespace(max_mem_alloc_size=2**40, global_mem_size=64 * MIB),
+        True,
+        backend.finish,
+    )
     handle = pool.allocate(10 * MIB).handle
     assert pool.allocate(10 * MIB).handle is handle
     pool.allocate(100)

@@ -28,6 +28,7 @@ def parse(arguments):
         "--fused-every", type=int, default=150, metavar="N", help="one seed in N gets fused kernels"
     )
     add("--kind", choices=KINDS, help="make every family of this kind, rather than the usual mix")
+    add("--moves", action="store_true", help="move Storages at random in all programs, not half")
     add("--failures", type=int, default=5, help="stop after this many (default: 5)")
     add("--folder", type=Path, default=Path("failures"), help="for the scripts of failures")
     return parser.parse_args(arguments)
@@ -36,7 +37,7 @@ def parse(arguments):
 class Campaign:
     def __init__(self, options):
         self.options = options
-        self.mix = Mix(options.fused_every, options.kind)
+        self.mix = Mix(options.fused_every, options.kind, options.moves)
         self.workers = [Worker() for _ in range(options.processes)]
         self.seeds = itertools.count(options.seed)
         self.busy = {}  # each worker's seed

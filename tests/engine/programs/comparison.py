@@ -1,6 +1,7 @@
 """Running a program on both libraries, and comparing what it saw."""
 
 import functools
+import random
 import traceback
 import warnings
 from typing import NamedTuple
@@ -9,8 +10,9 @@ import numpy
 
 import clarray
 from clarray._array import precision
+from clarray._array.classes import Array
 
-from .configuration import Configuration
+from .configuration import Configuration, move_at_random
 from .vocabulary import Inputs, namespace
 
 _SCRIPT = '''\
@@ -72,10 +74,11 @@ def outcomes(program, library, inputs=None):
         """Floats may differ by `ulps` of the larger of their own size and `scale`."""
         is_array = isinstance(value, (numpy.ndarray, clarray.ndarray))
         strides = value.strides if isinstance(value, library.ndarray) else None
-        seen.append(Sight(numpy.array(value), is_array, strides, ulps, scale))
+        values = value.to_numpy() if isinstance(value, Array) else numpy.array(value)
+        seen.append(Sight(values, is_array, strides, ulps, scale))
 
     names = namespace(library, inputs or Inputs(program.inputs)) | {"see": see}
-    results = []
+    results, mover = [], random.Random(program.inputs)
     precision._warned.clear()
     with warnings.catch_warnings(action="ignore"), numpy.errstate(all="ignore"):
         for line in program.lines:
@@ -86,6 +89,8 @@ def outcomes(program, library, inputs=None):
                 # The exception itself would keep its frames' arrays alive.
                 results.append(Raised(type(error), _described(error)))
             seen.clear()
+            if library is clarray and program.configuration.moves:
+                move_at_random(list(names.values()), mover)
             if precision._warned or "precision.py" in getattr(results[-1], "details", ""):
                 results.pop()
                 break

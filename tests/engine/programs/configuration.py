@@ -1,11 +1,18 @@
 """The engine's settings and thresholds for a run."""
 
 import contextlib
+import functools
+import gc
 import importlib
+import operator
 import sys
 from typing import NamedTuple
 
+import clarray
+from clarray._array import placement
+from clarray._engine.storage import View
 from clarray._meta.settings import settings
+from clarray._meta.signals import HostData
 from clarray._runtime.devices import backend_of
 from tests.abilities import has
 
@@ -42,6 +49,10 @@ class Configuration(NamedTuple):
     scalars: str = "device"
     thresholds: str = "real"  # or "lowered"
     fallback: str = "error"
+    placement: str = (
+        "device"  # or "auto", or "tiny" for the rule as if launches cost next to nothing
+    )
+    moves: bool = False  # whether Storages are moved at random between the lines
 
     @contextlib.contextmanager
     def applied(self):
@@ -51,10 +62,13 @@ class Configuration(NamedTuple):
             (settings, "fusion", self.fusion),
             (settings, "host_scalars", self.scalars == "host"),
             (settings, "fallback", self.fallback),
+            (settings, "placement", "device" if self.placement == "device" else "auto"),
             (backend, "gpu_schedules", self.schedules == "gpu" or not has("long loops")),
             (backend, "_queue_is_lent", False),
         ]
         with contextlib.ExitStack() as stack:
+            if self.placement == "tiny":
+                changes += _tiny_thresholds()
             if self.thresholds == "lowered":
                 changes += _located(_LOWERED)
                 if self.tier != "generic":
@@ -65,6 +79,34 @@ class Configuration(NamedTuple):
                 stack.callback(setattr, owner, name, getattr(owner, name))
                 setattr(owner, name, value)
             yield
+
+
+def _tiny_thresholds():
+    """Work on some twenty elements then pays on a device, and a move takes a few operations."""
+    for speeds in (placement.GPU, placement.CPU):
+        for name in ("launch", "upload", "download", "planning"):
+            yield speeds, name, 10
+    for cost in _costs():
+        yield cost, "limit", min(cost.limit, 4)
+        yield cost, "cpu_speedup", 50
+
+
+@functools.cache
+def _costs():
+    for name in ("add", "sub", "mul", "truediv", "and", "or", "xor"):  # made at their first use
+        getattr(operator, f"__i{name}__")(clarray.ones(0, float if name == "truediv" else int), 1)
+    return [x for x in gc.get_objects() if type(x) is placement.Cost]
+
+
+def move_at_random(values, random):
+    """Leave some of the arrays' Storages on the host, on the device or on both."""
+    for value in values:
+        if isinstance(value, View) and random.random() < 0.3 and not value._storage.is_shared:
+            storage, side = value._storage, random.choice(["host", "device"])
+            with contextlib.suppress(HostData):  # it is lent
+                storage.bring_to_host() if side == "host" else storage.bring_to_device()
+                if random.random() < 0.5:
+                    storage.claim_for_host() if side == "host" else storage.leave_host()
 
 
 def _located(thresholds):

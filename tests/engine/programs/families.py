@@ -24,6 +24,7 @@ class Mix(NamedTuple):
 
     fused_every: int
     only: str | None = None
+    always_moves: bool = False
 
     def kind_of(self, seed):
         if self.only:
@@ -35,7 +36,7 @@ class Mix(NamedTuple):
     def family(self, seed):
         kind = self.kind_of(seed)
         count = max(SIZES, SIZES * self.fused_every // 5) if kind == "fused" else SIZES
-        return family(seed, kind, count=count)
+        return family(seed, kind, count=count, **({"moves": True} if self.always_moves else {}))
 
 
 def family(seed, kind, features=None, dtypes=None, count=SIZES, **settled):
@@ -44,6 +45,8 @@ def family(seed, kind, features=None, dtypes=None, count=SIZES, **settled):
     # A program with a few features, each used often, finds more than one with all of them.
     if features is None:
         features = [feature for feature in FEATURES if random.random() < 0.4]
+        if "exports" in features and "loans" in features:  # pyopencl cannot share lent memory
+            features.remove(random.choice(["exports", "loans"]))
     dtypes = list(dict.fromkeys(held(dtype).name for dtype in dtypes or DTYPES))
     dtypes = random.sample(dtypes, min(len(dtypes), random.choice([1, 2, 2, 3, 4])))
     is_large = kind == "large"
@@ -75,4 +78,6 @@ def _configuration(random, kind):
         schedules=random.choice(["cpu", "gpu"]),
         scalars=random.choice(["device", "device", "host"]),
         thresholds="real" if kind == "large" else random.choice(["real", "lowered"]),
+        placement=random.choice(["device", "device", "auto", "tiny"]),
+        moves=random.random() < 0.5,
     )

@@ -93,6 +93,25 @@ class HandOffs(Scope):
         values = f"data({self.random.randrange(99)}, {theirs.shape}, '{theirs.dtype}')"
         return [f"their_write({theirs}, {values})"]
 
+    @form("loans", 4)
+    def _lend(self):
+        require(not self.terms.in_loop)
+        target, name = self.filled_target(), self.name("l")
+        self.loans.append(target._replace(text=name))
+        # A slice outlives the view that it was cut from.
+        return [f"{name} = lend({target}){self.random.choice(['', '[::-1][::-1]'])}"]
+
+    @form("loans", 10)
+    def _use_loan(self):
+        require(self.loans)
+        loan, choice = self.random.choice(self.loans), self.random.random()
+        if choice < 0.3 and not self.terms.in_loop:
+            self.loans.remove(loan)
+            return [f"see({loan})", f"del {loan}"]
+        if choice < 0.6:
+            return [f"see({loan})"]
+        return [f"{loan}[...] = data({self.random.randrange(99)}, {loan.shape}, '{loan.dtype}')"]
+
     @form("fallbacks", 6)
     def _fallback(self):
         target, choice = self.target(), self.random.random()

@@ -23,6 +23,7 @@ class Scope(Forms):
         self.is_large = is_large
         self._numbers = itertools.count()
         self.last_reads = []
+        self.loans = []
         self.shared = []  # the arrays that pyopencl has been given
 
     def name(self, prefix):

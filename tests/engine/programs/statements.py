@@ -20,7 +20,7 @@ from .writes import Writes
 
 FEATURES = (
     *("selection", "costly", "reductions", "indexing", "joining", "ordering", "products"),
-    *("inexact", "loops", "exports", "fallbacks", "errors"),
+    *("inexact", "loops", "exports", "loans", "fallbacks", "errors"),
 )
 _MOST_VARIABLES = 7
 _TRANSCENDENTAL = ["exp", "tanh", "sin", "cos", "arctan", "log1p", "expm1", "cbrt"]

@@ -10,8 +10,9 @@ import pyopencl
 
 import clarray
 from clarray import opencl
-from clarray._meta.signals import HostData
 from clarray._array.gateway import call_numpy
+from clarray._meta.settings import settings
+from clarray._meta.signals import HostData
 
 # The length of each table of numbers.
 NUMBERS = 16
@@ -79,6 +80,12 @@ def _copy(value):
     return value.copy("K") if isinstance(value, numpy.ndarray) else value
 
 
+def _copy_for_the_host(value):
+    if type(value) is not clarray.ndarray:
+        return _copy(value) if settings.placement != "device" else value
+    return value.copy("K") if settings.placement != "device" or value._storage.is_lent() else value
+
+
 def _their_memory(theirs):
     """A host copy of the buffer of a `pyopencl.array.Array`, and the array's view of that copy."""
     memory = numpy.empty(theirs.base_data.size, "u1")
@@ -103,11 +110,12 @@ def _through_gateway(name, *args, **kwargs):
 # What each name means on NumPy, and on clarray.
 _NAMES = {
     "np": (numpy, clarray),
-    # Where NumPy does not look for overlap it is given a copy: clarray always reads the old values.
-    "as_it_is_now": (_copy, _same),
+    # Where NumPy does not look for overlap it is given a copy: a device reads the old values.
+    "as_it_is_now": (_copy, _copy_for_the_host),
     "synchronize": (_same, clarray.synchronize),
     "to_host": (_copy, clarray.asnumpy),
-    "through_dlpack": (_copy, numpy.from_dlpack),
+    "through_dlpack": (_copy, functools.partial(numpy.from_dlpack, copy=True)),
+    "lend": (_same, numpy.asarray),
     "to_pyopencl": (_same, opencl.to_pyopencl),
     "from_pyopencl": (_same, opencl.from_pyopencl),
     "their_read": (_copy, lambda theirs: _their_memory(theirs)[1]),

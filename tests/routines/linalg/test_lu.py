@@ -6,7 +6,7 @@ import pytest
 import clarray
 from clarray._routines.linalg.triangular import solve_triangular_into
 from clarray._runtime.devices import backend_of
-from tests.support import assert_same, check, check_raises, sample, to_device
+from tests.support import check, check_raises, sample, to_device
 
 ORDERS = [1, 2, 7, 32, 33, 101]
 
@@ -158,16 +158,6 @@ def test_tensor_forms():
 )
 def test_errors(body):
     check_raises(body, sample((3, 3)))
-
-
-def test_lapack_is_chosen_and_counted(fallback_allowed):
-    host = sample((40, 40))
-    a = to_device(host)
-    with clarray.profile() as counted:
-        results = clarray.linalg.solve(a, a[0]), clarray.linalg.det(a), clarray.linalg.slogdet(a)
-    assert len(counted.fallbacks) == 3
-    la = numpy.linalg
-    assert_same(results, (la.solve(host, host[0]), la.det(host), la.slogdet(host)))
 
 
 @pytest.mark.parametrize("lower", [True, False])
