@@ -1,9 +1,11 @@
-"""Python 3.11 has no `__buffer__`: only a type made from C can export a buffer.
+"""Gives the array's class what a compiled class cannot declare: a metaclass, and a buffer export.
 
-Where there is a compiler, `buffer_slot.pyx` takes the place of this module.
+Python 3.11 has no `__buffer__`, and there only a type made from C can export a buffer. Where there
+is a compiler, `buffer_slot.pyx` takes the place of this module.
 """
 
 import ctypes
+import sys
 from typing import Any
 
 _GET_BUFFER_SLOT, _RELEASE_BUFFER_SLOT, _BASE_TYPE = 1, 2, 1 << 10
@@ -43,4 +45,10 @@ _slots = (_Slot * 3)(
 )
 _spec = _Spec(b"clarray.Exporter", 0, 0, _BASE_TYPE, _slots)
 _FromSpec = ctypes.PYFUNCTYPE(ctypes.py_object, ctypes.POINTER(_Spec))
-Exporter: Any = _FromSpec(("PyType_FromSpec", ctypes.pythonapi))(_spec)
+
+
+def completed(cls: type, metaclass: type) -> type:
+    bases = cls.__bases__
+    if sys.version_info < (3, 12):
+        bases += (_FromSpec(("PyType_FromSpec", ctypes.pythonapi))(_spec),)
+    return metaclass(cls.__name__, bases, {**vars(cls), "__module__": "clarray"})  # type: ignore[no-any-return]

@@ -1,15 +1,38 @@
-"""`buffer_slot.py` in C, where a failure can carry its exception."""
+"""`buffer_slot.py` in C, where the class is changed in place and a failed export can raise."""
 
 from cpython.buffer cimport PyObject_GetBuffer
-from cpython.ref cimport Py_DECREF
+from cpython.object cimport PyObject, PyTypeObject
+from cpython.ref cimport Py_INCREF
 
 
-cdef class Exporter:
-    def __getbuffer__(self, Py_buffer *view, int flags):
-        cdef Py_buffer lent
-        PyObject_GetBuffer(self.__buffer__(flags), &lent, flags)
-        Py_DECREF(view.obj)  # Cython has put None there
-        view[0] = lent
+cdef extern from "Python.h":
+    ctypedef struct PyBufferProcs:
+        void *bf_getbuffer
+        void *bf_releasebuffer
+    ctypedef struct TypeObject "PyTypeObject":
+        const char *tp_name
+        PyBufferProcs *tp_as_buffer
+    void Py_SET_TYPE(PyObject *instance, PyTypeObject *kind)
+    void PyType_Modified(PyTypeObject *kind)
 
-    def __releasebuffer__(self, Py_buffer *view):
-        """Its presence tells consumers to hold the buffer for as long as they use it."""
+
+cdef int export(array, Py_buffer *view, int flags) except -1:
+    return PyObject_GetBuffer(array.__buffer__(flags), view, flags)
+
+
+cdef void release(array, Py_buffer *view) noexcept:
+    """Its presence tells consumers to hold the buffer for as long as they use it."""
+
+
+cdef PyBufferProcs exporter
+exporter.bf_getbuffer = <void *> export
+exporter.bf_releasebuffer = <void *> release
+
+
+def completed(cls, metaclass):
+    Py_INCREF(metaclass)
+    Py_SET_TYPE(<PyObject *> cls, <PyTypeObject *> metaclass)
+    (<TypeObject *> cls).tp_name = "clarray.ndarray"
+    (<TypeObject *> cls).tp_as_buffer = &exporter
+    PyType_Modified(<PyTypeObject *> cls)
+    return cls

@@ -1,26 +1,29 @@
 cimport cython
 
 from .._engine.storage cimport Storage, View
-from .._meta.primitives cimport have_same_shape
+from .._meta.primitives cimport element_count, have_same_shape
 from .._meta.settings cimport Settings
 from .placement cimport Cost, inherit_credit, is_any_lent, must_stay_on_host, prefers_device
 from .wrapping cimport StandIn, adopted, is_opaque, new_array, new_scalar, unwrapped
-from .wrapping cimport unwrapped_tuple
+from .wrapping cimport adopted_from, unwrapped_tuple
 
 cdef Settings settings
 cdef set _inside_routines
 cdef dict CLASSES
+cdef set PLAIN
 cdef frozenset _NUMBERS
-cdef object _HostArray, broadcast, entered_devices, get_ident
+cdef object _HostArray, _entered, broadcast, get_ident
 cdef list _NONE
 cdef Py_ssize_t _UNKNOWN
 
 cpdef bint host_is_open() except -1
 @cython.locals(array=View, storage=Storage)
 cpdef host_operand(value, device)
-@cython.locals(array=View)
-cdef double _size(value) except -1
+cdef double _size(host) except -1
 cdef _apply(function, tuple args, dict kwargs)
+cdef _apply_to(function, first, tuple args)
+@cython.locals(position=Py_ssize_t)
+cdef bint _are_plain(tuple args, Py_ssize_t start) except -1
 cdef _new(result, device)
 
 
@@ -38,7 +41,7 @@ cdef class Routine(StandIn):
     cdef binary(self, a, b, device)
     @cython.locals(storage=Storage)
     cdef in_place(self, View a, b)
-    @cython.locals(found=list, targets=list, cost=Cost, array=View, storage=Storage, work=double)
+    @cython.locals(found=list, targets=list, cost=Cost, array=View, storage=Storage, work=double, is_at_hand=bint)
     cdef call(self, tuple args, dict kwargs)
     @cython.locals(targets=list)
     cdef list _targets(self, tuple args, dict kwargs)

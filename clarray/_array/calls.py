@@ -11,7 +11,7 @@ from typing import Any
 import numpy
 
 from .._engine.storage import Storage, View
-from .._meta.primitives import have_same_shape
+from .._meta.primitives import element_count, have_same_shape
 from .._meta.settings import settings
 from .._meta.signals import Foreign, HostData, NeedsNumPy, NoDevicePath
 from .._runtime.devices import Device, entered_devices, find_device, lock
@@ -28,8 +28,10 @@ from .standard import copying
 from .work import Args, Found, Keywords, broadcast
 from .wrapping import (
     CLASSES,
+    PLAIN,
     StandIn,
     adopted,
+    adopted_from,
     is_foreign,
     is_opaque,
     new_array,
@@ -46,6 +48,7 @@ DEVICE_PATHS: dict[str, Callable[..., Any]] = {}
 _inside_routines: set[int] = set()
 _NUMBERS = frozenset([bool, int, float, complex])
 _HostArray = numpy.ndarray
+_entered = entered_devices.get
 _NONE: Found = []
 _UNKNOWN = -1
 # Larger blank arrays may fit on a device alone.
@@ -62,7 +65,7 @@ def host_is_open() -> bool:
     """Whether this thread's operations may be given to NumPy."""
     if _inside_routines and get_ident() in _inside_routines:
         return False
-    return settings.placement != "device"
+    return not settings.forces_device
 
 
 def host_operand(value: Any, device: Device) -> Any:
@@ -77,16 +80,30 @@ def host_operand(value: Any, device: Device) -> Any:
     return value if kind in _NUMBERS or (kind in CLASSES and kind is not _HostArray) else None
 
 
-def _size(value: Any) -> float:
-    if isinstance(value, View):
-        array = value
-        return array._size
-    return 1
+def _size(host: Any) -> float:
+    return element_count(host) if type(host) is _HostArray else 1
 
 
 def _apply(function: Any, args: Args, kwargs: Keywords) -> Any:
     """Compiled, `**kwargs` copies even an empty dict."""
     return function(*args, **kwargs) if kwargs else function(*args)
+
+
+def _apply_to(function: Any, first: Any, args: Args) -> Any:
+    """`function(first, *args[1:])`, spelled out to spare the compiled code a tuple."""
+    if len(args) == 1:
+        return function(first)
+    if len(args) == 2:
+        return function(first, args[1])
+    return function(first, *args[1:])
+
+
+def _are_plain(args: Args, start: int) -> bool:
+    for position in range(start, len(args)):
+        value = args[position]
+        if not (value is None or type(value) is int or type(value) in PLAIN):
+            return False
+    return True
 
 
 def _new(result: Any, device: Device) -> Any:
@@ -144,7 +161,7 @@ class Routine(StandIn):
         """The same for two, of which at least one is an array with this home."""
         left, right = host_operand(a, device), host_operand(b, device)
         if left is not None and right is not None and host_is_open():
-            first, second, cost = _size(a), _size(b), self._cost
+            first, second, cost = _size(left), _size(right), self._cost
             if first * second < cost.limit or (
                 1 < first == second < cost.limit
                 and cost.measure is broadcast
@@ -169,6 +186,16 @@ class Routine(StandIn):
         return self.call((a, b), {})
 
     def call(self, args: Args, kwargs: Keywords) -> Any:
+        if not kwargs and args and isinstance(args[0], View):
+            array, cost = args[0], self._cost
+            is_at_hand = array._storage.is_on_host and array._host is not None
+            if (
+                is_at_hand
+                and array._size < cost.limit_of_one
+                and _are_plain(args, 1)
+                and host_is_open()
+            ):
+                return adopted_from(_apply_to(self._host, array._host, args), array)
         found: Found = []
         host_args, host_kwargs = unwrapped_tuple(args, found, 0), kwargs
         if kwargs:
@@ -308,7 +335,7 @@ class Routine(StandIn):
         except NeedsNumPy as signal:
             reason = type(signal)
         except MemoryError:
-            if settings.placement == "device" or self._cost.side == "device" or not is_outermost:
+            if settings.forces_device or self._cost.side == "device" or not is_outermost:
                 raise
             reason = HostData
         else:
@@ -395,7 +422,7 @@ def _common_home(found: Found) -> Device | None:
             device = storage.device
         elif is_opaque(item):
             return None
-    return entered_devices.get()[-1] if device is None else device
+    return _entered()[-1] if device is None else device
 
 
 def _home_of(found: Found, must_agree: bool) -> Device:
@@ -410,7 +437,7 @@ def _home_of(found: Found, must_agree: bool) -> Device:
                     f"operands are on different devices, {home} and {array._storage.device}; "
                     "move one with to_device()"
                 )
-    return entered_devices.get()[-1] if home is None else home
+    return _entered()[-1] if home is None else home
 
 
 def named_home(kwargs: Keywords) -> Device | None:

@@ -6,7 +6,7 @@ from .._meta.settings cimport Settings
 from .calls cimport Routine, host_is_open, host_operand
 from .placement cimport Cost
 from .ufunc cimport ufunc
-from .wrapping cimport adopted, lend, new_array, new_scalar, new_view
+from .wrapping cimport adopted_from, lend, new_array, new_scalar, new_view
 
 cdef Settings settings
 cdef object _HostArray
@@ -29,9 +29,16 @@ cdef Py_ssize_t _length(View array) except -1
 cdef bint _is_basic(key) except -1
 cdef bint _is_basic_item(item) except -1
 cdef bint _picks_element(key, Py_ssize_t ndim) except -1
+@cython.locals(index=View)
+cdef bint _is_small_index(View array, key) except -1
+@cython.locals(found=Routine)
+cdef _assign(View array, key, value)
 cdef _item(View array, key)
 
 
 cdef class Array(View):
-    cpdef _on_host(self)
-    cpdef _only_element(self)
+    pass
+
+
+cdef class ndarray(Array):
+    pass

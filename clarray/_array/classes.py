@@ -9,7 +9,7 @@ import operator
 import sys
 from collections.abc import Iterator
 from types import GenericAlias
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy
 
@@ -20,8 +20,9 @@ from .._meta.primitives import extent_of, rank_of
 from .._meta.settings import settings
 from .._runtime.devices import Device
 from . import costs
+from .buffer_slot import completed
 from .calls import Routine, host_is_open, host_operand
-from .exports import Exporter, array_interface, buffer_of, dask_token, lent_for_life
+from .exports import array_interface, buffer_of, dask_token, lent_for_life
 from .flags import Flags
 from .flat import flatiter
 from .functions import routine, scalar_method
@@ -37,7 +38,16 @@ from .protocols import (
 )
 from .resizing import resize_in_place
 from .ufunc import UFUNCS, of_library
-from .wrapping import PLAIN, adopted, is_foreign, lend, new_array, new_scalar, new_view, set_classes
+from .wrapping import (
+    PLAIN,
+    adopted_from,
+    is_foreign,
+    lend,
+    new_array,
+    new_scalar,
+    new_view,
+    set_classes,
+)
 
 Axes = int | tuple[int, ...] | None
 
@@ -140,8 +150,19 @@ def _picks_element(key: Any, ndim: int) -> bool:
     return len(key) == ndim
 
 
+def _is_small_index(array: View, key: Any) -> bool:
+    """Whether the key is one array, and NumPy can be asked at once."""
+    if not (isinstance(key, View) and _is_at_hand(array)):
+        return False
+    index = key
+    is_small = array._size + index._size < _SET_SELECTION._cost.limit
+    return is_small and host_operand(index, array._storage.device) is not None
+
+
 def _item(array: View, key: Any) -> Any:
     """`array[key]`, where NumPy cannot simply be asked."""
+    if _is_small_index(array, key):
+        return adopted_from(array._host[host_operand(key, array._storage.device)], array)
     if not _is_basic(key):
         key = _with_host_integers(key)
         if not _is_basic(key):
@@ -149,6 +170,14 @@ def _item(array: View, key: Any) -> Any:
     if _picks_element(key, array.ndim):  # type: ignore[attr-defined]
         return _GET_ELEMENT.call((array, key), {})
     return _GET_VIEW.call((array, key), {})
+
+
+def _assign(array: View, key: Any, value: Any) -> None:
+    """`array[key] = value`, where NumPy cannot simply be asked."""
+    if not _is_basic(key):
+        key = _with_host_integers(key)
+    found = _SET_VIEW if _is_basic(key) else _SET_SELECTION
+    found.call((array, key, value), {})
 
 
 class Array(View):
@@ -294,7 +323,7 @@ class Array(View):
         try:
             return download(self)
         except MemoryError:
-            if settings.placement == "device":
+            if settings.forces_device:
                 raise
         self._storage.bring_to_host()
         return self.to_numpy()
@@ -356,21 +385,23 @@ class Array(View):
         return _item(self, key)
 
     def __setitem__(self, key: Any, value: Any) -> None:
-        if not _is_basic(key):
-            key = _with_host_integers(key)
-            (_SET_VIEW if _is_basic(key) else _SET_SELECTION).call((self, key, value), {})
-            return
         storage = self._storage
         given = host_operand(value, storage.device)
-        if given is not None and _is_at_hand(self):
+        if (
+            given is not None
+            and _is_at_hand(self)
+            and (_is_basic(key) or _is_small_index(self, key))
+        ):
             storage.writers += 1
             try:
                 if storage.is_host_only:
-                    self._host[key] = given
+                    self._host[
+                        host_operand(key, storage.device) if isinstance(key, View) else key
+                    ] = given
                     return
             finally:
                 storage.writers -= 1
-        _SET_VIEW.call((self, key, value), {})
+        _assign(self, key, value)
 
     def __delitem__(self, key: Any) -> None:
         raise ValueError("cannot delete array elements")
@@ -494,11 +525,13 @@ class Array(View):
     # Views and copies
 
     def reshape(self, /, *shape: Any, **options: Any) -> Any:
+        if _is_at_hand(self) and not (options or self._storage.is_wanted_on_device):
+            return adopted_from(self._host.reshape(*shape), self)
         return _method("reshape", (self, *shape), options)
 
     def ravel(self, order: str | None = "C") -> Any:
         if _is_at_hand(self) and not self._storage.is_wanted_on_device:
-            return adopted(self._host.ravel(order), [self], self._storage.device, True)
+            return adopted_from(self._host.ravel(order), self)
         return _method("ravel", (self, order), {})
 
     def transpose(self, /, *axes: Any) -> Any:
@@ -511,12 +544,16 @@ class Array(View):
 
     def copy(self, order: str | None = "C") -> Any:
         if _is_at_hand(self) and self._size < _COPY.limit:
-            return new_array(self._host.copy(order), self._storage.device)
+            host = self._host.copy() if order == "C" else self._host.copy(order)
+            return new_array(host, self._storage.device)
         return _method("copy", (self, order), {})
 
     def to_device(self, device: Any, /, *, stream: Any = None) -> Any:
         if device is None:
             raise ValueError("Device not understood: None")
+        is_home = device is self._storage.device or (settings.running_script and device == "cpu")
+        if is_home and stream is None:
+            return self
         return _method("to_device", (self,), {"device": device, "stream": stream})
 
     def astype(self, dtype: Any, *args: Any, **options: Any) -> Any:
@@ -526,12 +563,18 @@ class Array(View):
         return _method("flatten", (self, order), {})
 
     def swapaxes(self, axis1: int, axis2: int, /) -> Any:
+        if _is_at_hand(self):
+            return new_view(self, self._host.swapaxes(axis1, axis2))
         return _method("swapaxes", (self, axis1, axis2), {})
 
     def squeeze(self, axis: Axes = None) -> Any:
+        if _is_at_hand(self):
+            return adopted_from(self._host.squeeze(axis), self)
         return _method("squeeze", (self, axis), {})
 
     def diagonal(self, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Any:
+        if _is_at_hand(self):
+            return new_view(self, self._host.diagonal(offset, axis1, axis2))
         return _method("diagonal", (self, offset, axis1, axis2), {})
 
     def getfield(self, dtype: Any, offset: int = 0) -> Any:
@@ -715,17 +758,11 @@ class Array(View):
         return _unpickle, (PICKLE_FORMAT, self._as_numpy_has_it(self.to_numpy()))
 
 
-class ndarray(Array, Exporter, metaclass=ArrayType):
+class ndarray(Array):
     """An array that lives where its work is, with the behaviour of `numpy.ndarray`."""
 
     __slots__ = ()
-    __module__ = "clarray"
-    __hash__ = None  # type: ignore[assignment]
     __class_getitem__ = classmethod(GenericAlias)  # type: ignore[var-annotated]
-
-    if TYPE_CHECKING:  # the metaclass makes the instances
-
-        def __init__(self, shape: Any, *args: Any, **options: Any) -> None: ...
 
     @property  # type: ignore[misc]
     def __class__(self) -> type:
@@ -793,6 +830,9 @@ class ndarray(Array, Exporter, metaclass=ArrayType):
 
     def __irshift__(self, other: Any) -> Any:
         return _operator("irshift").in_place(self, other)
+
+
+globals()["ndarray"] = completed(ndarray, ArrayType)
 
 
 class scalar(Array):

@@ -222,7 +222,8 @@ _define(
     "save savez savez_compressed savetxt array2string array_repr array_str",
     Cost(work.total, side="host", access="exports"),
 )
-_define("asmatrix nested_iters frombuffer", Cost(None, side="host", access="lends"))
+_define("asmatrix nested_iters", Cost(None, side="host", access="lends"))
+_define("frombuffer", Cost(None, side="host"))
 # These are gaps.
 _define("linalg.eig linalg.eigvals", Cost(None, side="gap"))
 # The user's function makes the decisions, line by line.

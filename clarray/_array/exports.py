@@ -15,16 +15,6 @@ _WRITABLE, _STRIDES, _ANY_CONTIGUOUS = 0x1, 0x18, 0x98
 # For a thread whose latest export met Ctrl-C, the id of that array.
 _interrupted: dict[int, int] = {}
 
-if sys.version_info >= (3, 12):
-
-    class Exporter:
-        """Python itself calls `__buffer__`."""
-
-        __slots__ = ()
-
-else:
-    from .buffer_slot import Exporter  # noqa: F401
-
 
 def lent_for_life(array: View) -> numpy.ndarray:
     """For whoever takes the memory's address as a number, whose use of it cannot be followed."""

@@ -17,7 +17,7 @@ cdef class Speeds:
 @cython.final
 cdef class Cost:
     cdef public object measure, written
-    cdef public double host_ns, launches, cpu_speedup, launches_per_column, limit
+    cdef public double host_ns, launches, cpu_speedup, launches_per_column, limit, limit_of_one
     cdef public str side, access
     cdef public bint converts
 

@@ -17,7 +17,7 @@ from .._meta.settings import settings
 from .._runtime.devices import Device
 from .._runtime.profiling import warn
 from .precision import say_float64_is_on_host
-from .work import Found, order_of
+from .work import BY_OPERANDS, Found, one, order_of
 
 
 class Speeds:
@@ -87,6 +87,10 @@ class Cost:
         # Less work than this is NumPy's on any device, if its operands are on the host.
         is_special = side in ("device", "gap") or access == "lends"
         self.limit = -_NEVER if is_special else launches * GPU.launch / host_ns
+        # The same for the size of a lone operand, where that alone bounds the work.
+        self.limit_of_one = self.limit if measure in BY_OPERANDS and written is None else 0
+        if measure is None or measure is one:
+            self.limit_of_one = _NEVER if self.limit_of_one > 0 else 0
 
 
 class Ledger:
@@ -243,7 +247,7 @@ def inherit_credit(result: Any, found: Found) -> None:
 def reads_in_place(array: View) -> bool:
     """For a conversion to the host: whether to copy the array's elements, and leave the Storage."""
     storage = array._storage
-    if settings.placement == "device" or storage.is_shared:
+    if settings.forces_device or storage.is_shared:
         return True
     speeds = CPU if storage.backend.is_cpu else GPU
     copy_ns = speeds.download + array._layout.nbytes * speeds.per_byte

@@ -346,3 +346,7 @@ def elimination(found: Found, args: Args, kwargs: Keywords) -> float:
 def order_of(found: Found) -> float:
     """The shorter side of the matrices in the first array."""
     return min(_shape_of(found[0])[-2:], default=0) if found else 0
+
+
+# With one array among the arguments, these measures give at most about its size.
+BY_OPERANDS = (None, one, total, broadcast, resident, converted, cast, first, side, taken, sets)

@@ -6,6 +6,8 @@ from .._meta.settings cimport Settings
 
 cdef Settings settings
 cdef object _HostArray, _ndarray
+cdef dict _CLASSES
+cdef set _PLAIN
 cdef int _MAX_DEPTH
 
 
@@ -22,6 +24,10 @@ cpdef new_array(host, device)
 cpdef new_scalar(value, device)
 cpdef new_view(View array, host)
 cpdef adopted(result, list found, device, bint is_private)
+cpdef adopted_from(result, View array)
+@cython.locals(array=View)
+cdef _adopted_view(result, list found, device, bint is_private)
+cdef bint _may_overlap(view, memory) except -1
 @cython.locals(array=View)
 cdef _adopted_array(result, list found, device, bint is_private)
 cdef bint _is_aligned(result, dtype, View source) except -1

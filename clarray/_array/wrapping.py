@@ -21,9 +21,15 @@ PLAIN.update(map(type, (None, ..., numpy._NoValue)))  # type: ignore[attr-define
 PLAIN.update(dtype.type for dtype in DEVICE_DTYPES)
 
 _FOREIGN_MARKS = ("__array_ufunc__", "__array_function__", "__array_priority__")
-_HostArray = numpy.ndarray
+# Compiled, a private name is a C variable.
+_CLASSES, _PLAIN, _HostArray = CLASSES, PLAIN, numpy.ndarray
 _MAX_DEPTH = 64
 _ndarray: Any = None
+
+# NumPy computes `a + b + c` in its first temporary, which it cannot do through a wrapper. With more
+# temporaries, glibc would return their pages and fault them in again at every statement. Once it
+# has freed a block of this size, it keeps up to twice as much for reuse.
+numpy.empty(30 * 2**20, numpy.uint8)
 
 
 def set_classes(array: type, scalars: dict[type, Any]) -> None:
@@ -48,7 +54,7 @@ def is_host_array(value: Any) -> bool:
 def is_foreign(value: Any) -> bool:
     """Whether this is another library's array, or a subclass of NumPy's."""
     kind = type(value)
-    if kind is _HostArray or kind in PLAIN or issubclass(kind, (View, numpy.generic)):
+    if kind is _HostArray or kind in _PLAIN or issubclass(kind, (View, numpy.generic)):
         return False
     return any(hasattr(kind, mark) for mark in _FOREIGN_MARKS)
 
@@ -84,7 +90,7 @@ def unwrapped(value: Any, found: list[Any], depth: int) -> Any:
                     items = given.copy()
                 items[position] = host
         return value if items is None else items
-    if kind in PLAIN:
+    if kind in _PLAIN:
         return value
     if isinstance(value, StandIn):
         return value._original
@@ -135,7 +141,7 @@ def new_scalar(value: Any, device: Device) -> Any:
         return value
     if settings.narrows_float64 and value.dtype in SINGLE_OF:
         value = value.astype(held(device._open(), value.dtype))
-    return host_view(CLASSES[type(value)], host_storage(device, value), value, None)
+    return host_view(_CLASSES[type(value)], host_storage(device, value), value, None)
 
 
 def new_view(array: View, host: numpy.ndarray) -> Any:
@@ -146,6 +152,9 @@ def new_view(array: View, host: numpy.ndarray) -> Any:
 
 def borrowed_array(host: numpy.ndarray, device: Device) -> Any:
     """An array on memory that others hold, and which therefore never moves."""
+    if settings.narrows_float64 and host.dtype in SINGLE_OF and not host.flags.writeable:
+        host = host.astype(held(device._open(), host.dtype), copy=False)
+        host.flags.writeable = False
     array = host_view(_ndarray, host_storage(device, host), host, None)
     array._storage.loan = FOR_LIFE
     return array
@@ -159,12 +168,12 @@ def adopted(result: Any, found: list[Any], device: Device, is_private: bool) -> 
     kind = type(result)
     if kind is _HostArray:
         return _adopted_array(result, found, device, is_private)
-    if kind in CLASSES:
+    if kind in _CLASSES:
         for item in found:
             if isinstance(item, View):
                 return new_scalar(result, device)
         return result
-    if kind in PLAIN:
+    if kind in _PLAIN:
         return result
     if kind is tuple or kind is list:
         items = [adopted(item, found, device, is_private) for item in result]
@@ -174,6 +183,22 @@ def adopted(result: Any, found: list[Any], device: Device, is_private: bool) -> 
     if not isinstance(result, (numpy.dtype, numpy.generic, View)):
         _give_up(found)
     return result
+
+
+def adopted_from(result: Any, array: View) -> Any:
+    """`adopted` for a call on one array, with the usual cases first."""
+    kind = type(result)
+    if kind is _HostArray:
+        base = base_of(result)
+        if result is array._host:
+            return array
+        if base is None and is_numeric(result):
+            return new_array(result, array._storage.device)
+        if base is array._storage.host and _is_aligned(result, dtype_of(result), array):
+            return new_view(array, result)
+    elif kind in _CLASSES:
+        return new_scalar(result, array._storage.device)
+    return adopted(result, [array], array._storage.device, True)
 
 
 def _adopted_array(result: Any, found: list[Any], device: Device, is_private: bool) -> Any:
@@ -209,7 +234,7 @@ def _adopted_view(result: Any, found: list[Any], device: Device, is_private: boo
     is_ours, base = is_numeric(result), base_of(result)
     for item in found:
         memory = item._storage.host if isinstance(item, View) else item
-        if is_host_array(memory) and (base is memory or numpy.may_share_memory(result, memory)):
+        if is_host_array(memory) and (base is memory or _may_overlap(result, memory)):
             if memory is item:
                 return result
             if is_ours and item._storage.loan is not FOR_LIFE and _lies_in(result, memory):
@@ -225,6 +250,12 @@ def _adopted_view(result: Any, found: list[Any], device: Device, is_private: boo
         found.append(new_array(base, device))
         return new_view(found[-1], result)
     return borrowed_array(result, device)
+
+
+def _may_overlap(view: Any, memory: Any) -> bool:
+    base = base_of(view)
+    have_own_memory = type(base) is _HostArray and base_of(base) is None and base_of(memory) is None
+    return not have_own_memory and numpy.may_share_memory(view, memory)
 
 
 def _is_aligned_in(view: Any, memory: Any) -> bool:

@@ -4,8 +4,6 @@ from .._meta.primitives cimport address_of, element_count, new_instance
 
 
 @cython.final
-@cython.no_gc
-@cython.freelist(64)
 cdef class Storage:
     cdef public object device, host, value, loan, _backend
     cdef public str blank

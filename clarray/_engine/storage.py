@@ -14,6 +14,7 @@ So whichever comes second sees the other.
 from typing import TYPE_CHECKING, Any
 from weakref import ref
 
+import cython
 import numpy
 
 from .._meta.dtypes import SINGLE_OF
@@ -33,6 +34,11 @@ _prune_at = 1024
 _HostArray = numpy.ndarray
 
 
+# Storages and arrays come and go at every statement. They refer to nothing that refers back, so the
+# collector need not know them.
+@cython.no_gc
+@cython.freelist(64)
+@cython.cclass
 class Storage:
     """What an array and its views share. Made by `host_storage` and `device_storage`."""
 
@@ -174,6 +180,9 @@ def storages_on_devices() -> list[Storage]:
     return [storage for storage in found if storage is not None and storage.value is not None]
 
 
+@cython.no_gc
+@cython.freelist(64)
+@cython.cclass
 class View:
     """The base class of arrays: some elements of a Storage.
 

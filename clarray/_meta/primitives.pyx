@@ -22,8 +22,7 @@ cdef extern from "numpy/ndarraytypes.h":
 
 cpdef new_instance(kind):
     instance = (<PyTypeObject *> kind).tp_new(<type> kind, <PyObject *> (), NULL)
-    # An array refers to nothing that refers back, so the collector need not visit it.
-    PyObject_GC_UnTrack(<void *> instance)
+    PyObject_GC_UnTrack(<void *> instance)  # Cython turns the collector on for every subclass
     return instance
 
 

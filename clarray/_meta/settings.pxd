@@ -3,7 +3,7 @@ cimport cython
 
 @cython.final
 cdef class Settings:
-    cdef public str placement, fallback
-    cdef public bint narrows_float64, host_scalars, fusion, running_script
+    cdef public str _placement, fallback
+    cdef public bint forces_device, narrows_float64, host_scalars, fusion, running_script
     cdef public int debug
     cdef public object memory_limit, tier

@@ -35,7 +35,8 @@ class Settings:
         "host_scalars",
         "memory_limit",
         "narrows_float64",
-        "placement",
+        "_placement",
+        "forces_device",
         "running_script",
         "tier",
     )
@@ -53,6 +54,15 @@ class Settings:
         self.running_script = False
         # "generic" or "fused" overrides the choice of compile tier, so that tests reach both.
         self.tier: str | None = None
+
+    @property
+    def placement(self) -> str:
+        return self._placement
+
+    @placement.setter
+    def placement(self, value: str) -> None:
+        self._placement = value
+        self.forces_device = value == "device"  # every operation asks
 
 
 settings = Settings()

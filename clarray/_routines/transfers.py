@@ -49,7 +49,7 @@ def synchronize(*arrays: Any) -> None:
             try:
                 force(storage)
             except MemoryError:
-                if settings.placement == "device":
+                if settings.forces_device:
                     raise
                 storage.claim_for_host()
         if not arrays:

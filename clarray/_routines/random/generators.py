@@ -87,7 +87,7 @@ def default_rng(seed: Any = None, *, parallel: bool | None = None) -> Generator:
     if isinstance(seed, owners):
         return Generator(bits)
     is_unseeded = seed is None and parallel is None
-    if is_unseeded and settings.placement == "device":
+    if is_unseeded and settings.forces_device:
         parallel = True
     return _private(Generator, bits, bool(parallel), is_unseeded)
 

@@ -9,16 +9,19 @@ from typing import Any
 import numpy
 
 from ..._array import costs, work
-from ..._array.calls import Routine
+from ..._array.calls import Routine, host_is_open
 from ..._array.placement import Cost
-from ..._array.wrapping import PLAIN
+from ..._array.work import count_of
+from ..._array.wrapping import PLAIN, adopted
 from ..._engine.storage import View
 from ..._meta.settings import IS_COMPILED, settings
+from ..._runtime.devices import entered_devices
 from .callers import needs_host_arrays
 
 PLAIN.update([numpy.random.Generator, numpy.random.RandomState])
 
 _NUMBERS = frozenset([bool, int, float, type(None), numpy.int64, numpy.float64])
+_SMALL_DRAW = 2**13
 # What a device can draw, bit for bit, of a seeded stream, and where NumPy draws only the indices.
 _JUMPING = ("random", "uniform")
 _PICKING = ("choice", "permutation", "shuffle")
@@ -54,13 +57,13 @@ class _Ways:
 
     def _measure(self, found: work.Found, args: work.Args, kwargs: work.Keywords) -> float:
         if self._name in ("rand", "randn"):
-            return work.count_of(args[1:])
+            return count_of(args[1:])
         size = kwargs.get("size")
         if size is None and len(args) > self._size_at:
             size = args[self._size_at]
         if self._name == "permutation" and not found and len(args) > 1:
             size = args[1]
-        return work.total(found, args, kwargs) if size is None else work.count_of(size)
+        return work.total(found, args, kwargs) if size is None else count_of(size)
 
     @functools.cached_property
     def _size_at(self) -> int:
@@ -84,11 +87,15 @@ def method_of(owner: type, name: str) -> Callable[..., Any]:
         if needs_host_arrays(sys._getframe(0 if IS_COMPILED else 1)):  # noqa: SIM102
             if not any([isinstance(x, View) for x in (*args, *kwargs.values())]):  # noqa: C419
                 return original(host, *args, **kwargs)
+        is_plain = not (self._may_be_marked or settings.narrows_float64) and host_is_open()
+        if is_plain and _is_small_draw(args, kwargs, most_for_number):
+            draws = original(host, *args, **kwargs) if kwargs else original(host, *args)
+            return adopted(draws, [], entered_devices.get()[-1], True)
         if settings.placement == "host":
             return ways.seeded(host, *args, **kwargs)
         is_marked = self._may_be_marked and self._is_marked()
         is_free = self._is_unobserved()
-        if is_marked or settings.placement == "device" or settings.narrows_float64:
+        if is_marked or settings.forces_device or settings.narrows_float64:
             return ways.insisting[is_marked or is_free](host, *args, **kwargs)
         if is_free:
             return ways.free(host, *args, **kwargs)
@@ -102,6 +109,19 @@ def method_of(owner: type, name: str) -> Callable[..., Any]:
 def _most_for_number(original: Any) -> int:
     parameters = list(inspect.signature(original).parameters)[1:]
     return min([k for k, name in enumerate(parameters) if name in ("size", "args")], default=-1)
+
+
+def _is_small_draw(args: tuple[Any, ...], kwargs: dict[str, Any], size_at: int) -> bool:
+    """Whether there are only numbers and a shape, which is too small to ask the rule."""
+    if kwargs:
+        size = kwargs.get("size")
+        is_plain = len(kwargs) == 1 and size is not None and _are_numbers(args)
+    elif size_at == 0 and _are_numbers(args):  # such as `rand(2, 3)`
+        size, is_plain = args, True
+    else:
+        is_plain = 0 <= size_at == len(args) - 1 and _are_numbers(args[:size_at])
+        size = args[size_at] if is_plain else None
+    return is_plain and count_of(size) < _SMALL_DRAW
 
 
 def _are_numbers(values: tuple[Any, ...]) -> bool:

@@ -88,6 +88,7 @@ def _tiny_thresholds():
             yield speeds, name, 10
     for cost in _costs():
         yield cost, "limit", min(cost.limit, 4)
+        yield cost, "limit_of_one", min(cost.limit_of_one, 4)
         yield cost, "cpu_speedup", 50
 
 
