@@ -296,7 +296,7 @@ class Routine(StandIn):
         elif cost.access == "blank" and work < _LARGEST_BLANK:
             on_device = False
         else:
-            on_device = prefers_device(cost, work, found, targets, home, copied)
+            on_device = prefers_device(self._name, cost, work, found, targets, home, copied)
         if on_device and must_stay_on_host(found, targets, home._backend):
             copied.clear()
             return False

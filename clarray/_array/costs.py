@@ -212,7 +212,7 @@ _define(
 )
 
 # NumPy's own work by nature.
-ON_HOST = _define(
+BY_NATURE = _define(
     """loadtxt genfromtxt fromfile fromstring fromregex fromiter format_float_positional
     format_float_scientific binary_repr base_repr busday_count busday_offset is_busday isnat
     datetime_as_string datetime_data info mintypecode polydiv""",

@@ -29,12 +29,12 @@ cpdef bint must_stay_on_host(list found, list targets, backend) except -1
     array=View, storage=Storage, speeds=Speeds, uses=dict, itemsize=Py_ssize_t, is_complex=bint,
     scale=double, host_ns=double, device_ns=double, launches=double, speedup=double, gain=double,
     going_up=double, going_down=double, new_bytes=double, copy_ns=double,
-    is_faster=bint, on_device=bint, is_here=bint, is_cheaper=bint,
+    is_faster=bint, on_device=bint, is_here=bint, is_cheaper=bint, trips=int,
 )
 cpdef bint prefers_device(
-    Cost cost, double work, list found, list targets, device, list copied
+    str name, Cost cost, double work, list found, list targets, device, list copied
 ) except -1
-cdef double _price(Storage storage, double fixed_ns, Speeds speeds) except -1
+cdef double _price(Storage storage, double fixed_ns, Speeds speeds, int trips) except -1
 @cython.locals(move_ns=double)
 cdef bint _copy_is_cheaper(Storage storage, double copy_ns, Speeds speeds) except -1
 @cython.locals(array=View, storage=Storage)

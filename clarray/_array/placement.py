@@ -98,6 +98,7 @@ class Ledger:
 
     def __init__(self) -> None:
         self.savings = 0.0  # the nanoseconds that a device would have saved, while none is open
+        self.kinds: set[tuple[str, int, bool]] = set()  # of the work that made those savings
         self.shapes: set[tuple[Cost, float]] = set()
         self.unusable: set[Device] = set()
 
@@ -138,7 +139,7 @@ def must_stay_on_host(found: Found, targets: Found, backend: Any) -> bool:
 
 
 def prefers_device(
-    cost: Cost, work: float, found: Found, targets: Found, device: Device, copied: list[Storage]
+    name: str, cost: Cost, work: float, found: Found, targets: Found, device: Device, copied: list[Storage]
 ) -> bool:
     """Where the call runs. Adds to `copied` the Storages that should lend it a copy, and stay."""
     itemsize, is_complex, uses = 1, False, {}
@@ -155,7 +156,9 @@ def prefers_device(
 
     backend = device._backend
     if backend is None:
-        ledger.savings += max(0, host_ns - launches * GPU.launch)
+        if host_ns > launches * GPU.launch:
+            ledger.savings += host_ns - launches * GPU.launch
+            ledger.kinds.add((name, itemsize, is_complex))
         if ledger.savings < OPENING_NS or (backend := open_device(device)) is None:
             return False
     speeds, speedup = GPU, _GPU_SPEEDUP
@@ -189,13 +192,14 @@ def prefers_device(
             if _copy_is_cheaper(storage, copy_ns, speeds):
                 going_up += copy_ns
             else:
-                going_up += 0 if storage.blank else _price(storage, speeds.upload, speeds)
+                going_up += 0 if storage.blank else _price(storage, speeds.upload, speeds, 2)
                 new_bytes += storage.byte_count()
         if not storage.is_on_host:
             is_cheaper = _copy_is_cheaper(storage, copy_ns, speeds)
-            going_down += copy_ns if is_cheaper else _price(storage, speeds.download, speeds)
+            trips = 2 if copy_ns == _NEVER else 1  # after a read, the device still has the value
+            going_down += copy_ns if is_cheaper else _price(storage, speeds.download, speeds, trips)
         elif copy_ns == _NEVER and storage.is_wanted_on_device:  # a write would undo the upload
-            going_down += _price(storage, speeds.upload, speeds)
+            going_down += _price(storage, speeds.upload, speeds, 2)
 
     is_faster = device_ns < host_ns
     on_device = device_ns + going_up < host_ns + going_down
@@ -219,16 +223,16 @@ def prefers_device(
     return on_device
 
 
-def _price(storage: Storage, fixed_ns: float, speeds: Speeds) -> float:
-    """What is still to pay for a move. It counts twice, since most moves are undone some time."""
-    return max(0, 2 * (fixed_ns + storage.byte_count() * speeds.per_byte) - storage.credit)
+def _price(storage: Storage, fixed_ns: float, speeds: Speeds, trips: int) -> float:
+    """What is still to pay for a move, and for the one that will undo it."""
+    return max(0, trips * (fixed_ns + storage.byte_count() * speeds.per_byte) - storage.credit)
 
 
 def _copy_is_cheaper(storage: Storage, copy_ns: float, speeds: Speeds) -> bool:
     if copy_ns == _NEVER or (storage.blank and storage.value is None):
         return False
     move_ns = speeds.download + storage.byte_count() * speeds.per_byte
-    return 4 * copy_ns < move_ns and copy_ns < _price(storage, speeds.download, speeds)
+    return 4 * copy_ns < move_ns and copy_ns < _price(storage, speeds.download, speeds, 1)
 
 
 def inherit_credit(result: Any, found: Found) -> None:

@@ -17,6 +17,8 @@ ON_HOST: dict[str, Callable[..., Any]] = {}
 
 # From this length on, NumPy's quicksort and a repair of its ties beat its stable sort.
 _LONG_SORT = 512
+_NO_VALUE = numpy._NoValue  # type: ignore[attr-defined]
+_MAY_BE_COMPLEX = (numpy.ndarray, numpy.complex64, numpy.complex128)
 
 
 def _replaces(*names: str) -> Callable[[Any], Any]:
@@ -53,17 +55,59 @@ def expand_dims(a: Any, axis: Any = 0) -> Any:
 
 
 @_replaces("clip")
-def clip(a: Any, /, *args: Any, **kwargs: Any) -> Any:
-    if len(args) == 1 and "a_max" not in kwargs:
-        args += (kwargs.pop("max", None),)
-    return numpy.clip(a, *args, **kwargs)
+def clip(
+    a: Any,
+    a_min: Any = _NO_VALUE,
+    a_max: Any = _NO_VALUE,
+    out: Any = None,
+    *,
+    min: Any = _NO_VALUE,
+    max: Any = _NO_VALUE,
+    **kwargs: Any,
+) -> Any:
+    if a_min is not _NO_VALUE and a_max is _NO_VALUE:
+        a_max, max = None if max is _NO_VALUE else max, _NO_VALUE
+    return numpy.clip(a, a_min, a_max, out, min=min, max=max, **kwargs)
+
+
+def _needs_special_values(result: Any, args: Any, kwargs: Any) -> bool:
+    if type(result) not in _MAY_BE_COMPLEX or result.dtype.kind != "c" or settings.running_script:
+        return False
+    return len(args) == 1 and not kwargs and not numpy.isfinite(args[0]).all()
+
+
+@_replaces("expm1")
+def expm1(*args: Any, **kwargs: Any) -> Any:
+    result = numpy.expm1(*args, **kwargs)
+    if _needs_special_values(result, args, kwargs):
+        return numpy.where(numpy.isfinite(args[0]), result, numpy.exp(args[0]) - 1)[()]
+    return result
+
+
+@_replaces("tanh")
+def tanh(*args: Any, **kwargs: Any) -> Any:
+    result = numpy.tanh(*args, **kwargs)
+    if _needs_special_values(result, args, kwargs):
+        z, result = numpy.asarray(args[0]), numpy.array(result)
+        numpy.copysign(result.imag, z.imag, out=result.imag, where=numpy.isinf(z.real))
+        return result[()]
+    return result
 
 
 @_replaces("sort")
-def sort(a: Any, axis: Any = -1, *args: Any, descending: Any = None, **kwargs: Any) -> Any:
+def sort(
+    a: Any,
+    axis: Any = -1,
+    kind: Any = None,
+    order: Any = None,
+    *,
+    stable: Any = None,
+    descending: Any = None,
+) -> Any:
     if not descending:
-        return numpy.sort(a, axis, *args, **kwargs)
-    return numpy.take_along_axis(a, argsort(a, axis, *args, descending=True, **kwargs), axis)
+        return numpy.sort(a, axis, kind, order, stable=stable)
+    a = numpy.asanyarray(a)
+    return numpy.take_along_axis(a, argsort(a, axis, descending=True), axis)
 
 
 @_replaces("ndarray.sort")

@@ -8,7 +8,8 @@ import numpy
 
 from .._engine.storage import View
 from .calls import Routine, device_path
-from .costs import COSTLY, ON_HOST, UFUNC_METHODS, cost_of
+from .costs import BY_NATURE, COSTLY, UFUNC_METHODS, cost_of
+from .standard import ON_HOST
 from .placement import Cost
 from .wrapping import CLASSES
 
@@ -31,7 +32,9 @@ class ufunc(Routine):
 
     def __init__(self, original: Any, cost: Cost, find_kernels: Callable[[], Any]) -> None:
         """`find_kernels` gives the `DeviceUfunc`, which takes imports that small work is spared."""
-        Routine.__init__(self, original.__name__, original, cost, self._first_on_device)
+        name = original.__name__
+        host = ON_HOST.get(name, original) if vars(numpy).get(name) is original else original
+        Routine.__init__(self, name, host, cost, self._first_on_device, original)
         self._find_kernels = find_kernels
         self._inputs = original.nin
         self._takes_numbers = type(original) is numpy.ufunc
@@ -63,7 +66,7 @@ class ufunc(Routine):
                 array = b
                 return self.binary(a, b, array._storage.device)
             if self._takes_numbers and _is_number(a) and _is_number(b):
-                return self._host(*args)
+                return self._original(a) if len(args) == 1 else self._original(a, b)
         return self.call(args, kwargs)
 
     def reduce(self, /, *args: Any, **kwargs: Any) -> Any:
@@ -135,7 +138,7 @@ def of_library(original: Any) -> ufunc:
     # In its Array API mode, `scipy.special` itself holds wrappers.
     homes = [sys.modules.get(home) for home in ("scipy.special", "scipy.special._ufuncs")]
     is_scipys = any([getattr(home, name, None) is original for home in homes])  # noqa: C419
-    function = ufunc(original, COSTLY if is_scipys and name in _SPECIAL else ON_HOST, find_kernels)
+    function = ufunc(original, COSTLY if is_scipys and name in _SPECIAL else BY_NATURE, find_kernels)
     if is_scipys:  # a user's ufunc, and all that its function refers to, must be free to die
         UFUNCS[original] = function
     return function

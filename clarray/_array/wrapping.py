@@ -29,7 +29,7 @@ _ndarray: Any = None
 # NumPy computes `a + b + c` in its first temporary, which it cannot do through a wrapper. With more
 # temporaries, glibc would return their pages and fault them in again at every statement. Once it
 # has freed a block of this size, it keeps up to twice as much for reuse.
-numpy.empty(30 * 2**20, numpy.uint8)
+numpy.empty(4 * 2**20, numpy.uint8)
 
 
 def set_classes(array: type, scalars: dict[type, Any]) -> None:

@@ -9,8 +9,9 @@ $T from_real_$T($S a) {
 #endif
 }
 
+// Rounds as NumPy does on a processor with fused multiply-add, so that iterations stay together.
 $T multiply_$T($T a, $T b) {
-    return ($T)(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);
+    return ($T)(fma(a.x, b.x, -(a.y * b.y)), fma(a.x, b.y, a.y * b.x));
 }
 
 // A power of two that moves `a` away from both ends of the range. It is 1 for nearly all numbers.
