@@ -10,6 +10,7 @@ baseline's time is the better of its Generator and its legacy function.
 
 import argparse
 import math
+import os
 import sys
 
 from scoreboard import Backend
@@ -38,6 +39,7 @@ def measure(backend, draw, count, dtype, moments):
 
 
 def main():
+    os.environ.setdefault("CLARRAY_PLACEMENT", "device")
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("only", nargs="*", help=f"of {', '.join(CASES)} (default: all)")
     parser.add_argument("--baseline", choices=["numpy", "cupy"], default="numpy")

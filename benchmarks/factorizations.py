@@ -5,7 +5,7 @@
     factorizations.py eigh svd --shapes 100000x3x3 512x512 --dtype c16
 
 clarray runs twice: with default settings, which may choose the host, and on the device path, as
-under CLARRAY_FALLBACK=error. A time is the median wall time of a warm call until its results are
+under CLARRAY_PLACEMENT=device. A time is the median wall time of a warm call until its results are
 stored. "copies" is the time to download the input and upload NumPy's results.
 Exits 1 if a result differs from NumPy's.
 """
@@ -59,8 +59,8 @@ def compare(name, host, peers, repeats):
     baseline, expected = measure(Backend("numpy"), lambda: case(numpy, host), repeats)
     row = f"{name:9} {'x'.join(map(str, host.shape)):13} numpy {baseline * 1e3:8.2f} ms"
     all_agree = True
-    runs = [*((peer.name, peer, "warn") for peer in peers), ("default", ours, "warn")]
-    for label, backend, settings.fallback in [*runs, ("device", ours, "error")]:
+    runs = [*((peer.name, peer, "auto") for peer in peers), ("default", ours, "auto")]
+    for label, backend, settings.placement in [*runs, ("device", ours, "device")]:
         a = backend.np.asarray(host)
         seconds, results = measure(backend, lambda np=backend.np, a=a: case(np, a), repeats)
         row += f" | {label} {seconds * 1e3:8.2f} ms {baseline / seconds:6.2f}x"

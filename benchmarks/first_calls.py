@@ -21,6 +21,7 @@ def first_call(library, case):
 
 
 def main():
+    os.environ.setdefault("CLARRAY_PLACEMENT", "device")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("only", nargs="*", default=["programs"], help="groups or cases")
     parser.add_argument("--jobs", type=int, default=1, help="processes to run at a time")

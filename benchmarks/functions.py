@@ -50,7 +50,7 @@ def numeric_functions() -> set[str]:
     sys.path.append(str(Path(__file__).resolve().parents[1]))
     from conformance.numpy_api import calls, coverage, names
 
-    elsewhere = {*calls.REFUSED, *" ".join(calls.WITHOUT_DATA.values()).split()}
+    elsewhere = {*" ".join(calls.WITHOUT_DATA.values()).split()}
     elsewhere.update(*calls.ON_HOST.values())
     return {name for name in set(names.public_names()) - elsewhere if coverage.computes(name)}
 

@@ -7,6 +7,7 @@ import time
 
 
 def main():
+    os.environ.setdefault("CLARRAY_PLACEMENT", "device")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cap", type=int, default=512, help="device memory in MiB")
     cap = parser.parse_args().cap * 2**20

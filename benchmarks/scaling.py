@@ -19,6 +19,7 @@ from unittest import mock
 from scoreboard import GROUPS
 
 import clarray
+from clarray._meta.settings import settings
 from clarray._runtime.devices import backend_of
 
 # Sides are divided by these. The second is the nearest to a tenfold size that every shape allows.
@@ -69,6 +70,7 @@ def measure(build, divisor):
 
 
 def main():
+    settings.placement = "device"
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("only", nargs="*", help="groups or cases to run (default: all)")
     only = set(parser.parse_args().only)

@@ -21,6 +21,7 @@ from typing import NamedTuple
 import numpy
 
 import clarray
+from clarray._meta.settings import settings
 from clarray._runtime.devices import backend_of
 
 # `host` is a NumPy array of (rows, columns), `k` a number below both, `t` a new float, and `kept`
@@ -140,6 +141,7 @@ def peak(usages):
 
 
 def main():
+    settings.placement = "device"
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--operations", type=int, default=1_000_000)
     each = -(-parser.parse_args().operations // (len(CODE) * SAMPLES))

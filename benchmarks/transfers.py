@@ -6,6 +6,7 @@ transfers.py --baseline numpy 64     on a CPU, beside a plain copy of 64 MiB
 """
 
 import argparse
+import os
 import statistics
 import sys
 import time
@@ -35,6 +36,7 @@ def measure(backend, host, repeats):
 
 
 def main():
+    os.environ.setdefault("CLARRAY_PLACEMENT", "device")
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("mebibytes", nargs="*", type=int, default=[1, 16, 128, 1024])
     parser.add_argument("--baseline", choices=["numpy", "cupy"], default="numpy")

@@ -6,6 +6,7 @@ transforms.py --baseline numpy     about a sixteenth of the size
 """
 
 import argparse
+import os
 import sys
 
 from scoreboard import Backend, agree
@@ -34,6 +35,7 @@ def builder(function, dtype, shape):
 
 
 def main():
+    os.environ.setdefault("CLARRAY_PLACEMENT", "device")
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("only", nargs="*", help=f"of {', '.join(CASES)} (default: all)")
     parser.add_argument("--baseline", choices=["numpy", "cupy"], default="numpy")

@@ -25,6 +25,7 @@ def prepare(*extras: str) -> None:
             sys.exit(1)
     if not _install(*extras):
         sys.exit(1)
+    _compile_again_if_edited()
     runtimes = iter([_intel_runtime, _conda_pocl, _system_pocl])
     while not _succeeds(PYTHON, "-m", "clarray", "info", quiet=True):
         if not any(install() for install in runtimes):
@@ -44,6 +45,16 @@ def _install(*extras: str) -> bool:
     for stamp in stamps:
         stamp.touch()
     return True
+
+
+def _compile_again_if_edited() -> None:
+    """A compiled module hides its source, and so every edit to that."""
+    package = ROOT / "clarray"
+    built = [*package.rglob("*.so"), *package.rglob("*.pyd")]
+    sources = [x for y in built for x in y.parent.glob(f"{y.name.partition('.')[0]}.p[yx]*")]
+    if built and max(map(os.path.getmtime, sources)) > min(map(os.path.getmtime, built)):
+        say("Compiling the host path")
+        _succeeds(PYTHON, "hatch_build.py")
 
 
 def _intel_runtime() -> bool:

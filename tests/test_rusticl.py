@@ -13,6 +13,7 @@ _VENDORS = (Path("/etc/OpenCL/vendors"), Path(sys.prefix, "etc/OpenCL/vendors"))
 _LIBCLC = (Path("/usr/lib/clc"), Path("/usr/lib64/clc"), Path("/usr/share/clc"))
 _QUICK_SET = [
     "tests/array/test_precision.py",
+    "tests/array/test_float64_on_host.py",
     "tests/array/test_whole_api_without_float64.py",
     "tests/array/test_gateway.py",
     "tests/array/test_scalars.py",

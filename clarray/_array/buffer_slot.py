@@ -51,4 +51,4 @@ def completed(cls: type, metaclass: type) -> type:
     bases = cls.__bases__
     if sys.version_info < (3, 12):
         bases += (_FromSpec(("PyType_FromSpec", ctypes.pythonapi))(_spec),)
-    return metaclass(cls.__name__, bases, {**vars(cls), "__module__": "clarray"})  # type: ignore[no-any-return]
+    return metaclass(cls.__name__, bases, {**vars(cls), "__module__": "clarray"})

@@ -147,7 +147,7 @@ class Routine(StandIn):
         return f"<function {self._name}>"
 
     def __reduce__(self) -> str:
-        return self.__qualname__  # type: ignore[attr-defined,no-any-return]
+        return self.__qualname__  # type: ignore[attr-defined]
 
     def unary(self, a: View) -> Any:
         """`call` for one operand and a result that is new, without its scan of the arguments."""
@@ -523,7 +523,7 @@ def _copy_on_device(array: View) -> View:
 def _copy_on_host(array: View) -> View:
     from .._engine.transfer import download
 
-    return new_array(download(array), array._storage.device)  # type: ignore[no-any-return]
+    return new_array(download(array), array._storage.device)
 
 
 def _aliases(result: Any, copies: list[Storage]) -> bool:
@@ -535,7 +535,7 @@ def _aliases(result: Any, copies: list[Storage]) -> bool:
 
 def _position_of_out(function: Any) -> int:
     if hasattr(function, "nin"):
-        return function.nin  # type: ignore[no-any-return]
+        return function.nin
     try:
         parameters = inspect.signature(function).parameters.values()
     except (TypeError, ValueError):

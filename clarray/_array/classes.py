@@ -116,7 +116,7 @@ def _length(array: View) -> int:
         return extent_of(host, 0)
     if host is not None or not array._known_layout.ndim:
         raise TypeError("len() of unsized object")
-    return array._known_layout.shape[0]  # type: ignore[no-any-return]
+    return array._known_layout.shape[0]
 
 
 def _is_basic(key: Any) -> bool:
@@ -192,7 +192,7 @@ class Array(View):
 
     @property
     def shape(self) -> Shape:
-        return (self._known_layout if self._host is None else self._host).shape  # type: ignore[no-any-return]
+        return (self._known_layout if self._host is None else self._host).shape
 
     @shape.setter
     def shape(self, shape: Any) -> None:
@@ -210,7 +210,7 @@ class Array(View):
 
     @property
     def dtype(self) -> DType:
-        return (self._known_layout if self._host is None else self._host).dtype  # type: ignore[no-any-return]
+        return (self._known_layout if self._host is None else self._host).dtype
 
     @dtype.setter
     def dtype(self, dtype: Any) -> None:
@@ -240,12 +240,12 @@ class Array(View):
     @property
     def strides(self) -> Shape:
         if self._host is not None:
-            return self._host.strides  # type: ignore[no-any-return]
+            return self._host.strides
         return tuple([stride * self.itemsize for stride in self._known_layout.strides])
 
     @property
     def base(self) -> "ndarray | None":
-        return self._base  # type: ignore[no-any-return]
+        return self._base
 
     @property
     def flags(self) -> Flags:
@@ -337,7 +337,7 @@ class Array(View):
     def tobytes(self, order: str | None = "C") -> bytes:
         if order == "A":
             order = "F" if self.flags.fnc else "C"
-        return self._on_host().tobytes(order)  # type: ignore[no-any-return]
+        return self._on_host().tobytes(order)
 
     def tofile(self, fid: Any, /, sep: str = "", format: str = "%s") -> None:
         self._on_host().tofile(fid, sep, format)
@@ -346,7 +346,7 @@ class Array(View):
         self._on_host().dump(file)
 
     def dumps(self) -> bytes:
-        return self._on_host().dumps()  # type: ignore[no-any-return]
+        return self._on_host().dumps()
 
     def __bool__(self) -> bool:
         return bool(self._only_element())
@@ -866,13 +866,13 @@ class real_scalar(scalar):
         return round(self._on_host()) if ndigits is None else self.round(ndigits)
 
     def __trunc__(self) -> int:
-        return math.trunc(self.item())  # type: ignore[no-any-return]
+        return math.trunc(self.item())
 
     def __floor__(self) -> int:
-        return math.floor(self.item())  # type: ignore[no-any-return]
+        return math.floor(self.item())
 
     def __ceil__(self) -> int:
-        return math.ceil(self.item())  # type: ignore[no-any-return]
+        return math.ceil(self.item())
 
     def is_integer(self) -> bool:
         return bool(self._on_host().is_integer())

@@ -88,7 +88,7 @@ _define("copyto fill", Cost(work.first, 0.3, cpu_speedup=1.5, written=_first))
 # Reductions and scans
 REDUCTION = _define(
     "sum prod max min amax amin mean any all argmax argmin count_nonzero ptp",
-    Cost(work.total, 0.35, launches=2, cpu_speedup=2),
+    Cost(work.total, 0.35, launches=2, cpu_speedup=2, reduces=True),
 )
 _define(
     """std var average nansum nanprod nanmean nanstd nanvar trapezoid linalg.norm
@@ -128,7 +128,7 @@ _define("byteswap", Cost(work.total, 1, written=_first_if(1, "inplace", True)), 
 _define("setfield", Cost(work.first, 1, written=_first), "ndarray.")
 _define("item min_scalar_type", Cost(work.one))
 ELEMENT = Cost(work.one)
-SELECTION = Cost(work.selected, 1.5, launches=4, cpu_speedup=1.5)
+SELECTION = Cost(work.selected, 3, launches=4, cpu_speedup=3)
 ASSIGNMENT = Cost(work.selected, 0.4, cpu_speedup=3, written=_first)
 SCATTER = Cost(work.selected, 1.5, launches=3, cpu_speedup=1.5, written=_first)
 FLAT_SELECTION = Cost(work.flat_selected, 2, launches=4)
@@ -173,7 +173,7 @@ _define("einsum", Cost(work.summation, 0.7, launches=5))
 _define("convolve correlate polymul", Cost(work.outer, 0.15, launches=3))
 _define(
     "fft ifft rfft irfft hfft ihfft fft2 ifft2 rfft2 irfft2 fftn ifftn rfftn irfftn",
-    Cost(work.total, 5, launches=4, cpu_speedup=0.3),
+    Cost(work.total, 8, launches=4, cpu_speedup=0.3),
     "fft.",
 )
 _define("fftshift ifftshift", Cost(work.total, 0.4, launches=2, cpu_speedup=2), "fft.")

@@ -26,7 +26,7 @@ def lent_for_life(array: View) -> numpy.ndarray:
 
 
 def array_interface(array: View) -> dict[str, Any]:
-    """NumPy swallows an error from the buffer, and then asks for this. So Ctrl-C is raised again."""
+    """NumPy swallows an error from the buffer, and then asks for this: raise Ctrl-C again."""
     if _interrupted.pop(get_ident(), None) == id(array):
         raise KeyboardInterrupt
     return lent_for_life(array).__array_interface__
@@ -43,7 +43,7 @@ def buffer_of(array: View, flags: int) -> memoryview:
     if not flags & _WRITABLE and flags & _STRIDES != _STRIDES and not host.flags.c_contiguous:
         host = host.copy(order="C")
         host.flags.writeable = False
-    return memoryview(host)
+    return host.data
 
 
 def dask_token(array: Any) -> tuple[Any, ...]:

@@ -53,7 +53,7 @@ class flatiter:
         return tuple([0 if axis else extent for axis, extent in enumerate(shape)])
 
     def __len__(self) -> int:
-        return self.base.size  # type: ignore[no-any-return]
+        return self.base.size
 
     def __iter__(self) -> "flatiter":
         return self
@@ -65,7 +65,7 @@ class flatiter:
         return self.base[coordinates(self.index - 1, self.base.shape)]
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> numpy.ndarray:
-        return self.base.ravel().__array__(dtype, copy)  # type: ignore[no-any-return]
+        return self.base.ravel().__array__(dtype, copy)
 
     def copy(self) -> Any:
         return self.base.flatten()

@@ -108,8 +108,7 @@ def call_on_loans(
         if id(value) in originals:
             return originals[id(value)]
         # Whatever else NumPy has made keeps the loans that it needs.
-        is_ours = home is not None and type(value) in CLASSES
-        if not is_ours or (type(value) is numpy.ndarray and not on_device(value.dtype)):
+        if home is None or type(value) not in CLASSES or not on_device(value.dtype):
             return value
         return adopted(value, found, home, id(value) in private)
 

@@ -1,4 +1,4 @@
-"""Lets `ndarray` stand for NumPy's class: as a constructor, as a base class, and in `isinstance`."""
+"""Lets `ndarray` stand for NumPy's class: as a constructor, as a base class and in `isinstance`."""
 
 import functools
 from typing import Any

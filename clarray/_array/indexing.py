@@ -1,4 +1,4 @@
-"""Basic indexing on the device, which makes views. Keys with arrays go to the routines for advanced indexing."""
+"""Basic indexing on the device, which makes views. Keys with arrays go to advanced indexing."""
 
 from typing import Any
 

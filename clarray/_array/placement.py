@@ -17,13 +17,23 @@ from .._meta.settings import settings
 from .._runtime.devices import Device
 from .._runtime.profiling import warn
 from .precision import say_float64_is_on_host
-from .work import BY_OPERANDS, Found, one, order_of
+from .work import BY_OPERANDS, Found, is_array, one, order_of
 
 
 class Speeds:
     """What a kind of device takes, in nanoseconds with Python's part."""
 
-    def __init__(self, launch: float, upload: float, download: float, per_byte: float) -> None:
+    def __init__(
+        self,
+        launch: float,
+        upload: float,
+        download: float,
+        per_byte: float,
+        opening: float,
+        building: float,
+    ) -> None:
+        self.opening = opening
+        self.building = building  # for each kind of work, with nothing in the cache
         self.launch = launch
         self.upload = upload
         self.download = download
@@ -32,18 +42,25 @@ class Speeds:
         self.planning = 300_000.0
 
 
-GPU = Speeds(launch=40_000, upload=15_000, download=40_000, per_byte=0.08)
-CPU = Speeds(launch=80_000, upload=30_000, download=60_000, per_byte=0.15)
+GPU = Speeds(
+    launch=40_000, upload=15_000, download=40_000, per_byte=0.08, opening=6e8, building=1e8
+)
+CPU = Speeds(
+    launch=80_000, upload=30_000, download=60_000, per_byte=0.15, opening=1.5e9, building=1.5e8
+)
 
 _GPU_SPEEDUP = 50.0
+_FAR_BEYOND_LIMIT = 12.0
 _REMEMBERED_SHAPES = 256
 # Beyond its caches, NumPy also waits for memory and for fresh pages.
-_CACHED_ELEMENTS = 2.0**19
+_CACHED_ELEMENTS = 2.0**18
 _MEMORY_NS = 0.7
 # A copy of lent memory serves one operation, and leaves a result that draws in more such copies.
 _SNAPSHOT_MARKUP = 4.0
-# A device is opened once it would have saved this much, which pays for that and the first builds.
-OPENING_NS = 1e9
+# NumPy's inner loop is slow along rows shorter than this, and over elements that lie apart.
+_SHORT_ROW = 16
+_NOTICEABLE = 2.0**13
+_SHORT_ROW_SLOWDOWN, _STRIDED_SLOWDOWN = 4.0, 2.5
 
 _HostArray = numpy.ndarray
 _NEVER = float("inf")
@@ -55,13 +72,13 @@ class Cost:
     `measure` counts the units of work in a call, and NumPy takes `host_ns` for each, on float64.
     A CPU device is `cpu_speedup` times as fast. `written` finds what a call writes to, `out` aside.
 
-    | `side`   | Calls run                       | `access`   | NumPy                                 |
-    |----------|---------------------------------|------------|---------------------------------------|
-    | "rule"   | where they are cheaper          | "reads"    | reads the operands                    |
-    | "data"   | where their operands are        | "exports"  | reads them, and writes to a file      |
-    | "host"   | on the host, by nature          | "converts" | may return its operand                |
-    | "gap"    | on the host, for want of kernel | "blank"    | makes an array and leaves it untouched|
-    | "device" | on the device alone             | "lends"    | may keep their memory                 |
+    | `side`   | Calls run                | `access`   | NumPy                            |
+    |----------|--------------------------|------------|----------------------------------|
+    | "rule"   | where they are cheaper   | "reads"    | reads the operands               |
+    | "data"   | where their operands are | "exports"  | reads them, and writes to a file |
+    | "host"   | on the host, by nature   | "converts" | may return its operand           |
+    | "gap"    | there, lacking a kernel  | "blank"    | makes an array without a write   |
+    | "device" | on the device alone      | "lends"    | may keep their memory            |
     """
 
     def __init__(
@@ -71,6 +88,7 @@ class Cost:
         launches: float = 1,
         cpu_speedup: float = 0.8,
         launches_per_column: float = 0,
+        reduces: bool = False,
         side: str = "rule",
         access: str = "reads",
         written: Callable[..., Any] | None = None,
@@ -80,6 +98,7 @@ class Cost:
         self.launches = launches
         self.cpu_speedup = cpu_speedup
         self.launches_per_column = launches_per_column
+        self.reduces = reduces
         self.side = side
         self.access = access
         self.converts = access == "converts"
@@ -97,9 +116,11 @@ class Ledger:
     """What the rule remembers about the process."""
 
     def __init__(self) -> None:
-        self.savings = 0.0  # the nanoseconds that a device would have saved, while none is open
+        # The nanoseconds that a device of either kind would have saved, while none is open.
+        self.savings = {GPU: 0.0, CPU: 0.0}
         self.kinds: set[tuple[str, int, bool]] = set()  # of the work that made those savings
         self.shapes: set[tuple[Cost, float]] = set()
+        self.speeds: dict[Device, Speeds] = {}  # of the devices whose kind has been asked
         self.unusable: set[Device] = set()
 
 
@@ -117,6 +138,22 @@ def open_device(device: Device) -> Any:
     return device._backend
 
 
+def _has_paid_for(speeds: Speeds) -> bool:
+    return ledger.savings[speeds] >= speeds.opening + speeds.building * len(ledger.kinds)
+
+
+def _opens_now(device: Device) -> bool:
+    """Whether the work so far would have paid for opening the device and for its first builds."""
+    if device not in ledger.speeds:
+        if not _has_paid_for(GPU):
+            return False
+        try:
+            ledger.speeds[device] = GPU if device._is_gpu() else CPU
+        except (RuntimeError, ValueError):  # which opening it will report
+            ledger.speeds[device] = GPU
+    return _has_paid_for(ledger.speeds[device]) and open_device(device) is not None
+
+
 def is_any_lent(arrays: Found) -> bool:
     for item in arrays:
         if isinstance(item, View):
@@ -132,39 +169,52 @@ def must_stay_on_host(found: Found, targets: Found, backend: Any) -> bool:
         return True
     if not backend.has_float64 and not settings.narrows_float64:
         for item in found:
-            if (isinstance(item, View) or type(item) is _HostArray) and item.dtype in SINGLE_OF:
+            if is_array(item) and item.dtype in SINGLE_OF:
                 say_float64_is_on_host(backend)
                 return True
     return False
 
 
 def prefers_device(
-    name: str, cost: Cost, work: float, found: Found, targets: Found, device: Device, copied: list[Storage]
+    name: str,
+    cost: Cost,
+    work: float,
+    found: Found,
+    targets: Found,
+    device: Device,
+    copied: list[Storage],
 ) -> bool:
     """Where the call runs. Adds to `copied` the Storages that should lend it a copy, and stay."""
-    itemsize, is_complex, uses = 1, False, {}
+    is_far_beyond = work > _FAR_BEYOND_LIMIT * cost.limit and not cost.launches_per_column
+    if is_far_beyond and len(found) < 8 and _stays_on_gpu(found, device):
+        return True
+    itemsize, is_complex, slowdown = 1, False, 1.0
     for item in found:
-        if isinstance(item, View) or type(item) is _HostArray:
+        if is_array(item):
             dtype = item.dtype
             itemsize = max(itemsize, dtype.itemsize)
             is_complex = is_complex or dtype.kind == "c"
-    scale = itemsize / 8 if found else 1
-    host_ns = work * scale * (cost.host_ns + (_MEMORY_NS if work > _CACHED_ELEMENTS else 0))
+            slowdown = max(slowdown, _slowdown_of(item, cost, work))
+    unit_ns = cost.host_ns * slowdown + (_MEMORY_NS if work > _CACHED_ELEMENTS else 0)
+    host_ns = work * unit_ns * (itemsize / 8 if found else 1)
     launches = cost.launches + max(0, len(found) - 4) / 2
     if cost.launches_per_column and (order := order_of(found)) > 32:
         launches += cost.launches_per_column * order
+    gpu_ns = launches * GPU.launch + host_ns / _GPU_SPEEDUP
+    # A CPU device's complex kernels have no vectors.
+    speedup = min(cost.cpu_speedup, 0.5) if is_complex else cost.cpu_speedup
+    cpu_ns = launches * CPU.launch + host_ns / speedup
 
-    backend = device._backend
-    if backend is None:
-        if host_ns > launches * GPU.launch:
-            ledger.savings += host_ns - launches * GPU.launch
-            ledger.kinds.add((name, itemsize, is_complex))
-        if ledger.savings < OPENING_NS or (backend := open_device(device)) is None:
+    if device._backend is None:
+        if host_ns <= gpu_ns:
             return False
-    speeds, speedup = GPU, _GPU_SPEEDUP
-    if backend.is_cpu:  # its complex kernels have no vectors
-        speeds, speedup = CPU, min(cost.cpu_speedup, 0.5) if is_complex else cost.cpu_speedup
-    device_ns = launches * speeds.launch + host_ns / speedup
+        ledger.savings[GPU] += host_ns - gpu_ns
+        ledger.savings[CPU] += max(0, host_ns - cpu_ns)
+        ledger.kinds.add((name, itemsize, is_complex))
+        if not _opens_now(device):
+            return False
+    backend: Any = device._backend
+    speeds, device_ns = (CPU, cpu_ns) if backend.is_cpu else (GPU, gpu_ns)
     if (cost, work) not in ledger.shapes:
         if len(ledger.shapes) >= _REMEMBERED_SHAPES:
             ledger.shapes.clear()
@@ -172,6 +222,7 @@ def prefers_device(
         device_ns += speeds.planning
 
     # For each Storage, what it would cost to copy just the elements that this call reads.
+    uses: dict[Storage, float] = {}
     going_up = going_down = new_bytes = 0.0
     for item in found:
         if isinstance(item, View):
@@ -221,6 +272,35 @@ def prefers_device(
         if on_device and is_faster:
             storage.is_wanted_on_device = True
     return on_device
+
+
+def _stays_on_gpu(found: Found, device: Device) -> bool:
+    """For large work, which needs no estimate if all its operands are on a GPU."""
+    if device._backend is None or device._backend.is_cpu:
+        return False
+    for item in found:
+        if not isinstance(item, View):
+            return False
+        array = item
+        if array._storage.value is None:
+            return False
+    for item in found:
+        array = item
+        array._storage.credit = 0
+        array._storage.is_wanted_on_device = True
+    return True
+
+
+def _slowdown_of(array: Any, cost: Cost, work: float) -> float:
+    """How much slower than usual NumPy's cheap loops are on this operand."""
+    if cost.host_ns >= 1 or work < _NOTICEABLE or (size := array.size) < 2:
+        return 1
+    shape = array.shape
+    if len(shape) > 1 and 1 < shape[-1] < _SHORT_ROW:
+        # Contiguous rows run together, unless they are reduced or broadcast.
+        return _SHORT_ROW_SLOWDOWN if cost.reduces or size < work else 1
+    is_apart = shape[-1] > 1 and size >= work and abs(array.strides[-1]) > array.itemsize
+    return _STRIDED_SLOWDOWN if is_apart and not array.flags.f_contiguous else 1
 
 
 def _price(storage: Storage, fixed_ns: float, speeds: Speeds, trips: int) -> float:

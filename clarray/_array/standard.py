@@ -180,7 +180,7 @@ def _complex(values: Any) -> Any:
 
 @_replaces("linalg.eig")
 def eig(a: Any) -> Any:
-    result = numpy.linalg.eig(a)
+    result: Any = numpy.linalg.eig(a)
     return result._make(map(_complex, result))
 
 

@@ -9,8 +9,8 @@ import numpy
 from .._engine.storage import View
 from .calls import Routine, device_path
 from .costs import BY_NATURE, COSTLY, UFUNC_METHODS, cost_of
-from .standard import ON_HOST
 from .placement import Cost
+from .standard import ON_HOST
 from .wrapping import CLASSES
 
 # SciPy's ufuncs that have a kernel, by SciPy's names.
@@ -33,7 +33,7 @@ class ufunc(Routine):
     def __init__(self, original: Any, cost: Cost, find_kernels: Callable[[], Any]) -> None:
         """`find_kernels` gives the `DeviceUfunc`, which takes imports that small work is spared."""
         name = original.__name__
-        host = ON_HOST.get(name, original) if vars(numpy).get(name) is original else original
+        host: Any = ON_HOST.get(name, original) if vars(numpy).get(name) is original else original
         Routine.__init__(self, name, host, cost, self._first_on_device, original)
         self._find_kernels = find_kernels
         self._inputs = original.nin
@@ -138,7 +138,9 @@ def of_library(original: Any) -> ufunc:
     # In its Array API mode, `scipy.special` itself holds wrappers.
     homes = [sys.modules.get(home) for home in ("scipy.special", "scipy.special._ufuncs")]
     is_scipys = any([getattr(home, name, None) is original for home in homes])  # noqa: C419
-    function = ufunc(original, COSTLY if is_scipys and name in _SPECIAL else BY_NATURE, find_kernels)
+    function = ufunc(
+        original, COSTLY if is_scipys and name in _SPECIAL else BY_NATURE, find_kernels
+    )
     if is_scipys:  # a user's ufunc, and all that its function refers to, must be free to die
         UFUNCS[original] = function
     return function

@@ -7,7 +7,7 @@ cdef double _NEGLIGIBLE
 
 @cython.locals(array=View, size=double)
 cpdef double size_of(value) except? -1
-cdef bint _is_array(value) except -1
+cpdef bint is_array(value) except -1
 @cython.locals(array=View)
 cdef tuple _shape_of(value)
 cdef _argument(tuple args, dict kwargs, Py_ssize_t position, str name)

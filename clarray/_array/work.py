@@ -29,7 +29,7 @@ def size_of(value: Any) -> float:
         return array._size
     kind = type(value)
     if kind is _HostArray:
-        return value.size  # type: ignore[no-any-return]
+        return value.size
     size = 1
     for _ in range(64):
         if (kind is not list and kind is not tuple) or not value:
@@ -40,14 +40,14 @@ def size_of(value: Any) -> float:
     return size * size_of(value) if kind is _HostArray or isinstance(value, View) else size
 
 
-def _is_array(value: Any) -> bool:
+def is_array(value: Any) -> bool:
     return isinstance(value, View) or type(value) is _HostArray
 
 
 def _shape_of(value: Any) -> Args:
     if isinstance(value, View):
         array = value
-        return (array._known_layout if array._host is None else array._host).shape  # type: ignore[no-any-return]
+        return (array._known_layout if array._host is None else array._host).shape
     return value.shape if type(value) is _HostArray else ()
 
 
@@ -177,7 +177,7 @@ def cast(found: Found, args: Args, kwargs: Keywords) -> float:
     may_return_itself = kwargs and not kwargs.get("copy", True) and len(args) == 2 and found
     return (
         NO_WORK
-        if may_return_itself and _is_array(found[0]) and found[0].dtype == args[1]
+        if may_return_itself and is_array(found[0]) and found[0].dtype == args[1]
         else total(found, args, kwargs)
     )
 
@@ -258,7 +258,7 @@ def taken(found: Found, args: Args, kwargs: Keywords) -> float:
 
 
 def selected(found: Found, args: Args, kwargs: Keywords) -> float:
-    """The elements that `args[0][args[1]]` reads, where a mask counts as all true."""
+    """The elements that `args[0][args[1]]` reads, where a mask counts as a third true."""
     key, size = args[1], total(found, args, kwargs)
     if size < 8 * _NEGLIGIBLE:
         return size
@@ -274,11 +274,11 @@ def selected(found: Found, args: Args, kwargs: Keywords) -> float:
         elif kind is slice and axis < ndim:
             size *= _length_of(item, shape[axis])
             axis += 1
-        elif _is_array(item) and item.dtype.kind == "b":
-            size *= size_of(item)
+        elif is_array(item) and item.dtype.kind == "b":
+            size *= size_of(item) / 3
             axis += item.ndim
         elif item is not None:
-            if _is_array(item):
+            if is_array(item):
                 indices.append(item)
             else:
                 size *= size_of(item)
@@ -331,7 +331,7 @@ def summation(found: Found, args: Args, kwargs: Keywords) -> float:
     """For `einsum`: one step for each combination of its letters."""
     if len(found) < 2 or type(args[0]) is not str or "." in args[0]:
         return total(found, args, kwargs)
-    extents = {}
+    extents: dict[str, int] = {}
     for letters, operand in zip(args[0].partition("-")[0].split(","), args[1:], strict=False):
         extents.update(zip(letters.strip(), _shape_of(operand), strict=False))
     return count_of(list(extents.values()))

@@ -11,6 +11,7 @@ from .._meta.dtypes import DEVICE_DTYPES, SINGLE_OF
 from .._meta.primitives import address_of, base_of, dtype_of, is_numeric
 from .._meta.settings import settings
 from .._runtime.devices import Device
+from .placement import open_device
 from .precision import held
 
 # For NumPy's array and each of its numeric scalar types, the class that stands for it here.
@@ -118,7 +119,7 @@ def is_opaque(item: Any) -> bool:
 
 
 def replaced(value: Any, convert: Callable[[Any], Any], depth: int = 0) -> Any:
-    """`value` with `convert` applied to all that is no list or tuple. It is copied if it changes."""
+    """`value` with `convert` applied to all but its lists and tuples, copied if it changes."""
     if not isinstance(value, (list, tuple)) or depth >= _MAX_DEPTH:
         return convert(value)
     items = [replaced(item, convert, depth + 1) for item in value]
@@ -128,10 +129,16 @@ def replaced(value: Any, convert: Callable[[Any], Any], depth: int = 0) -> Any:
     return value
 
 
+def _narrowed(dtype: Any, device: Device) -> Any:
+    """Under `CLARRAY_FLOAT64=narrow`, a result's dtype must not depend on where it was made."""
+    backend = open_device(device)
+    return dtype if backend is None else held(backend, dtype)
+
+
 def new_array(host: numpy.ndarray, device: Device) -> Any:
     """An array that owns the dense `host`, which nothing else refers to."""
     if settings.narrows_float64 and host.dtype in SINGLE_OF:
-        host = host.astype(held(device._open(), host.dtype), copy=False)
+        host = host.astype(_narrowed(host.dtype, device), copy=False)
     return host_view(_ndarray, host_storage(device, host), host, None)
 
 
@@ -140,7 +147,7 @@ def new_scalar(value: Any, device: Device) -> Any:
     if settings.host_scalars:
         return value
     if settings.narrows_float64 and value.dtype in SINGLE_OF:
-        value = value.astype(held(device._open(), value.dtype))
+        value = value.astype(_narrowed(value.dtype, device))
     return host_view(_CLASSES[type(value)], host_storage(device, value), value, None)
 
 
@@ -153,7 +160,7 @@ def new_view(array: View, host: numpy.ndarray) -> Any:
 def borrowed_array(host: numpy.ndarray, device: Device) -> Any:
     """An array on memory that others hold, and which therefore never moves."""
     if settings.narrows_float64 and host.dtype in SINGLE_OF and not host.flags.writeable:
-        host = host.astype(held(device._open(), host.dtype), copy=False)
+        host = host.astype(_narrowed(host.dtype, device), copy=False)
         host.flags.writeable = False
     array = host_view(_ndarray, host_storage(device, host), host, None)
     array._storage.loan = FOR_LIFE

@@ -65,7 +65,7 @@ class Storage:
     def backend(self) -> "Backend":
         if self._backend is None:
             self._backend = self.device._open()
-        return self._backend  # type: ignore[no-any-return]
+        return self._backend
 
     @property
     def node(self) -> Any:
@@ -76,13 +76,13 @@ class Storage:
     @property
     def layout(self) -> Layout:
         if self.value is not None:
-            return self.value.layout  # type: ignore[no-any-return]
+            return self.value.layout
         if self.host.flags.c_contiguous:
             return dense(self.host.dtype, self.host.shape)
         return dense_like(layout_of(self.host), self.host.dtype)
 
     def byte_count(self) -> int:
-        return (self.host if self.value is None else self.value.layout).nbytes  # type: ignore[no-any-return]
+        return (self.host if self.value is None else self.value.layout).nbytes
 
     def is_lent(self) -> bool:
         return self.writers > 0 or (self.loan is not None and self.loan() is not None)
@@ -208,7 +208,7 @@ class View:
     def _layout(self) -> Layout:
         if self._known_layout is None:
             self._describe()
-        return self._known_layout  # type: ignore[no-any-return]
+        return self._known_layout
 
     @property
     def _offset(self) -> int:

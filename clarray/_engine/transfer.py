@@ -129,7 +129,7 @@ def _download_stored(backend: "Backend", node: Node, host: numpy.ndarray) -> Non
 def _download_in_pieces(backend: "Backend", node: Node, host: numpy.ndarray) -> None:
     """Compute a pending value for which the device has no room, and leave it pending there."""
     pool, layout = backend.pool, node.layout
-    room = min(_PIECE_BYTES, pool.largest_buffer, (pool.capacity - pool.bytes_in_use()) // 4)
+    room = min(_PIECE_BYTES, min(pool.largest_buffer, pool.capacity - pool.bytes_in_use()) // 4)
     for key in _pieces(layout, max(1, room // layout.dtype.itemsize)):
         part, offset = index_layout(layout, key)
         if (graph := pushed(node, part, offset)) is None:

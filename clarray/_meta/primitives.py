@@ -40,4 +40,4 @@ def is_numeric(host: numpy.ndarray) -> bool:
 
 
 def address_of(host: numpy.ndarray) -> int:
-    return host.__array_interface__["data"][0]  # type: ignore[no-any-return]
+    return host.__array_interface__["data"][0]

@@ -10,7 +10,7 @@ class NoDevicePath(NeedsNumPy):
 
 
 class HostData(NeedsNumPy):
-    """The data belongs on the host: text, dates, objects, lent memory, or a dtype that is lacking."""
+    """The data belongs on the host: text, objects, lent memory, a dtype that a device lacks."""
 
 
 class Foreign(HostData):

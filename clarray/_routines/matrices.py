@@ -130,7 +130,7 @@ def fill_diagonal(a: Any, val: Any, wrap: bool = False) -> None:
         return
     # A tall matrix that wraps starts a new diagonal after each square and one empty row.
     period = a.shape[1] + 1
-    starts = range(0, len(a), period) if wrap else [0]
+    starts = range(0, a.shape[0], period) if wrap else [0]
     diagonals = [_main_diagonal(a[start:]) for start in starts]
     values = cycled(values, sum(map(len, diagonals)))
     for number, target in enumerate(diagonals):

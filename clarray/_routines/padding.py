@@ -192,7 +192,7 @@ def _fill_margins(strip: Array, axis: int, widths: Pair, mode: str, settings: Pa
 
 def _reflect_oddly(strip: Array, before: int, after: int, mode: str) -> None:
     """Mirror the first axis through its end points, a whole number of copies at a time."""
-    n, skipped = len(strip) - before - after, int(mode == "reflect")
+    n, skipped = strip.shape[0] - before - after, int(mode == "reflect")
     for side, width in ((strip, before), (strip[::-1], after)):
         if n == 1:
             copy_into(side[:width], side[width : width + 1])

@@ -48,7 +48,7 @@ def polyval(p: Any, x: Any) -> Any:
     if isinstance(x, numpy.poly1d):
         raise Foreign
     if isinstance(p, Array):
-        terms: Any = [p[k, ...] for k in range(len(p))]
+        terms: Any = [p[k, ...] for k in range(p.shape[0])]
     elif all_host_scalars(x):
         raise HostData
     else:
@@ -145,9 +145,9 @@ def poly(seq_of_zeros: Any) -> Any:
     if not zeros.size:
         return 1.0
     zeros = cast(zeros, numpy.dtype(numpy.mintypecode(zeros.dtype.char)))
-    p = zeros_like(zeros, shape=len(zeros) + 1)
+    p = zeros_like(zeros, shape=zeros.shape[0] + 1)
     p[0] = 1
-    for k in range(len(zeros)):
+    for k in range(zeros.shape[0]):
         p[1 : k + 2] -= zeros[k : k + 1] * p[: k + 1]
     if zeros.dtype.kind == "c" and array_equal(sort(zeros), sort(zeros.conj())):
         return copy_of(real(p))
@@ -163,13 +163,13 @@ def roots(p: Any) -> Array:
     core = _inexact(trim_zeros(p, "b"))
     with p.device:
         found = as_array([])
-        if len(core) > 1:
-            companion = eye(len(core) - 1, k=-1, dtype=core.dtype)
+        if core.shape[0] > 1:
+            companion = eye(core.shape[0] - 1, k=-1, dtype=core.dtype)
             copy_into(companion[0], -core[1:] / core[:1])
             found = routine("linalg.eigvals")(companion)
             if core.dtype.kind != "c" and not found.imag.any():
                 found = found.real
-    return pad(found, (0, len(p) - len(core)))
+    return pad(found, (0, p.shape[0] - core.shape[0]))
 
 
 @implements

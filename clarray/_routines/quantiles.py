@@ -211,7 +211,7 @@ def _weighted(rows: Array, weights: Array, q: numpy.ndarray, skip_nan: bool) -> 
     if not reductions.all(ufuncs.isfinite(totals[:, -1])):
         raise ValueError("Weights included NaN, inf or were all zero.")
     dtype = q.dtype if q.dtype.kind == "f" else FLOAT64
-    wanted = broadcast_to(as_array(q.T, dtype, rows._storage.backend), (len(rows), len(q)))
+    wanted = broadcast_to(as_array(q.T, dtype, rows._storage.backend), (rows.shape[0], q.shape[0]))
     positions = search_rows(cast(totals / totals[:, -1:], dtype), wanted, after_equals=False)
     result = contiguous(transpose(taken_along(rows, positions, 1)))
     return result if skip_nan else _spoiled_by_nan(result, rows[:, -1])

@@ -129,7 +129,8 @@ def argsort(
 def lexsort(keys: Any, axis: int = -1) -> Array:
     if not hasattr(keys, "__len__") or not len(keys):
         raise TypeError("need sequence of keys with len > 0 in lexsort")
-    keys = as_arrays(*(keys if isinstance(keys, (list, tuple)) else as_array(keys)))
+    rows: Any = keys if isinstance(keys, (list, tuple)) else as_array(keys)
+    keys = as_arrays(*rows)
     if any(key.shape != keys[0].shape for key in keys):
         raise ValueError("all keys need to be the same shape")
     if not keys[0].ndim and axis in (0, -1):

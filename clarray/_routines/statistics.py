@@ -125,7 +125,7 @@ def _observation_weights(name: str, given: Any, variables: Array) -> Array | Non
         raise TypeError("fweights must be integer")
     if weights.ndim != 1:
         raise RuntimeError(f"cannot handle multidimensional {name}")
-    if len(weights) != variables.shape[1]:
+    if weights.shape[0] != variables.shape[1]:
         raise RuntimeError(f"incompatible numbers of samples and {name}")
     if reductions.any(weights < 0):
         raise ValueError(f"{name} cannot be negative")

@@ -93,9 +93,22 @@ class Device:
         return self
 
     def _identify(self) -> Found:
-        if self._found is None:
-            # Listing the devices identifies the default one, unless CLARRAY_DEVICE matches none.
-            return find_device(_default_choice())._identify()
+        # Listing the devices identifies the default one, unless CLARRAY_DEVICE matches none.
+        return self._found or self._as_best_gpu() or find_device(_default_choice())._identify()
+
+    def _is_gpu(self) -> bool:
+        """Unlike `kind`, this need not try the CPU runtimes, which takes seconds the first time."""
+        found = self._found or self._as_best_gpu()
+        if found is None and _default_choice() in ("0", "cpu"):
+            return False
+        return self.kind == "gpu"
+
+    def _as_best_gpu(self) -> Found | None:
+        with lock:
+            from .discovery import best_gpu
+
+            if _default_choice() in ("0", "gpu") and (handle := best_gpu()) is not None:
+                self._found = Found.of(0, handle, "gpu")
         return self._found
 
     def _open(self) -> "Backend":

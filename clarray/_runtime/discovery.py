@@ -32,6 +32,16 @@ def working_handles() -> list[tuple[Any, str]]:
     return working
 
 
+def best_gpu() -> Any:
+    """The handle that `working_handles` would put first, if that is a GPU's. It tries no CPU."""
+    gpus = [handle for handle in _all_handles() if _kind_of(handle) == "gpu"]
+    return min(gpus, key=lambda handle: _rank(handle, "gpu"), default=None)
+
+
+def _kind_of(handle: Any) -> str:
+    return "cpu" if handle.type & pyopencl.device_type.CPU else "gpu"
+
+
 def survey(trust_cache: bool = True) -> Survey:
     working, problems = [], []
     handles = _all_handles()
@@ -40,7 +50,7 @@ def survey(trust_cache: bool = True) -> Survey:
     if not handles:
         problems.append(diagnosis.no_driver())
     for handle in handles:
-        kind = "cpu" if handle.type & pyopencl.device_type.CPU else "gpu"
+        kind = _kind_of(handle)
         if symptom := kind == "cpu" and _symptom_of(handle, trust_cache):
             problems.append(diagnosis.failed_probe(handle, symptom))
         else:

@@ -61,7 +61,9 @@ class Pool:
         self._claiming_queue = None if on_host else pyopencl.CommandQueue(context)
         total = int(handle.global_mem_size)
         self.capacity = min(total, settings.memory_limit or total)
-        self.largest_buffer = min(int(handle.max_mem_alloc_size), self.capacity)
+        # NVIDIA reports a quarter of the memory, but gives more.
+        is_limited = on_host or "NVIDIA" not in handle.platform.name
+        self.largest_buffer = int(handle.max_mem_alloc_size) if is_limited else total
         # The host needs its memory too, so there the pool keeps much only for work on large arrays.
         self._idle_range = total // (16 if on_host else 4), total // 4
         self._idle_limit = self._idle_range[0]
@@ -147,7 +149,7 @@ class Pool:
 
     def _stock(self, size: int, asked: int) -> list[Any]:
         """The idle buffers of this size, once there is one."""
-        if size <= self.largest_buffer:
+        if size <= min(self.capacity, self.largest_buffer):
             in_use, (least, most) = self.bytes_in_use(), self._idle_range
             self._idle_limit = min(max(least, in_use + size), most)
             # Sizes that keep changing must not fill the pool with buffers that nobody will ask for.

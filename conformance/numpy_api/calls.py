@@ -132,9 +132,6 @@ WITHOUT_DATA = {
     "Random state": "random.default_rng random.get_state random.seed random.set_state",
 }
 
-# Names that raise on purpose.
-REFUSED = {"ndarray.ctypes": "what C code wrote through a pointer to a host copy would be lost"}
-
 # Why each function that computes on numeric arrays with NumPy does so.
 REASONS = {
     "frompyfunc": "calls a Python function for each element",

@@ -22,12 +22,13 @@ REPORT = Path(__file__).parents[2] / "docs" / "coverage.md"
 INTRODUCTION = """# Coverage of NumPy
 
 `python -m conformance.numpy_api.coverage` writes this page. It calls each function once, on small
-arrays with `CLARRAY_FALLBACK=error`, and reads the counters of `clarray.profile()`.
+arrays with `CLARRAY_PLACEMENT=device` and `CLARRAY_FALLBACK=error`, and reads the counters of
+`clarray.profile()`.
 [numpy-conformance.md](numpy-conformance.md) has the checks of values and of other arguments.
 
 The random functions are called unseeded. After a seed, NumPy draws most distributions itself, so
 that a script prints the same numbers. `nditer`, `ndenumerate`, `broadcast` and `poly1d` are classes
-that hand elements to Python, and work on host copies.
+that hand elements to Python, and work on the host.
 """
 
 
@@ -92,8 +93,6 @@ def report(total: int, missing: list[str], on_device: list[str], fallbacks: list
         f"| Functions on the host by nature | {by_nature} |",
         "| Classes, constants, attributes and submodules | "
         f"{total - len(missing) - numeric - by_nature} |",
-        *["", "## Missing", "", "| Name | Reason |", "|---|---|"],
-        *(f"| `{name}` | {calls.REFUSED.get(name, 'UNEXPLAINED')} |" for name in missing),
         *["", "## Computed by NumPy on the host", "", "| Function | Reason |", "|---|---|"],
         *(f"| `{name}` | {calls.REASONS.get(name, 'UNEXPLAINED')} |" for name in fallbacks),
         *["", "## On the host by nature", "", "| Kind | Functions |", "|---|---|"],
@@ -123,7 +122,7 @@ def main() -> int:
     on_device = [name for name in numeric if name not in fallbacks]
     REPORT.write_text(report(len(names), missing, on_device, fallbacks))
     unexplained = [name for name in fallbacks if name not in calls.REASONS]
-    unexplained += [name for name in missing if name not in calls.REFUSED]
+    unexplained += missing
     print(f"{len(on_device)} of {len(numeric)} numeric functions ran on the device")
     print(f"missing: {listed(missing) or 'none'}\nunexplained: {listed(unexplained) or 'none'}")
     return int(bool(unexplained))

@@ -26,7 +26,7 @@ _NOT_COMPARED = re.compile(
 
 def _numeric_functions():
     elsewhere = {name for group in calls.ON_HOST.values() for name in group}
-    elsewhere |= {*" ".join(calls.WITHOUT_DATA.values()).split(), *calls.REFUSED, *calls.REASONS}
+    elsewhere |= {*" ".join(calls.WITHOUT_DATA.values()).split(), *calls.REASONS}
     return [name for name in public_names() if name not in elsewhere and coverage.computes(name)]
 
 

@@ -113,7 +113,7 @@ class RandomState(numpy.random.RandomState):
     def __reduce__(self) -> tuple[Any, ...]:
         if settings.running_script:
             self._unseeded_bits = None
-            return self._host.__reduce__()  # type: ignore[no-any-return]
+            return self._host.__reduce__()
         return type(self), (self._host._bit_generator,), self.__getstate__()
 
     def __getstate__(self) -> Any:
@@ -139,7 +139,8 @@ class RandomState(numpy.random.RandomState):
     def _is_unobserved(self) -> bool:
         # Seeding drops the seed sequence, which shows a call of real NumPy's `seed` as well.
         bits: Any = self._host._bit_generator
-        return bits is self._unseeded_bits and bits.seed_seq is not None
+        is_unseeded: bool = bits is self._unseeded_bits
+        return is_unseeded and bits.seed_seq is not None
 
 
 def _add_methods(owner: type) -> None:

@@ -1,0 +1,301 @@
+"""Under `auto`: what runs where, and how often data moves."""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy
+import pytest
+
+import clarray
+from clarray._array import placement
+from clarray._meta.settings import settings
+from clarray._runtime.devices import backend_of
+from tests.processes import output_of, python
+from tests.support import assert_same, check, sample
+
+pytestmark = pytest.mark.needs("float64")
+
+SIDE = 1500
+NBYTES = 8 * SIDE**2
+
+
+@pytest.fixture(autouse=True)
+def auto(monkeypatch):
+    """With the device open, so that only size decides."""
+    backend_of()
+    monkeypatch.setattr(settings, "placement", "auto")
+    monkeypatch.setattr(settings, "host_scalars", True)
+    monkeypatch.setattr(placement.ledger, "shapes", set())
+
+
+def on_device():
+    array = clarray.asarray(sample((SIDE, SIDE)))
+    assert not array._storage.is_on_host
+    return array
+
+
+def counted(work):
+    with clarray.profile() as counters:
+        work()
+        clarray.synchronize()
+    return counters
+
+
+def step(u):
+    u[1:-1, 1:-1] = 0.25 * (u[2:, 1:-1] + u[:-2, 1:-1] + u[1:-1, 2:] + u[1:-1, :-2])
+
+
+SMALL_WORK = [
+    lambda np, a: np.exp(a) * a[0] + a.sum(0),
+    lambda np, a: (a[a > 0], np.sort(a, 0), np.unique(a, axis=0), a.argpartition(1)),
+    lambda np, a: (np.linalg.qr(a), np.linalg.eigh(a, "U"), np.linalg.svd(a), np.linalg.pinv(a)),
+    lambda np, a: (np.linalg.solve(a, a[0]), np.linalg.slogdet(a), a @ a, np.fft.fft2(a)),
+    lambda np, a: (np.stack(list(a)), np.array([a[0], a[1]]), np.r_[a[0], 1:3], a.flat[::2]),
+    lambda np, a: (np.add.reduce(a), np.random.default_rng(0).normal(size=3), np.nonzero(a)),
+]
+
+
+@pytest.mark.parametrize("body", SMALL_WORK)
+def test_small_work_is_numpys_own(body):
+    counters = counted(lambda: check(body, sample((4, 4))))
+    assert (counters.launches, counters.bytes_to_device, counters.fallbacks) == (0, 0, [])
+
+
+def test_a_large_result_of_small_operands_is_made_on_the_device():
+    x = clarray.asarray(host := sample(3000))
+    with clarray.profile() as counters:
+        largest = (x[:, None] - x).max(1)
+        clarray.synchronize(largest)
+    assert counters.launches and counters.bytes_to_device <= 2 * x.nbytes
+    assert not counters.bytes_to_host  # a small result stays where it is
+    assert_same(largest, host - host.min())
+
+
+def test_an_array_follows_its_work_to_the_host_and_back():
+    u, expected = on_device(), sample((SIDE, SIDE))
+
+    def walk(u):
+        for k in range(30_000):
+            u[k % SIDE, k % 7] += 1
+
+    def steps(u):
+        for _ in range(10):
+            step(u)
+
+    down, up = counted(lambda: walk(u)), counted(lambda: steps(u))
+    assert NBYTES <= down.bytes_to_host < 1.01 * NBYTES and down.bytes_to_device < NBYTES / 100
+    # The array, and the temporary of the statement in which it moves.
+    assert up.launches and NBYTES <= up.bytes_to_device <= 2 * NBYTES and not up.bytes_to_host
+    walk(expected), steps(expected)
+    assert_same(u, expected)
+
+
+def test_a_stencil_with_edges_and_a_read_stays_on_the_device():
+    def loop(u):
+        total = 0
+        for _ in range(50):
+            step(u)
+            u[0], u[-1] = u[1], 1.0
+            u[:, 0], u[:, -1] = u[:, 1], 0.0
+            total += u[5, 5]
+        return total
+
+    u, totals = on_device(), []
+    counters = counted(lambda: totals.append(loop(u)))
+    assert counters.bytes_to_host + counters.bytes_to_device < NBYTES / 100
+    assert totals == [loop(sample((SIDE, SIDE)))]
+
+
+def test_a_loop_that_makes_a_new_array_at_each_step_moves_too():
+    x = on_device()[0, :8].copy()
+    with clarray.profile() as counters:
+        for _ in range(1000):
+            x = x * 0.5 + 1
+    assert counters.launches < 10 and x.tolist() == [2] * 8
+
+
+def test_a_table_that_both_sides_read_is_copied_once():
+    table = on_device()
+
+    def read():
+        for turn in range(20):
+            sum(table[k, turn] for k in range(500))
+            clarray.synchronize(table * 2 + table)
+
+    counters = counted(read)
+    assert counters.launches >= 20 and not counters.bytes_to_device
+    assert counters.bytes_to_host < 1.01 * NBYTES
+
+
+def test_the_work_counts_and_not_the_table(tmp_path):
+    mapped = numpy.asarray(numpy.memmap(tmp_path / "table", "f4", "w+", shape=(50_000, 1000)))
+    knots = clarray.zeros(10**7)
+    knots[-1] = 1
+
+    def look_up():
+        assert clarray.take(mapped, [3], axis=0).shape == (1, 1000)
+        assert clarray.interp(2.0, knots, knots) == clarray.searchsorted(knots[-2:], 1) == 1
+
+    for _ in range(500):
+        knots[0] = 0
+    counters = counted(look_up)
+    assert (counters.launches, counters.bytes_to_device) == (0, 0)
+
+
+def test_untouched_zeros_reach_the_device_without_a_copy():
+    u = on_device()
+    with clarray.profile() as counters:
+        total = clarray.zeros(u.shape)
+        total += u * 2
+        clarray.synchronize(total)
+    assert counters.launches and not counters.bytes_to_device
+    assert_same(total, sample((SIDE, SIDE)) * 2)
+
+
+def test_a_pending_value_keeps_what_the_host_overwrites():
+    u = on_device()
+    doubled = u * 2
+    numpy.asarray(u)[...] = 7
+    assert_same(doubled, sample((SIDE, SIDE)) * 2)
+    assert (u * 2).min() == 14
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        lambda np, a: np.linalg.solve(a + 900 * np.eye(len(a)), a[0]),
+        lambda np, a: np.fft.fft2(a),
+        lambda np, a: a @ a,
+    ],
+)
+def test_a_cpu_device_leaves_products_and_transforms_to_numpy(body):
+    host = sample((900, 900))
+    a = clarray.asarray(host)
+    body(clarray, a)
+    with clarray.profile() as counters:
+        result = body(clarray, a)
+        clarray.synchronize(result)
+    assert result._storage.is_on_host == backend_of().is_cpu and not counters.fallbacks
+    assert_same(result, body(numpy, host), ulps=200)
+
+
+def test_host_placement_launches_nothing(monkeypatch):
+    monkeypatch.setattr(settings, "placement", "host")
+    counters = counted(lambda: check(lambda np, a: np.exp(a) @ a[0], sample((SIDE, SIDE))))
+    assert (counters.launches, counters.bytes_to_device) == (0, 0)
+
+
+@pytest.mark.parametrize("limit", ["largest_buffer", "capacity"])
+def test_what_does_not_fit_on_the_device_stays_on_the_host(limit, monkeypatch):
+    pool = backend_of().pool
+    clarray.synchronize()
+    room = NBYTES // 2 + (pool.bytes_in_use() if limit == "capacity" else 0)
+    pool._shrink(0)
+    monkeypatch.setattr(pool, limit, room)
+
+    def body(np, a, x):
+        made_there = x[:, None] - x
+        made_there[0, 0] = 5
+        for _ in range(5):
+            a = a * 0.5 + made_there
+        return a, np.ones((SIDE, SIDE)).T.cumsum(0), (x[:, None] * x).T.tolist()[7]
+
+    check(body, sample((SIDE, SIDE)), sample(SIDE))
+
+
+def test_threads_that_write_disjoint_parts_lose_nothing_while_the_array_moves():
+    x, done = clarray.zeros(2**22), threading.Event()
+    half = len(x) // 2
+
+    def in_bulk():
+        turns = 0
+        while not done.is_set():
+            x[:half] += 1
+            turns += 1
+        return turns
+
+    def in_pieces():
+        try:
+            for _ in range(40):
+                for k in range(1, 400):
+                    x[-k] += 1
+                numpy.asarray(x)[half : half + 2**18] += 1
+        finally:
+            done.set()
+
+    with ThreadPoolExecutor(2) as pool:
+        turns, _ = [x.result() for x in (pool.submit(in_bulk), pool.submit(in_pieces))]
+    assert set(x[:half].tolist()) == {turns}
+    assert set(x[-399:].tolist()) == set(x[half : half + 2**18].tolist()) == {40}
+
+
+def test_an_unseeded_generator_repeats_once_its_state_has_been_seen():
+    rng = clarray.random.default_rng()
+    assert counted(lambda: rng.normal(size=2**23)).launches
+    state = rng.bit_generator.state
+    first = rng.normal(size=2**20)
+    rng.bit_generator.state = state
+    assert clarray.array_equal(rng.normal(size=2**20), first)
+
+
+def test_a_parallel_stream_gives_the_same_numbers_wherever_work_is_placed(monkeypatch):
+    draws = []
+    for settings.placement in ("auto", "device"):
+        draws.append(clarray.random.default_rng(3, parallel=True).normal(size=5).tolist())
+    assert draws[0] == draws[1]
+
+
+@pytest.mark.parametrize("length", [20, 5000])
+@pytest.mark.parametrize("descending", [False, True])
+def test_sorts_on_the_host_are_stable_as_the_standard_asks(length, descending):
+    host = sample((3, length)).round()
+    host[:, ::7] = numpy.nan
+    expected = numpy.argsort(-host if descending else host, kind="stable")
+    assert_same(clarray.argsort(clarray.asarray(host), descending=descending), expected)
+
+
+def run(program, **variables):
+    return python(
+        "-c", program, **{"CLARRAY_PLACEMENT": "auto", "CLARRAY_FLOAT64": "", **variables}
+    )
+
+
+def test_a_program_of_small_work_never_loads_opencl():
+    program = """
+import pickle, sys, clarray as np
+x = np.linspace(0, 1, 1000, device=np.zeros(1).device)
+for _ in range(2000):
+    x = np.sin(x) + np.random.default_rng().random(1000)
+np.synchronize(pickle.loads(pickle.dumps(x)), np.linalg.inv(np.eye(3)), np.from_dlpack(x))
+print(x.size, "pyopencl" in sys.modules)
+"""
+    assert output_of(run(program)) == "1000 False\n"
+
+
+HEAVY = """
+import hashlib, clarray as np
+x = np.linspace(0, 1, 2**22)
+with np.profile() as counters:
+    for _ in range(300):
+        x = np.tanh(x) + 0.01
+    print(hashlib.sha1(x).hexdigest(), round(float(x[0]), 9), counters.launches > 0)
+"""
+
+
+def test_cold_and_warm_caches_give_the_same_bits(tmp_path):
+    cold, warm = (output_of(run(HEAVY, CLARRAY_CACHE_DIR=str(tmp_path))) for _ in range(2))
+    assert cold == warm and cold.endswith("True\n")
+
+
+def test_without_a_device_the_host_does_it_all_and_says_so_once(tmp_path):
+    absent = {"OCL_ICD_VENDORS": str(tmp_path / "absent.so"), "OCL_ICD_FILENAMES": ""}
+    process, expected = run(HEAVY, **absent), run(HEAVY, CLARRAY_PLACEMENT="host")
+    assert output_of(process) == output_of(expected) and not expected.stderr
+    assert (
+        process.stderr.count("No OpenCL driver is installed") == process.stderr.count("Fix:") == 1
+    )
+
+
+def test_a_setting_that_is_not_understood_is_refused():
+    process = run("import clarray", CLARRAY_PLACEMENT="gpu")
+    assert "CLARRAY_PLACEMENT must be one of auto, device, host" in process.stderr
