@@ -61,6 +61,9 @@ cdef class Routine(StandIn):
 
 
 @cython.locals(array=View, storage=Storage)
+cdef bint _is_settled_on_gpu(value, Cost cost) except -1
+cdef bint _are_settled_on_gpu(a, b, Cost cost) except -1
+@cython.locals(array=View, storage=Storage)
 cdef _common_home(list found)
 @cython.locals(array=View)
 cdef _home_of(list found, bint must_agree)

@@ -155,6 +155,8 @@ class Routine(StandIn):
         if a._size < self._cost.limit and storage.is_on_host and a._host is not None:  # noqa: SIM102
             if host_is_open():
                 return _new(self._host(a._host), storage.device)
+        if _is_settled_on_gpu(a, self._cost):
+            return self._on_device((a,), {}, [a], _NONE, storage.device, [])
         return self.call((a,), {})
 
     def binary(self, a: Any, b: Any, device: Device) -> Any:
@@ -168,6 +170,8 @@ class Routine(StandIn):
                 and have_same_shape(left, right)
             ):
                 return _new(self._host(left, right), device)
+        if _are_settled_on_gpu(a, b, self._cost):
+            return self._on_device((a, b), {}, [a, b], _NONE, device, [])
         return self.call((a, b), {})
 
     def in_place(self, a: View, b: Any) -> Any:
@@ -331,7 +335,7 @@ class Routine(StandIn):
                 if _aliases(result, copies):
                     raise HostData
             else:
-                result = self._device(*args, **kwargs)
+                result = _apply(self._device, args, kwargs)
         except NeedsNumPy as signal:
             reason = type(signal)
         except MemoryError:
@@ -408,6 +412,25 @@ class Routine(StandIn):
         finally:
             for storage in claimed:
                 storage.writers -= 1
+
+
+def _is_settled_on_gpu(value: Any, cost: Cost) -> bool:
+    """Whether this array alone tells, without the rule, that elementwise work is the device's."""
+    if not isinstance(value, View) or cost.measure is not broadcast:
+        return False
+    array = value
+    storage = array._storage
+    if storage.is_on_host or array._size < 2 * cost.limit or storage._backend.is_cpu:
+        return False
+    storage.credit = 0
+    return settings.placement != "host"
+
+
+def _are_settled_on_gpu(a: Any, b: Any, cost: Cost) -> bool:
+    if type(a) is float or type(a) is int:
+        return _is_settled_on_gpu(b, cost)
+    is_second_settled = type(b) is float or type(b) is int or _is_settled_on_gpu(b, cost)
+    return is_second_settled and _is_settled_on_gpu(a, cost)
 
 
 def _common_home(found: Found) -> Device | None:

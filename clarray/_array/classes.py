@@ -169,6 +169,8 @@ def _item(array: View, key: Any) -> Any:
             return _GET_SELECTION.call((array, key), {})
     if _picks_element(key, array.ndim):  # type: ignore[attr-defined]
         return _GET_ELEMENT.call((array, key), {})
+    if not array._storage.is_on_host and _GET_VIEW._device is not None:
+        return _GET_VIEW._device(array, key)
     return _GET_VIEW.call((array, key), {})
 
 
