@@ -187,6 +187,10 @@ class Routine(StandIn):
                         return a
                 finally:
                     storage.writers -= 1
+        if _are_settled_on_gpu(a, b, self._cost):
+            with lock:
+                if not storage.is_on_host:  # as it was before the lock
+                    return self._on_device((a, b), {}, [a, b], [a], storage.device, [])
         return self.call((a, b), {})
 
     def call(self, args: Args, kwargs: Keywords) -> Any:

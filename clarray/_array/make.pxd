@@ -1,1 +1,3 @@
-# No C types are needed: the presence of this file has the module compiled.
+from .._engine.storage cimport View, device_view
+
+cpdef view_of(View array, layout, Py_ssize_t shift=*, bint writeable=*)

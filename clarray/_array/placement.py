@@ -43,7 +43,7 @@ class Speeds:
 
 
 GPU = Speeds(
-    launch=40_000, upload=15_000, download=40_000, per_byte=0.08, opening=6e8, building=1e8
+    launch=40_000, upload=30_000, download=70_000, per_byte=0.18, opening=6e8, building=1e8
 )
 CPU = Speeds(
     launch=80_000, upload=30_000, download=60_000, per_byte=0.15, opening=1.5e9, building=1.5e8
@@ -119,6 +119,7 @@ class Ledger:
         # The nanoseconds that a device of either kind would have saved, while none is open.
         self.savings = {GPU: 0.0, CPU: 0.0}
         self.kinds: set[tuple[str, int, bool]] = set()  # of the work that made those savings
+        self.paid: dict[str, float] = {}  # by each function, for downloads that spared it a build
         self.shapes: set[tuple[Cost, float]] = set()
         self.speeds: dict[Device, Speeds] = {}  # of the devices whose kind has been asked
         self.unusable: set[Device] = set()
@@ -254,6 +255,12 @@ def prefers_device(
 
     is_faster = device_ns < host_ns
     on_device = device_ns + going_up < host_ns + going_down
+    if on_device and not is_faster and cost.launches > 1:
+        # Small work has kernels of its own built only once the downloads have cost as much.
+        paid = ledger.paid.get(name, 0.0)
+        if paid + going_down < speeds.building:
+            ledger.paid[name] = paid + going_down
+            on_device = False
     if on_device and new_bytes and not backend.pool.can_take(new_bytes):
         return False
     gain = abs(host_ns - device_ns)

@@ -1,1 +1,2 @@
-# No C types are needed: the presence of this file has the module compiled.
+from .._engine.defer cimport defer
+from .._engine.graph cimport node_of

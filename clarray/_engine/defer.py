@@ -7,7 +7,7 @@ from weakref import ref
 from .._meta.layout import Layout
 from .._meta.operations import Operation
 from .._meta.settings import settings
-from .._runtime.devices import lock
+from .._runtime.devices import lock, open_backends
 from .evaluate import store
 from .graph import LIGHT, VIEW, Node, live_pending, new_node, nodes_below, pending
 from .promises import promises
@@ -109,6 +109,23 @@ def force(storage: Storage) -> None:
         store(storage.backend, node)
         if node.buffer.promise is not None:
             keep(node.buffer.promise)
+
+
+def finish(storages: list[Storage]) -> None:
+    """Store these values, or with none all that are pending, and wait for the devices."""
+    with lock:
+        # Newest first: older values that they depend on come along as extra outputs.
+        for storage in storages or reversed(live_pending()):
+            try:
+                force(storage)
+            except MemoryError:
+                if settings.forces_device:
+                    raise
+                storage.claim_for_host()
+        if not storages:
+            keep_all()
+        for backend in open_backends():
+            backend.finish()
 
 
 def _shorten(backend: "Backend", root: Node, serial: int) -> None:

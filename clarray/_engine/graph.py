@@ -48,15 +48,16 @@ class Node:
         "operation", "args", "layout", "offset", "buffer", "owner", "weight", "oldest", "computed"
     )  # fmt: skip
 
-    operation: Operation
-    args: tuple[Any, ...]
-    layout: Layout
-    offset: int
-    buffer: Any
-    owner: Callable[[], Storage | None]  # a weak reference
-    weight: int  # the cost of the operations below, counting shared ones each time
-    oldest: int  # the serial number of the oldest pending Node below
-    computed: bool  # whether a kernel has computed it without storing it
+    if TYPE_CHECKING:
+        operation: Operation
+        args: tuple[Any, ...]
+        layout: Layout
+        offset: int
+        buffer: Any
+        owner: Callable[[], Storage | None]  # a weak reference
+        weight: int  # the cost of the operations below, counting shared ones each time
+        oldest: int  # the serial number of the oldest pending Node below
+        computed: bool  # whether a kernel has computed it without storing it
 
     def is_shared(self) -> bool:
         """Whether this is a leaf in memory that another library holds too."""
@@ -76,7 +77,7 @@ class Node:
 def new_node(
     operation: Operation, args: tuple[Any, ...], layout: Layout, weight: int, oldest: int
 ) -> Node:
-    node = Node()
+    node = Node.__new__(Node)
     node.operation = operation
     node.args = args
     node.layout = layout
@@ -145,10 +146,10 @@ def view_node(base: Node, layout: Layout, offset: int) -> Node:
 
 def node_of(view: View) -> Node:
     """The present value of an array, as an argument for a Node."""
-    node = view._storage.node
-    if node.layout is view._layout and not view._offset:
+    node, layout = view._storage.node, view._layout
+    if node.layout is layout and not view._start:
         return node
-    return view_node(node, view._layout, view._offset)
+    return view_node(node, layout, view._start)
 
 
 def original_of(node: Node) -> Node:

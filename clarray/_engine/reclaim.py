@@ -1,14 +1,13 @@
 """Freeing the buffers that only pending values keep alive, when an allocation has failed."""
 
 import contextlib
-import copy
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 from weakref import ref
 
 from .._runtime.devices import memory_remedies
 from .evaluate import store
-from .graph import Node, live_pending, nobody, nodes_below
+from .graph import Node, live_pending, new_node, nodes_below
 from .promises import mark_kept, promises
 from .storage import Storage
 
@@ -64,9 +63,9 @@ def _store_a_copy(storage: Storage) -> None:
 
 def _copied(node: Node, copies: dict[Node, Node]) -> Node:
     if node.args and node not in copies:
-        twin = copies[node] = copy.copy(node)
-        twin.owner = nobody
-        twin.args = tuple([_copied(x, copies) if x.__class__ is Node else x for x in node.args])
+        args = tuple([_copied(x, copies) if type(x) is Node else x for x in node.args])
+        twin = copies[node] = new_node(node.operation, args, node.layout, node.weight, node.oldest)
+        twin.offset, twin.computed = node.offset, node.computed
     return copies.get(node, node)
 
 

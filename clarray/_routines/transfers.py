@@ -1,5 +1,7 @@
 """Waiting for devices, and data that enters or leaves."""
 
+import functools
+from collections.abc import Callable
 from typing import Any
 
 import numpy
@@ -8,8 +10,7 @@ from .._array.calls import named_home
 from .._array.classes import Array
 from .._array.functions import routine
 from .._array.wrapping import borrowed_array
-from .._meta.settings import settings
-from .._runtime.devices import current_device, lock, open_backends
+from .._runtime.devices import current_device, open_backends
 
 _DLPACK_CPU = 1
 
@@ -36,23 +37,13 @@ def synchronize(*arrays: Any) -> None:
     """Compute these arrays' pending values (with none: every array's), and wait for the devices."""
     if not open_backends():
         return
-    storages = [array._storage for array in arrays if isinstance(array, Array)]
-    if arrays and all(storage.is_on_host for storage in storages):
-        return
-    from .._engine.defer import force
-    from .._engine.graph import live_pending
-    from .._engine.rows import keep_all
+    storages = [x._storage for x in arrays if isinstance(x, Array) and not x._storage.is_on_host]
+    if storages or not arrays:
+        _finishing()(storages)
 
-    with lock:
-        # Newest first: older values that they depend on come along as extra outputs.
-        for storage in storages if arrays else reversed(live_pending()):
-            try:
-                force(storage)
-            except MemoryError:
-                if settings.forces_device:
-                    raise
-                storage.claim_for_host()
-        if not arrays:
-            keep_all()
-        for backend in open_backends():
-            backend.finish()
+
+@functools.cache
+def _finishing() -> Callable[[list[Any]], None]:
+    from .._engine.defer import finish
+
+    return finish
