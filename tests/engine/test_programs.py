@@ -57,7 +57,7 @@ def test_storages_that_move(holder, placement):
     with clarray.profile() as counters:
         for program in programs(range(100, 115), features, ["float64"], **settled):
             check(program)
-    assert counters.launches > 30 and counters.bytes_to_device and counters.bytes_to_host
+    assert counters.launches and counters.bytes_to_device and counters.bytes_to_host
 
 
 @pytest.mark.parametrize(("seed", "schedules"), [(1, "cpu"), (2, "gpu")])

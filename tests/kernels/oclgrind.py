@@ -41,7 +41,8 @@ def simulate(table, *keys, way="Simulation", **options):
         if not name.startswith(("OCL", "CLARRAY_"))
     }
     environment |= {f"OCLGRIND_{name}": str(value) for name, value in (_USUAL | options).items()}
-    environment |= {"CLARRAY_FALLBACK": "error", "OPENBLAS_NUM_THREADS": "1"}
+    environment |= {"CLARRAY_FALLBACK": "error", "CLARRAY_PLACEMENT": "device"}
+    environment["OPENBLAS_NUM_THREADS"] = "1"
     with tempfile.TemporaryDirectory() as folder:
         child = subprocess.run(
             [sys.executable, "-u", "-m", "tests.kernels.simulation", way, table, *keys],
