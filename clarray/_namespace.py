@@ -2,12 +2,37 @@
 
 import importlib.util
 import inspect
+import sys
+from types import ModuleType
 from typing import Any
 
 import numpy
 
 from ._array.functions import routine
 from ._array.ufunc import UFUNCS
+from ._meta.settings import settings
+
+
+class Mirror(ModuleType):
+    """The class of the modules that stand for NumPy's."""
+
+    def __numpy_module__(self) -> ModuleType:
+        return importlib.import_module("numpy" + self.__name__.removeprefix("clarray"))
+
+    @property
+    def __dict__(self) -> dict[str, Any]:  # type: ignore[override]
+        """Under `clarray run`, `vars` lists the functions that have not been used yet too."""
+        members: dict[str, Any] = super().__dict__
+        if settings.running_script:
+            for name, value in list(vars(self.__numpy_module__()).items()):
+                if name[0] != "_" and name not in members and not inspect.ismodule(value):
+                    getattr(self, name)
+        return members
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A function that is pickled with its code takes along the modules that it uses."""
+        module = self.__numpy_module__() if settings.running_script else self
+        return importlib.import_module, (module.__name__,)
 
 
 def mirror(namespace: dict[str, Any], own_modules: tuple[str, ...] = ()) -> None:
@@ -40,6 +65,7 @@ def mirror(namespace: dict[str, Any], own_modules: tuple[str, ...] = ()) -> None
     submodules = [name for name, x in namespace.items() if inspect.ismodule(x) and name[0] != "_"]
     namespace["__getattr__"] = find
     namespace["__dir__"] = lambda: sorted({*names, *submodules, *own_modules})
+    sys.modules[namespace["__name__"]].__class__ = Mirror
 
 
 def _submodule(name: str, original: Any) -> Any:

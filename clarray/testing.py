@@ -1,13 +1,17 @@
 """As `numpy.testing`, whose comparisons recognise only NumPy's own arrays and scalars."""
 
 import functools as _functools
+import sys as _sys
 import typing as _typing
 
 import numpy.testing as _original
 
 from ._array.classes import Array as _Array
+from ._array.stand_ins import stands_for as _stands_for
+from ._namespace import Mirror as _Mirror
 
 __all__ = list(_original.__all__)
+_sys.modules[__name__].__class__ = _Mirror
 
 _COMPARISONS = {
     *["assert_equal", "assert_almost_equal", "assert_approx_equal", "assert_allclose"],
@@ -34,6 +38,7 @@ def __getattr__(name: str) -> _typing.Any:
     if name not in _COMPARISONS:
         return member
 
+    @_stands_for(member)
     @_functools.wraps(member)
     def compare(*args: _typing.Any, **kwargs: _typing.Any) -> _typing.Any:
         __tracebackhide__ = True

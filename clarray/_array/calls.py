@@ -24,6 +24,7 @@ from .placement import (
     open_device,
     prefers_device,
 )
+from .stand_ins import pickled_as
 from .standard import copying
 from .work import Args, Found, Keywords, broadcast
 from .wrapping import (
@@ -146,8 +147,13 @@ class Routine(StandIn):
     def __repr__(self) -> str:
         return f"<function {self._name}>"
 
-    def __reduce__(self) -> str:
+    def __reduce__(self) -> Any:
+        if settings.running_script:
+            return pickled_as(self._original)
         return self.__qualname__  # type: ignore[attr-defined]
+
+    def __deepcopy__(self, memo: Any) -> Any:
+        return self
 
     def unary(self, a: View) -> Any:
         """`call` for one operand and a result that is new, without its scan of the arguments."""

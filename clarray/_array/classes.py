@@ -55,6 +55,9 @@ _HostArray = numpy.ndarray
 _INTEGERS = frozenset([dtype.type for dtype in DEVICE_DTYPES if dtype.kind in "iu"])
 _DLPACK_CPU = (1, 0)
 
+# Called whenever code asks an array for its class.
+class_watchers: list[Any] = []
+
 _COPY = costs.cost_of("copy")
 _METHODS: dict[str, Routine] = {}
 _OPERATORS: dict[str, Routine] = {}
@@ -769,6 +772,8 @@ class ndarray(Array):
     @property  # type: ignore[misc]
     def __class__(self) -> type:
         """Under `clarray run`, `isinstance(x, numpy.ndarray)` holds, for libraries too."""
+        for watch in class_watchers:
+            watch()
         return _HostArray if settings.running_script else type(self)
 
     def __len__(self) -> int:

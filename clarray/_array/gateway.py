@@ -157,12 +157,12 @@ def private_arrays(holder: Any) -> set[int]:
         if _references(holder, position) == _ONE:
             if isinstance(holder[position], (list, tuple)):
                 private |= private_arrays(holder[position])
-            elif type(holder[position]) is numpy.ndarray and _has_own_memory(holder[position]):
+            elif type(holder[position]) is numpy.ndarray and has_own_memory(holder[position]):
                 private.add(id(holder[position]))
     return private
 
 
-def _has_own_memory(array: numpy.ndarray) -> bool:
+def has_own_memory(array: numpy.ndarray) -> bool:
     if array.base is None:
         return array.flags.owndata
     is_owner = type(array.base) is numpy.ndarray and array.base.flags.owndata

@@ -9,6 +9,7 @@ from .._meta.settings import settings
 from .._meta.signals import HostData
 from .functions import routine
 from .gateway import call_numpy
+from .stand_ins import pickle_as_numpys
 from .wrapping import is_host_array
 
 # What only NumPy's class has, for its subclasses to extend.
@@ -58,6 +59,17 @@ class ArrayType(type):
     def __subclasscheck__(cls, kind: type) -> bool:
         return kind is cls or (issubclass(kind, numpy.ndarray) and _counts(kind))
 
+    def __eq__(cls, other: object) -> bool:
+        return other is cls or (other is numpy.ndarray and settings.running_script)
+
+    __hash__ = type.__hash__
+
+    def __numpy_class__(cls) -> type:
+        return numpy.ndarray
+
+
+pickle_as_numpys(ArrayType)
+
 
 def _counts(host_class: type) -> bool:
     return settings.running_script or issubclass(host_class, _HostBase)
@@ -73,6 +85,17 @@ def _member_for_either(cls: type, name: str) -> Any:
     if callable(ours) and callable(vars(numpy.ndarray).get(name)) and name != "__class_getitem__":
         return _method_for_either(name, ours)
     return ours
+
+
+def members_for_either() -> dict[str, property]:
+    """For ArrayType, so that `ndarray.sum(a)` takes a library's array too."""
+    names = [name for name, x in vars(numpy.ndarray).items() if callable(x) and name[0] != "_"]
+    return {name: property(functools.partial(_public_method, name)) for name in names}
+
+
+def _public_method(name: str, cls: type) -> Any:
+    ours = next(vars(base)[name] for base in cls.__mro__ if name in vars(base))
+    return _method_for_either(name, ours)
 
 
 def _new_of_either(cls: Any, /, *args: Any, **kwargs: Any) -> Any:

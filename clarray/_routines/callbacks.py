@@ -5,9 +5,10 @@ from typing import Any
 import numpy
 
 from .._array.gateway import call_numpy
+from .._array.stand_ins import Extension
 
 
-class vectorize(numpy.vectorize):
+class vectorize(numpy.vectorize, metaclass=Extension):
     """As `numpy.vectorize`: the function gets host values, and the result is a device array."""
 
     __module__ = "clarray"  # type: ignore[assignment]

@@ -6,6 +6,7 @@ import numpy
 from numpy.lib.npyio import NpzFile
 
 from .._array.gateway import call_numpy
+from .._array.stand_ins import stands_for
 from .._meta.signals import HostData
 
 
@@ -16,6 +17,7 @@ class _Archive(NpzFile):  # type: ignore[type-arg]
         return call_numpy("load", super().__getitem__, (key,), {}, HostData)
 
 
+@stands_for(numpy.load)
 def load(file: Any, *args: Any, **kwargs: Any) -> Any:
     """As `numpy.load`."""
     loaded = call_numpy("load", numpy.load, (file, *args), kwargs, HostData)

@@ -9,6 +9,7 @@ from typing import Any
 import numpy
 
 from ..._array.gateway import call_numpy
+from ..._array.stand_ins import Extension, stands_for
 from ..._meta.settings import settings
 from ..._meta.signals import Foreign
 from .methods import method_of
@@ -23,7 +24,7 @@ def _on_host(name: str, function: Any, *args: Any, **kwargs: Any) -> Any:
     return call_numpy(f"random.{name}", function, args, kwargs, Foreign)
 
 
-class Generator(numpy.random.Generator):
+class Generator(numpy.random.Generator, metaclass=Extension):
     """As `numpy.random.Generator`, with our arrays as results."""
 
     __module__ = "clarray.random"
@@ -37,8 +38,7 @@ class Generator(numpy.random.Generator):
     @property
     def bit_generator(self) -> Any:
         """Whoever sees the state may restore it, and must then get the same numbers again."""
-        self._is_unseeded, self._may_be_marked = False, self._can_jump
-        return self._host.bit_generator
+        return self._observed().bit_generator
 
     def __reduce__(self) -> tuple[Any, ...]:
         bits = self.bit_generator
@@ -48,6 +48,11 @@ class Generator(numpy.random.Generator):
         """Independent generators, which draw in parallel if this one does."""
         children = self._host.bit_generator.spawn(n_children)
         return [_private(type(self), x, self._is_marked(), self._is_unseeded) for x in children]
+
+    def _observed(self) -> Any:
+        """NumPy's generator on the same state, for other code to hold."""
+        self._is_unseeded, self._may_be_marked = False, self._can_jump
+        return self._host
 
     def _is_marked(self) -> bool:
         bits: Any = self._host.bit_generator
@@ -72,6 +77,7 @@ def _marked(bits: Any) -> Any:
     return bits
 
 
+@stands_for(numpy.random.default_rng)
 def default_rng(seed: Any = None, *, parallel: bool | None = None) -> Generator:
     """As `numpy.random.default_rng`: with a seed, the numbers are NumPy's.
 
@@ -81,8 +87,8 @@ def default_rng(seed: Any = None, *, parallel: bool | None = None) -> Generator:
     owners = numpy.random.Generator, numpy.random.BitGenerator, numpy.random.RandomState
     if parallel is not None and isinstance(seed, owners):
         raise TypeError("parallel= needs a seed: a generator keeps the stream that it has")
-    if isinstance(seed, Generator):
-        return seed
+    if issubclass(type(seed), Generator):
+        return seed  # type: ignore[no-any-return]
     bits = _on_host("default_rng", numpy.random.default_rng, seed).bit_generator
     if isinstance(seed, owners):
         return Generator(bits)
@@ -92,7 +98,7 @@ def default_rng(seed: Any = None, *, parallel: bool | None = None) -> Generator:
     return _private(Generator, bits, bool(parallel), is_unseeded)
 
 
-class RandomState(numpy.random.RandomState):
+class RandomState(numpy.random.RandomState, metaclass=Extension):
     """As `numpy.random.RandomState`, with our arrays as results.
 
     Large draws are parallel until it is seeded, or its state is read or set.
@@ -112,8 +118,7 @@ class RandomState(numpy.random.RandomState):
 
     def __reduce__(self) -> tuple[Any, ...]:
         if settings.running_script:
-            self._unseeded_bits = None
-            return self._host.__reduce__()
+            return self._observed().__reduce__()  # type: ignore[no-any-return]
         return type(self), (self._host._bit_generator,), self.__getstate__()
 
     def __getstate__(self) -> Any:
@@ -136,6 +141,11 @@ class RandomState(numpy.random.RandomState):
         self._unseeded_bits = None
         _on_host("set_state", self._host.set_state, state)
 
+    def _observed(self) -> Any:
+        """NumPy's generator on the same state, for other code to hold."""
+        self._unseeded_bits = None
+        return self._host
+
     def _is_unobserved(self) -> bool:
         # Seeding drops the seed sequence, which shows a call of real NumPy's `seed` as well.
         bits: Any = self._host._bit_generator
@@ -153,6 +163,7 @@ _add_methods(Generator)
 _add_methods(RandomState)
 
 
+@stands_for(numpy.random.seed)
 def seed(seed: Any = None) -> None:
     """As `numpy.random.seed`, whose global state it seeds, so other libraries' draws repeat too."""
     _on_host("seed", numpy.random.seed, seed)
