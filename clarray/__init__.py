@@ -7,13 +7,13 @@ from ._array.classes import ndarray
 from ._array.flat import flatiter
 from ._array.protocols import _unpickle  # noqa: F401  (pickles refer to it here)
 from ._array.ufunc import ufunc
-from ._ipython import load_ipython_extension, unload_ipython_extension  # noqa: F401
 from ._routines.bracketed import bmat, c_, mgrid, ogrid, r_
 from ._routines.callbacks import vectorize
 from ._routines.files import load
 from ._routines.inspection import __array_namespace_info__, finfo, iinfo  # noqa: F401
 from ._routines.iterators import nditer
 from ._routines.transfers import asnumpy, from_dlpack, synchronize
+from ._run.ipython import load_ipython_extension, unload_ipython_extension  # noqa: F401
 from ._runtime.devices import devices
 from ._runtime.profiling import profile
 from .lib import scimath as emath

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from .._runtime.profiling import profile
-from .._swap import is_own_module
+from .._meta.origins import is_own_module
 
 Line = tuple[str, int]
 

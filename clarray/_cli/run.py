@@ -10,7 +10,9 @@ import sys
 import types
 from typing import Any, NamedTuple
 
-from .. import _swap
+from .._run import swap
+from .._run.loading import compile_main
+from .._run.tracebacks import hide_our_frames
 from .line_profile import LineProfile
 
 RUN_USAGE = "clarray run [--profile] (script.py | -m module | -c code | -) [argument ...]"
@@ -43,12 +45,12 @@ def run(program: Program, with_profile: bool) -> int:
     main = sys.modules["__main__"] = types.ModuleType("__main__")
     vars(main).update(__builtins__=builtins, __annotations__={})
     sys.argv[:] = [program.target if program.kind == "path" else program.kind, *program.arguments]
-    _swap.install(own_package=program.target.partition(".")[0] if program.kind == "-m" else None)
+    swap.install(own_package=program.target.partition(".")[0] if program.kind == "-m" else None)
     with LineProfile() if with_profile else contextlib.nullcontext():
         try:
             _execute(program, vars(main))
         except Exception as error:
-            _hide_launcher(error, set())
+            hide_our_frames(error)
             sys.excepthook(type(error), error, error.__traceback__)
             return 1
     return 0
@@ -63,11 +65,11 @@ def _execute(program: Program, namespace: dict[str, Any]) -> None:
         run_as_main(target)
     elif kind == "-c":
         _search_first("")
-        exec(compile(target, "<string>", "exec"), namespace)
+        exec(compile_main(target, "<string>"), namespace)
     elif target == "-":
         _search_first("")
         namespace.update(__file__="<stdin>", __cached__=None)
-        exec(compile(sys.stdin.buffer.read(), "<stdin>", "exec"), namespace)
+        exec(compile_main(sys.stdin.buffer.read(), "<stdin>"), namespace)
     elif pkgutil.get_importer(path := os.path.abspath(target)):  # a folder or a zip file
         _search_first(path, even_if_safe=True)
         run_as_main("__main__", alter_argv=False)
@@ -75,7 +77,7 @@ def _execute(program: Program, namespace: dict[str, Any]) -> None:
         _search_first(os.path.dirname(os.path.realpath(path)))
         loader = importlib.machinery.SourceFileLoader("__main__", path)
         namespace.update(__file__=path, __cached__=None, __loader__=loader)
-        exec(compile(_read_script(path), path, "exec"), namespace)
+        exec(compile_main(_read_script(path), path), namespace)
 
 
 def _read_script(path: str) -> bytes:
@@ -94,20 +96,3 @@ def _search_first(folder: str, even_if_safe: bool = False) -> None:
         sys.path[0] = folder
     elif even_if_safe:
         sys.path.insert(0, folder)
-
-
-def _hide_launcher(error: BaseException | None, seen: set[int]) -> None:
-    """Take the frames that `python` would not show out of an error and its causes."""
-    if error is None or id(error) in seen:
-        return
-    seen.add(id(error))
-    entries, entry = [], error.__traceback__
-    while entry:
-        if entry.tb_frame.f_code.co_filename not in (__file__, _swap.__file__):
-            entries.append(entry)
-        entry = entry.tb_next
-    error.__traceback__ = None
-    for entry in reversed(entries):
-        entry.tb_next, error.__traceback__ = error.__traceback__, entry
-    for other in (error.__cause__, error.__context__):
-        _hide_launcher(other, seen)

@@ -3,19 +3,28 @@
 from types import FrameType, FunctionType, ModuleType
 from typing import Any
 
+from ..._meta.origins import LIBRARY, NUMPY, TOLERANT, origin_of
+
 _verdicts: dict[str, bool] = {}
 
 
 def needs_host_arrays(frame: FrameType) -> bool:
     """Whether `frame` runs a module of an installed library that imports nothing of clarray."""
     path = frame.f_code.co_filename
-    if "site-packages" not in path and "dist-packages" not in path:
+    verdict = _verdicts.get(path)
+    if verdict is None:
+        verdict = _needs_host_arrays(frame.f_globals)
+        if not path.startswith("<"):  # any module can run code named "<string>"
+            _verdicts[path] = verdict
+    return verdict
+
+
+def _needs_host_arrays(namespace: dict[str, Any]) -> bool:
+    # Dask draws from our generators only to fill device chunks.
+    if "__file__" not in namespace or namespace.get("__name__") == "dask.array.random":
         return False
-    if path not in _verdicts:
-        # Dask draws from our generators only to fill device chunks.
-        is_dask = frame.f_globals.get("__name__") == "dask.array.random"
-        _verdicts[path] = not is_dask and not any(map(_is_ours, list(frame.f_globals.values())))
-    return _verdicts[path]
+    is_library = origin_of(namespace) in (LIBRARY, NUMPY, TOLERANT)
+    return is_library and not any(map(_is_ours, list(namespace.values())))
 
 
 def _is_ours(value: Any) -> bool:

@@ -1,0 +1,76 @@
+"""Gives each module of the user's the code that suits what it imports."""
+
+import importlib.machinery
+import os
+import sys
+import warnings
+from collections.abc import Callable
+from types import CodeType
+from typing import Any
+
+from .._meta.origins import OWN, file_of, leave_to_numpy, origin_at
+from .callbacks import plain_files
+from .dependencies import Imports, codes_in
+
+_get_plain_code = importlib.machinery.SourceFileLoader.get_code
+
+
+def get_code(loader: Any, name: str) -> Any:
+    """For `SourceFileLoader`. Python's own code is read and cached as ever, and ours never is."""
+    code = _get_plain_code(loader, name)
+    if code is None or origin_at(name, loader.path) is not OWN:
+        return code
+    if not needs_rewriting(code, package_of(name, loader.path), loader.path):
+        return code
+    return compile_rewritten(loader.get_data(loader.path), loader.path)
+
+
+def package_of(name: str, file: str) -> str:
+    return name if os.path.basename(file) == "__init__.py" else name.rpartition(".")[0]
+
+
+def compile_main(source: str | bytes, file: str) -> CodeType:
+    code = compile(source, file, "exec", dont_inherit=True)
+    is_rewritten = needs_rewriting(code, "", "__main__" if file == "<string>" else file)
+    return compile_rewritten(source, file) if is_rewritten else code
+
+
+def needs_rewriting(code: CodeType, package: str, file_or_name: str) -> bool:
+    """Also settles, for a module that is about to run, whether it keeps NumPy."""
+    imports = Imports(code, package)
+    if imports.has_compiler:
+        leave_to_numpy(file_or_name)
+        # It may compile their functions too, and passes their arrays on as they are.
+        loaded = set(map(file_of, list(sys.modules.values())))
+        for file, _ in imports.own_modules():
+            if file not in loaded:
+                leave_to_numpy(file)
+        return False
+    if _may_view_as_ndarray(code) or imports.reaches_library():
+        return True
+    plain_files.add(code.co_filename)
+    return False
+
+
+def _may_view_as_ndarray(module: CodeType) -> bool:
+    """In `a.view(np.ndarray)`, NumPy's C code takes our class, and calls no hook of ours."""
+    return any({"view", "ndarray"}.issubset(code.co_names) for code in codes_in(module))
+
+
+def compile_rewritten(
+    source: str | bytes, file: str, prepare: Callable[[Any], None] | None = None
+) -> CodeType:
+    """`prepare` changes the tree first."""
+    import ast
+
+    from .rewriting import bound, rewritten
+
+    with warnings.catch_warnings(action="ignore", category=SyntaxWarning):  # shown already
+        warnings.simplefilter("ignore", DeprecationWarning)
+        tree = ast.parse(source, file)
+        if prepare:
+            prepare(tree)
+        try:
+            return bound(compile(rewritten(tree), file, "exec", dont_inherit=True))
+        except RecursionError:  # Python compiles deeper expressions from text than from a tree
+            return compile(source, file, "exec", dont_inherit=True)
