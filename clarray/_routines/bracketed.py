@@ -6,6 +6,8 @@ import numpy
 
 from .._array.functions import routine
 from .._array.gateway import call_numpy
+from .._array.stand_ins import pickled_as
+from .._meta.settings import settings
 from .._meta.signals import HostData
 from .._runtime.profiling import user_frame
 
@@ -19,6 +21,10 @@ class Bracketed:
 
     def __getitem__(self, key: Any) -> Any:
         return routine(self._name)(key)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        name = self._name.partition(".")[0]
+        return pickled_as(getattr(numpy, name)) if settings.running_script else (Bracketed, (name,))
 
 
 mgrid, ogrid, r_, c_ = map(Bracketed, ("mgrid", "ogrid", "r_", "c_"))

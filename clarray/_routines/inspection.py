@@ -6,6 +6,7 @@ from typing import Any
 import numpy
 
 from .._array.classes import Array
+from .._array.stand_ins import Extension, pickled_as
 from .._meta.dtypes import SINGLE_OF, DType
 from .._meta.settings import settings
 from .._runtime.devices import Device, current_device, devices, find_device
@@ -58,7 +59,7 @@ def _dtype_of(value: Any) -> Any:
     return value.dtype if isinstance(value, (Array, numpy.ndarray)) else value
 
 
-class iinfo(numpy.iinfo):
+class iinfo(numpy.iinfo, metaclass=Extension):
     """As `numpy.iinfo`, of a dtype or an array."""
 
     __module__ = "clarray"
@@ -91,6 +92,9 @@ class finfo:
 
     def __hash__(self) -> int:
         return hash(self._limits)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return pickled_as(self._limits) if settings.running_script else (finfo, (self.dtype,))
 
     def __repr__(self) -> str:
         return repr(self._limits)
