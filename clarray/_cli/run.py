@@ -13,7 +13,6 @@ from typing import Any, NamedTuple
 from .._run import swap
 from .._run.loading import compile_main
 from .._run.tracebacks import hide_our_frames
-from .line_profile import LineProfile
 
 RUN_USAGE = "clarray run [--profile] (script.py | -m module | -c code | -) [argument ...]"
 RUN_HELP = (
@@ -46,7 +45,7 @@ def run(program: Program, with_profile: bool) -> int:
     vars(main).update(__builtins__=builtins, __annotations__={})
     sys.argv[:] = [program.target if program.kind == "path" else program.kind, *program.arguments]
     swap.install(own_package=program.target.partition(".")[0] if program.kind == "-m" else None)
-    with LineProfile() if with_profile else contextlib.nullcontext():
+    with _line_profile() if with_profile else contextlib.nullcontext():
         try:
             _execute(program, vars(main))
         except Exception as error:
@@ -54,6 +53,12 @@ def run(program: Program, with_profile: bool) -> int:
             sys.excepthook(type(error), error, error.__traceback__)
             return 1
     return 0
+
+
+def _line_profile() -> Any:
+    from .line_profile import LineProfile
+
+    return LineProfile()
 
 
 def _execute(program: Program, namespace: dict[str, Any]) -> None:

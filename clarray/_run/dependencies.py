@@ -42,7 +42,7 @@ class Imports:
 
     def _add(self, name: str, members: tuple[str, ...]) -> None:
         top, *parts = name.split(".")
-        self.has_compiler = self.has_compiler or top in COMPILERS
+        self.has_compiler = self.has_compiler or (top in COMPILERS and bool(_find_top(top)))
         if top in (*FOREIGN_CALLS, "importlib"):  # with which it may import anything
             self.has_library = True
         elif top not in sys.stdlib_module_names and top not in ("numpy", "clarray", "__main__"):

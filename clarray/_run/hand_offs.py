@@ -99,7 +99,7 @@ class HandOffs:
         return ndarray if kind is _HostArray else kind
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """A function that is pickled with its code runs on NumPy, where all this is to do nothing."""
+        """A function that is pickled with its code will run on NumPy, and need none of this."""
         same = _partial(typing.cast, None)
         members = dict.fromkeys(["result", "target", "returned", "kind"], same)
         return types.SimpleNamespace, (), {**members, "call": _partial}

@@ -1,4 +1,4 @@
-"""Makes `import numpy` give clarray in the user's own modules, and NumPy in installed libraries."""
+"""What takes the place of the built-ins `__import__` and `compile`."""
 
 import functools
 import sys
@@ -7,9 +7,12 @@ from typing import Any
 
 from .._meta.origins import is_own_module
 from .._meta.settings import IS_COMPILED
+from .loading import compile_main, is_own_script
 
 
 def swapping(importer: Any, on_pytest: Callable[[], None]) -> Any:
+    """`import numpy` gives clarray in the user's own modules, and NumPy in installed libraries."""
+
     @functools.wraps(importer)
     def swap(name: str, *args: Any, **kwargs: Any) -> Any:
         module = importer(name, *args, **kwargs)
@@ -25,6 +28,22 @@ def swapping(importer: Any, on_pytest: Callable[[], None]) -> Any:
         return functools.reduce(getattr, parts, sys.modules["clarray"])
 
     return swap
+
+
+def rewriting_scripts(compile_plain: Any) -> Any:
+    """pdb, cProfile, `runpy.run_path` and `%run` compile a script themselves, in just this way.
+
+    What compiles code to store it, as the import system does, also passes `dont_inherit`.
+    """
+
+    @functools.wraps(compile_plain)
+    def compile_source(*args: Any, **kwargs: Any) -> Any:
+        is_program = len(args) == 3 and not kwargs and args[2] == "exec"
+        if is_program and isinstance(args[0], (str, bytes)) and is_own_script(args[1]):
+            return compile_main(args[0], args[1])
+        return compile_plain(*args, **kwargs)
+
+    return compile_source
 
 
 def _is_imported_by_user() -> bool:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy
 
+from .._array.wrapping import StandIn
 from .._meta import origins
 
 
@@ -37,6 +38,8 @@ def _rewriting_compiler(shell: Any) -> type:
     def keep_numpy() -> None:
         origins.leave_to_numpy(shell.user_ns.get("__file__") or shell.user_ns["__name__"])
         _rebind(shell.user_ns, sys.modules["clarray"], numpy)
+        functions = {name: x for name, x in shell.user_ns.items() if issubclass(type(x), StandIn)}
+        shell.user_ns.update({name: x._original for name, x in functions.items()})
 
     class Compiler(base):
         def __call__(self, source: Any, *args: Any, **kwargs: Any) -> CodeType:

@@ -12,13 +12,16 @@ from .._meta.origins import OWN, file_of, leave_to_numpy, origin_at
 from .callbacks import plain_files
 from .dependencies import Imports, codes_in
 
-_get_plain_code = importlib.machinery.SourceFileLoader.get_code
+_SourceLoader = importlib.machinery.SourceFileLoader
+_get_plain_code = _SourceLoader.get_code
 
 
 def get_code(loader: Any, name: str) -> Any:
     """For `SourceFileLoader`. Python's own code is read and cached as ever, and ours never is."""
     code = _get_plain_code(loader, name)
     if code is None or origin_at(name, loader.path) is not OWN:
+        return code
+    if type(loader).source_to_code is not _SourceLoader.source_to_code:  # it rewrites the module
         return code
     if not needs_rewriting(code, package_of(name, loader.path), loader.path):
         return code
@@ -27,6 +30,11 @@ def get_code(loader: Any, name: str) -> Any:
 
 def package_of(name: str, file: str) -> str:
     return name if os.path.basename(file) == "__init__.py" else name.rpartition(".")[0]
+
+
+def is_own_script(file: Any) -> bool:
+    is_script = isinstance(file, str) and file.endswith(".py") and os.path.isfile(file)
+    return is_script and origin_at("script", str.__str__(file)) is OWN
 
 
 def compile_main(source: str | bytes, file: str) -> CodeType:

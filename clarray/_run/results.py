@@ -1,4 +1,4 @@
-"""What the user gets for a library's result: large arrays become ours, and loans their originals."""
+"""A library's results: large arrays become ours, and loans turn back into their originals."""
 
 import sys
 import weakref

@@ -123,12 +123,10 @@ class _Returns(ast.NodeTransformer):
     def _is_plain(self, node: ast.AST | None) -> bool:
         """Whether the value surely holds nothing that a library must get in another form."""
         match node:
-            case None | ast.Constant() | ast.JoinedStr():
+            case None | ast.Constant() | ast.JoinedStr() | ast.Slice():
                 return True
             case ast.Tuple():
                 return all(map(self._is_plain, node.elts))
-            case ast.Slice():
-                return True
         return self._scope.is_number(node)
 
 
@@ -145,13 +143,7 @@ class _Calls(_Returns):
         outer_guards, self._guards = self._guards, 0
         self.generic_visit(node)
         guards, self._guards = self._guards, max(self._guards, outer_guards)
-        if not has_arrays:
-            return _hand_off("result", at, node)
-        for argument in node.args:
-            if isinstance(argument, ast.GeneratorExp):
-                argument.elt = _around("returned", argument.elt)
-        ready = _hand_off("call", at, node.func, *node.args, keywords=node.keywords)
-        handing = _hand_off("result", at, ast.Call(ready, [], [], **at))
+        handing = _hand_off("result", at, _prepared(node, at) if has_arrays else node)
         if path is None or guards >= _MOST_NESTED_GUARDS:
             return handing
         self._guards = max(guards + 1, outer_guards)
@@ -253,6 +245,17 @@ class _Calls(_Returns):
                 node.slice = self.visit(node.slice)
             return node
         return self.visit(node)
+
+
+def _prepared(call: ast.Call, at: dict[str, Any]) -> ast.Call:
+    args = [call.func, *map(_with_items_handed, call.args)]
+    return ast.Call(_hand_off("call", at, *args, keywords=call.keywords), [], [], **at)
+
+
+def _with_items_handed(node: ast.expr) -> ast.expr:
+    if not isinstance(node, ast.GeneratorExp):
+        return node
+    return ast.GeneratorExp(_around("returned", node.elt), node.generators, **_position(node))
 
 
 def _path_of(callee: ast.expr) -> tuple[ast.Name, tuple[str, ...]] | None:

@@ -15,7 +15,7 @@ from .._array.host_classes import ArrayType, members_for_either
 from .._meta.origins import own_packages
 from .._meta.settings import settings
 from . import dispatch, loading, pytest_hook, tracebacks
-from .importing import swapping
+from .importing import rewriting_scripts, swapping
 
 _INHERITED = object()
 # What has been changed: the owner, the attribute, and the value that it had.
@@ -31,10 +31,12 @@ def install(own_package: str | None = None) -> None:
     clarray = sys.modules["clarray"]
     replace(builtins, "__import__", swapping(builtins.__import__, _join_pytest))
     replace(importlib, "import_module", swapping(importlib.import_module, _join_pytest))
+    replace(builtins, "compile", rewriting_scripts(builtins.compile))
     replace(importlib.machinery.SourceFileLoader, "get_code", loading.get_code)
     replace(threading, "excepthook", tracebacks.for_threads(threading.excepthook))
     replace(ndarray, "__array_ufunc__", dispatch.array_ufunc)
     replace(ndarray, "__array_function__", dispatch.array_function)
+    replace(ndarray, "_baseclass", numpy.ndarray)  # or numpy.ma would view its data as ours
     class_watchers.append(dispatch.watching_class(_serve_libraries))
     for name, member in members_for_either().items():
         replace(ArrayType, name, member)
