@@ -14,6 +14,7 @@ import numpy
 
 import clarray
 from clarray._array.calls import Routine, device_path
+from clarray._array.stand_ins import Function
 
 PACKAGE = Path(clarray.__file__).parent
 # The names differ a little between NumPy's releases.
@@ -69,13 +70,14 @@ def declaration(name: str, value: Any, original: ModuleType) -> str:
         return f"from {original.__name__} import {name} as {name}"
     if isinstance(value, clarray.ufunc):
         return f"{name}: _ufuncs.ufunc"
-    is_plain_function = inspect.isfunction(value) and not hasattr(value, "__wrapped__")
+    function = value.__wrapped__ if isinstance(value, Function) else value
+    is_plain_function = inspect.isfunction(function) and not hasattr(function, "__wrapped__")
     if (inspect.isclass(value) or is_plain_function) and (home := home_of(value)):
         return f"from {home} import {value.__name__} as {name}"
     if isinstance(value, Routine):  # its routine has the standard's keywords too
-        value = device_path(value._name) or value
-    if inspect.isroutine(value):
-        return f"def {name}{signature_of(value)}: ..."
+        function = device_path(value._name) or value
+    if inspect.isroutine(function):
+        return f"def {name}{signature_of(function)}: ..."
     return f"{name}: _typing.Any"
 
 

@@ -4,11 +4,17 @@ Python 3.11 has no `__buffer__`, and there only a type made from C can export a 
 is a compiler, `buffer_slot.pyx` takes the place of this module.
 """
 
+import _thread
 import ctypes
+import opcode
+import signal
 import sys
 from typing import Any
 
+from .exports import forget_interrupt
+
 _GET_BUFFER_SLOT, _RELEASE_BUFFER_SLOT, _BASE_TYPE = 1, 2, 1 << 10
+_SIGINT = int(signal.SIGINT)
 
 
 class _Slot(ctypes.Structure):
@@ -29,12 +35,45 @@ _GetBuffer = ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.py_object, ctypes.c_void_p, 
 _get_buffer = _GetBuffer(("PyObject_GetBuffer", ctypes.pythonapi))
 
 
+class _Signals:
+    """Python handles a pending signal after a call, but not after a subscript."""
+
+    __getitem__ = staticmethod(_thread.interrupt_main)
+
+
+_send = _Signals()
+
+
+def _deaf_on_entry(function: Any) -> Any:
+    """Python also handles signals as a function starts, where no `try` can catch what they raise.
+
+    It does not as one resumes from `yield from`, which is RESUME with the argument 2.
+    """
+    code, resume = function.__code__, opcode.opmap["RESUME"]
+    if sys.version_info < (3, 12):
+        steps = code.co_code.replace(bytes([resume, 0]), bytes([resume, 2]), 1)
+        function.__code__ = code.replace(co_code=steps)
+    return function
+
+
 @_GetBuffer
+@_deaf_on_entry
 def _export(array: Any, view: int, flags: int) -> int:
+    """A callback must not raise. The consumer reports a failure, and Ctrl-C is sent again."""
+    status = -1
     try:
-        return int(_get_buffer(array.__buffer__(flags), view, flags))
-    except BaseException:  # a callback cannot raise; the consumer reports the failure
-        return -1
+        try:
+            status = _get_buffer(array.__buffer__(flags), view, flags)
+        except KeyboardInterrupt:
+            try:
+                forget_interrupt()
+                if array._storage.is_on_host:  # or it would be waiting for the device again
+                    status = _get_buffer(array.__buffer__(flags), view, flags)
+            finally:
+                _send[_SIGINT]
+    except BaseException:
+        pass
+    return status
 
 
 # Its presence tells consumers that the memory does not outlive their hold on the buffer.

@@ -11,7 +11,9 @@ cdef extern from "Python.h":
         void *bf_releasebuffer
     ctypedef struct TypeObject "PyTypeObject":
         const char *tp_name
+        unsigned long tp_flags
         PyBufferProcs *tp_as_buffer
+    unsigned long Py_TPFLAGS_IMMUTABLETYPE
     void Py_SET_TYPE(PyObject *instance, PyTypeObject *kind)
     void PyType_Modified(PyTypeObject *kind)
 
@@ -34,5 +36,6 @@ def completed(cls, metaclass):
     Py_SET_TYPE(<PyObject *> cls, <PyTypeObject *> metaclass)
     (<TypeObject *> cls).tp_name = "clarray.ndarray"
     (<TypeObject *> cls).tp_as_buffer = &exporter
+    (<TypeObject *> cls).tp_flags &= ~Py_TPFLAGS_IMMUTABLETYPE  # `clarray run` adds members
     PyType_Modified(<PyTypeObject *> cls)
     return cls

@@ -32,9 +32,13 @@ def array_interface(array: View) -> dict[str, Any]:
     return lent_for_life(array).__array_interface__
 
 
+def forget_interrupt() -> None:
+    _interrupted.pop(get_ident(), None)
+
+
 def buffer_of(array: View, flags: int) -> memoryview:
     try:
-        _interrupted.pop(get_ident(), None)
+        forget_interrupt()
         # This request is `numpy.ndarray(buffer=x)`, which uses the memory after releasing it.
         host = lent_for_life(array) if flags & ~_WRITABLE == _ANY_CONTIGUOUS else lend(array)
     except KeyboardInterrupt:

@@ -1,0 +1,1 @@
+# Compiled, Ctrl-C can arrive only inside the `try` of an export.
