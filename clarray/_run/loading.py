@@ -17,7 +17,7 @@ _get_plain_code = _SourceLoader.get_code
 
 
 def get_code(loader: Any, name: str) -> Any:
-    """For `SourceFileLoader`. Python's own code is read and cached as ever, and ours never is."""
+    """For `SourceFileLoader`. Python's own .pyc is read and written as ever."""
     code = _get_plain_code(loader, name)
     if code is None or origin_at(name, loader.path) is not OWN:
         return code
@@ -25,7 +25,11 @@ def get_code(loader: Any, name: str) -> Any:
         return code
     if not needs_rewriting(code, package_of(name, loader.path), loader.path):
         return code
-    return compile_rewritten(loader.get_data(loader.path), loader.path)
+    from .cache import cached_code
+    from .rewriting import bound
+
+    source, file = loader.get_data(loader.path), loader.path
+    return bound(cached_code(loader, source, lambda: _compile_unbound(source, file)))
 
 
 def package_of(name: str, file: str) -> str:
@@ -69,9 +73,17 @@ def compile_rewritten(
     source: str | bytes, file: str, prepare: Callable[[Any], None] | None = None
 ) -> CodeType:
     """`prepare` changes the tree first."""
+    from .rewriting import bound
+
+    return bound(_compile_unbound(source, file, prepare))
+
+
+def _compile_unbound(
+    source: str | bytes, file: str, prepare: Callable[[Any], None] | None = None
+) -> CodeType:
     import ast
 
-    from .rewriting import bound, rewritten
+    from .rewriting import rewritten
 
     with warnings.catch_warnings(action="ignore", category=SyntaxWarning):  # shown already
         warnings.simplefilter("ignore", DeprecationWarning)
@@ -79,6 +91,6 @@ def compile_rewritten(
         if prepare:
             prepare(tree)
         try:
-            return bound(compile(rewritten(tree), file, "exec", dont_inherit=True))
+            return compile(rewritten(tree), file, "exec", dont_inherit=True)  # type: ignore[no-any-return]
         except RecursionError:  # Python compiles deeper expressions from text than from a tree
             return compile(source, file, "exec", dont_inherit=True)

@@ -1,11 +1,11 @@
 """`clarray run` beside `python`."""
 
 import re
-import textwrap
 
 import numpy
 import pytest
 
+from tests.handoffs.support import outcome, write
 from tests.processes import clarray_run, output_of, python
 
 SELF_PORTRAIT = """
@@ -15,16 +15,6 @@ print(__spec__ and __spec__.name, vars(__main__) is globals(), sorted(globals())
 atexit.register(lambda: print("at exit", sys.modules["__main__"].sys.__name__))
 sys.exit(3)
 """
-
-
-def write(folder, files):
-    for name, text in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(textwrap.dedent(text))
-
-
-def outcome(process):
-    return process.returncode, process.stdout, process.stderr
 
 
 @pytest.mark.parametrize(

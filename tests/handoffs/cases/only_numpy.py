@@ -1,5 +1,7 @@
 """A module of the user's that is not rewritten."""
 
+import concurrent.futures
+
 import numpy as np
 
 
@@ -22,3 +24,10 @@ class Bowl:
 
 def combined(table, x):
     return (table + x) * 2, x - table, table.rsub(x), table > x
+
+
+def fill_columns(ufunc, rows):
+    x, y = np.ones((rows, 8)), np.zeros((rows, 8))
+    with concurrent.futures.ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda j: ufunc(x[:, j], out=y[:, j]), range(8)))
+    return y
