@@ -38,4 +38,5 @@ def completed(cls, metaclass):
     (<TypeObject *> cls).tp_as_buffer = &exporter
     (<TypeObject *> cls).tp_flags &= ~Py_TPFLAGS_IMMUTABLETYPE  # `clarray run` adds members
     PyType_Modified(<PyTypeObject *> cls)
+    cls.__module__ = "clarray"  # or that of the metaclass would show
     return cls
