@@ -3,7 +3,7 @@ cimport cython
 from .._array.wrapping cimport StandIn, lend
 from .._engine.storage cimport View
 from .callees cimport class_of, origin_of_globals
-from .results cimport original_of
+from .containers cimport entries_of, items_of, put
 
 cdef int _SHORT, _DEEPEST
 cdef object _HostArray, ArrayType, Extension
@@ -22,8 +22,6 @@ cdef class Handing:
     cdef _tuple(self, value, int depth)
 
 
-cdef _items_of(container)
-cdef list _entries_of(container)
 cdef bint _holds_array(value, int depth) except -1
 cdef _counterpart(value)
 cpdef handed(value)

@@ -1,7 +1,6 @@
 """What a library gets in the place of our objects: NumPy's, on the same memory and state."""
 
 import functools
-import sys
 import types
 from typing import Any
 
@@ -15,7 +14,7 @@ from .._meta.origins import OWN
 from .._namespace import Mirror
 from .callbacks import watch_class, watch_function
 from .callees import class_of, origin_of_globals
-from .results import original_of
+from .containers import CallWithContainers, entries_of, items_of, put
 
 # A longer container is searched only if its first item holds an array.
 _SHORT = 32
@@ -47,17 +46,17 @@ class Handing:
         return _counterpart(value)
 
     def _container(self, value: Any, depth: int) -> Any:
-        items, count = _items_of(value), self.count
+        items, count = items_of(value), self.count
         if len(items) > _SHORT and not _holds_array(next(iter(items)), depth):
             return value
         if isinstance(value, tuple):
             value = self._tuple(value, depth)
         else:
-            for key, item in _entries_of(value):
+            for key, item in entries_of(value):
                 new = self.convert(item, depth)
                 if new is not item:
                     self.count += 1
-                    _put(value, key, new)
+                    put(value, key, new)
         if self.count != count:
             self.containers.append(value)
         return value
@@ -69,33 +68,15 @@ class Handing:
         items = [self.convert(item, depth) for item in value]
         for position in range(len(items)):
             if items[position] is not value[position]:
-                return tuple(items) if kind is tuple else tuple.__new__(kind, items)
+                return tuple(items) if kind is tuple else kind._make(items)
         return value
-
-
-# Subclasses of list and dict are read and written as their bases, which runs none of their code.
-
-
-def _items_of(container: Any) -> Any:
-    return dict.values(container) if isinstance(container, dict) else container
-
-
-def _entries_of(container: Any) -> list[Any]:
-    if isinstance(container, dict):
-        return list(dict.items(container))
-    return list(enumerate(list.copy(container)))
-
-
-def _put(container: Any, key: Any, item: Any) -> None:
-    base: Any = dict if isinstance(container, dict) else list
-    base.__setitem__(container, key, item)
 
 
 def _holds_array(value: Any, depth: int) -> bool:
     kind = type(value)
     if not issubclass(kind, (tuple, list, dict)) or depth >= _DEEPEST:
         return kind is _HostArray or issubclass(kind, View)
-    items = _items_of(value)
+    items = items_of(value)
     for item in items:
         if _holds_array(item, depth + 1):
             return True
@@ -146,46 +127,4 @@ def lending_call(callee: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> 
     given = [handing.convert(value, 0) for value in args]
     named = {name: handing.convert(value, 0) for name, value in kwargs.items()}
     call = functools.partial(callee, *given, **named)
-    return _RestoringCall(call, handing.containers) if handing.containers else call
-
-
-class _RestoringCall:
-    """Once the call is over, gives the user's lists and dicts their own arrays back.
-
-    Otherwise those would be lent for as long as the container lives. That is right only if the
-    library has kept one of the containers.
-    """
-
-    def __init__(self, call: Any, containers: list[Any]) -> None:
-        self._call = call
-        self._containers = containers
-        self._counts_before: list[int] = []
-
-    def _counts(self) -> list[int]:
-        return list(map(sys.getrefcount, self._containers))
-
-    @property
-    def __call__(self) -> Any:
-        """As a property, it has returned by the time the call is made."""
-        self._counts_before = self._counts()
-        return self._call
-
-    def __del__(self) -> None:
-        if self._counts() == self._counts_before:
-            for container in self._containers:
-                if not isinstance(container, tuple):
-                    for key, item in _entries_of(container):
-                        if (original := _restored(item)) is not item:
-                            _put(container, key, original)
-
-
-def _restored(item: Any) -> Any:
-    kind = type(item)
-    if kind is _HostArray:
-        return original_of(item)
-    if kind is tuple:
-        items = tuple([_restored(inner) for inner in item])
-        for position in range(len(items)):
-            if items[position] is not item[position]:
-                return items
-    return item
+    return CallWithContainers(call, handing.containers) if handing.containers else call

@@ -5,6 +5,7 @@ from .callees cimport class_of, is_always_direct, is_applying, is_direct_member,
 from .results cimport received
 
 cdef object _HostArray, _Method, _partial, _references, ndarray, LIBRARY
+cdef dict under_way
 cdef Py_ssize_t _SHORT, _UNSHARED
 
 

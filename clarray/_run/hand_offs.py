@@ -22,6 +22,7 @@ from .callees import (
     is_lending,
     origin_of_globals,
 )
+from .containers import restore_containers, under_way
 from .results import received
 
 _HostArray = numpy.ndarray
@@ -69,6 +70,8 @@ class HandOffs:
         return _Method(callee, args[0]) if _is_bindable(args) else _partial(callee, *args)
 
     def result(self, value: Any, /) -> Any:
+        if under_way:
+            restore_containers()
         kind = type(value)
         if kind is _HostArray or kind is tuple or kind is list or kind is dict:
             is_unshared = _references(value) == _UNSHARED
@@ -95,7 +98,7 @@ class HandOffs:
         return value
 
     def kind(self, kind: Any, /) -> Any:
-        """For `type(x)`, so that NumPy's arrays pass `type(x) is np.ndarray` too."""
+        """For both sides of `type(x) is np.ndarray`, so that either kind of array passes."""
         return ndarray if kind is _HostArray else kind
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -155,7 +158,7 @@ class _Applied:
         self._function = function
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
-        return received([lending_call(self._function, args, kwargs)()], True, 0)[0]
+        return HAND_OFFS.result([lending_call(self._function, args, kwargs)()])[0]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return pickled_as(self._function)

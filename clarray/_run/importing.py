@@ -1,6 +1,7 @@
 """What takes the place of the built-ins `__import__` and `compile`."""
 
 import functools
+import os
 import sys
 from collections.abc import Callable
 from typing import Any
@@ -33,14 +34,17 @@ def swapping(importer: Any, on_pytest: Callable[[], None]) -> Any:
 def rewriting_scripts(compile_plain: Any) -> Any:
     """pdb, cProfile, `runpy.run_path` and `%run` compile a script themselves, in just this way.
 
-    What compiles code to store it, as the import system does, also passes `dont_inherit`.
+    What compiles code to store it, as the import os
+import system does, also passes `dont_inherit`.
     """
 
     @functools.wraps(compile_plain)
     def compile_source(*args: Any, **kwargs: Any) -> Any:
         is_program = len(args) == 3 and not kwargs and args[2] == "exec"
-        if is_program and isinstance(args[0], (str, bytes)) and is_own_script(args[1]):
-            return compile_main(args[0], args[1])
+        if is_program and isinstance(args[0], (str, bytes)):
+            file = str(os.fsdecode(args[1]))
+            if is_own_script(file):
+                return compile_main(args[0], file)
         return compile_plain(*args, **kwargs)
 
     return compile_source

@@ -36,9 +36,8 @@ def package_of(name: str, file: str) -> str:
     return name if os.path.basename(file) == "__init__.py" else name.rpartition(".")[0]
 
 
-def is_own_script(file: Any) -> bool:
-    is_script = isinstance(file, str) and file.endswith(".py") and os.path.isfile(file)
-    return is_script and origin_at("script", str.__str__(file)) is OWN
+def is_own_script(file: str) -> bool:
+    return file.endswith(".py") and os.path.isfile(file) and origin_at("script", file) is OWN
 
 
 def compile_main(source: str | bytes, file: str) -> CodeType:

@@ -134,8 +134,6 @@ class _Calls(_Returns):
     _guards = 0  # how deeply they nest in what has been visited of the present call
 
     def visit_Call(self, node: ast.Call) -> Any:
-        if self._scope.calls_built_in(node, "type") and len(node.args) == 1:
-            return _around("kind", self.generic_visit(node))
         if self._is_surely_direct(node.func):
             return self.generic_visit(node)
         has_arrays = not all(map(self._is_plain, [*node.args, *(x.value for x in node.keywords)]))
@@ -196,7 +194,13 @@ class _Calls(_Returns):
         return node
 
     def visit_Compare(self, node: ast.Compare) -> Any:
-        node.left, *node.comparators = map(self._operand, [node.left, *node.comparators])
+        operands = [node.left, *node.comparators]
+        is_identity = all(isinstance(x, (ast.Is, ast.IsNot)) for x in node.ops)
+        compares_classes = is_identity and any(map(_is_class_of_something, operands))
+        operands = list(map(self._operand, operands))
+        if compares_classes:
+            operands = [_around("kind", operand) for operand in operands]
+        node.left, *node.comparators = operands
         return node
 
     def _operand(self, node: ast.expr) -> Any:
@@ -245,6 +249,12 @@ class _Calls(_Returns):
                 node.slice = self.visit(node.slice)
             return node
         return self.visit(node)
+
+
+def _is_class_of_something(node: ast.expr) -> bool:
+    if isinstance(node, ast.Call):
+        return isinstance(node.func, ast.Name) and node.func.id == "type"
+    return isinstance(node, ast.Attribute) and node.attr == "__class__"
 
 
 def _prepared(call: ast.Call, at: dict[str, Any]) -> ast.Call:

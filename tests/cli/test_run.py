@@ -87,7 +87,7 @@ def test_every_import_gives_clarray_in_own_modules_and_numpy_in_libraries(tmp_pa
         assert sliding_window_view is clarray.lib.stride_tricks.sliding_window_view
         real = sys.modules["numpy"]
         assert real.__name__ == "numpy" and library.numpy is library.later() is real
-        assert type(pickle.loads(pickle.dumps(real.ones(2)))) is real.ndarray
+        assert type(pickle.loads(pickle.dumps(real.ones(2)))).__module__ == "numpy"
         assert_allclose(scipy.special.expit(zeros(2)), Polynomial([0.5])(arange(2)))
         print(np.__version__, repr(arange(5.0).sum()), type(arange(2)).__module__)
     """

@@ -50,6 +50,8 @@ class Noisy:
     __slots__ = ("__hidden", "items")
     def __init__(self):
         self.__hidden, self.items = [], [1, 2]
+    def __repr__(self):
+        return "Noisy"
     @property
     def function(self):
         return note("function") and max

@@ -11,7 +11,7 @@ PROGRAM = """
 import json, tracemalloc
 import clarray, numpy as np
 from matplotlib.figure import Figure
-from scipy import ndimage, special
+from scipy import ndimage, special, stats
 
 def step(u):
     return np.sin(u) * np.cos(u) + np.exp(-u * u)
@@ -49,7 +49,7 @@ clarray._array.placement.ledger.savings = float("inf")  # as after a second of l
 start = np.linspace(0, 1, 2**20, dtype="f4").reshape(1024, 1024)
 SIZE = start.nbytes
 filtered, arrays = ndimage.uniform_filter(start), [start + 1, start + 2]
-Figure().subplots().hist(arrays)
+stats.describe(arrays, axis=None)
 out = np.empty_like(start)
 print(json.dumps({
     "imshow": plotting(lambda axes, u: axes.imshow(u)),

@@ -7,7 +7,7 @@ import sys
 import numpy as np
 
 # The side of the arrays, and their placement.
-ROUNDS = {"small": (8, "auto"), "on the device": (8, "device"), "large": (400, "auto")}
+ROUNDS = {"on the device": (8, "device"), "small": (8, "auto"), "large": (400, "auto")}
 
 
 def outcome(case, side):
