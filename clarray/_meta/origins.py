@@ -21,7 +21,7 @@ _TOLERANT = frozenset(
 )
 _TOLERANT_IN_ARRAY_API_MODE = ("scipy", "sklearn")
 # These compile the user's functions, and know NumPy's functions in them by identity.
-COMPILERS = frozenset(["cupyx", "numba", "pythran", "taichi", "transonic", "warp"])
+COMPILERS = frozenset(["numba", "taichi", "torch.compile", "torch.export", "warp"])
 # The parts of the standard library that pass arrays on to C.
 FOREIGN_CALLS = ("ctypes", "_ctypes")
 

@@ -11,12 +11,12 @@ from types import CodeType
 from typing import Any
 
 from .._meta import origins
-from . import rewriting, scopes
+from . import appliers, rewriting, scopes
 
 
 @functools.cache
 def _rewriter_hash() -> bytes:
-    modules: Any = (rewriting, scopes, origins)
+    modules: Any = (appliers, rewriting, scopes, origins)
     return importlib.util.source_hash(b"".join(x.__loader__.get_data(x.__file__) for x in modules))
 
 

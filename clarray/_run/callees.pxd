@@ -13,13 +13,14 @@ cdef int _DIRECT, _LENDING, _APPLYING
 cdef class Class:
     cdef public object kind
     cdef public dict members
-    cdef public bint is_own, is_ours, is_library, converts_items
+    cdef public bint is_own, is_ours, is_applier, is_library, converts_items
 
     cdef int member(self, name) except -1
 
 
 cpdef Class class_of(kind)
 cpdef origin_of_globals(namespace)
+cdef origin_of_name(name)
 cdef int _needs_of(callee) except -1
 cdef Class _class_behind(owner)
 cdef int _needs_by_origin(origin) except -1

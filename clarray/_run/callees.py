@@ -1,6 +1,7 @@
 """Whether a call, or an object, belongs to a library that needs NumPy's own arrays."""
 
 import functools
+import sys
 import types
 from typing import Any
 
@@ -18,21 +19,18 @@ from .._meta.origins import (
     origin_of_module,
 )
 from .._namespace import Mirror
+from .appliers import APPLIERS
 
 # What a callee needs: nothing, NumPy's arrays, or a hand-off for the function that it applies.
 _DIRECT, _LENDING, _APPLYING = 0, 1, 2
 # An attribute may also be one that is read without running any code, or be unforeseeable.
 _STORED, _COMPUTED = 3, 4
 
-_APPLIERS = frozenset(
-    """Executor.map ThreadPoolExecutor.submit Pool.apply Pool.apply_async Pool.imap
-    Pool.imap_unordered Pool.map Pool.map_async Pool.starmap""".split()  # noqa: SIM905
-)
 _DISPATCHING = (numpy.ufunc, type(numpy.sum))
 _C_MEMBERS = (types.MethodDescriptorType, types.WrapperDescriptorType)
 _C_FUNCTIONS = (types.BuiltinFunctionType, types.MethodWrapperType)
 _Function, _Method, _Module = types.FunctionType, types.MethodType, types.ModuleType
-_MOST_CLASSES = 4096
+_MOST_CLASSES = 1024
 _ABSENT = object()
 _classes: dict[Any, Any] = {}
 
@@ -46,6 +44,7 @@ class Class:
         origins = [origin_of_module(getattr(base, "__module__", None)) for base in kind.__mro__]
         self.is_own = origins[0] is OWN
         self.is_ours = origins[0] is CLARRAY
+        self.is_applier = origins[0] is STANDARD and kind.__qualname__ in APPLIERS
         is_dispatching = kind in _DISPATCHING
         self.is_library = not (self.is_ours or is_dispatching) and _has_library(kind, origins)
         # NumPy's array takes ours as a key or a value, and holds it as it is among objects.
@@ -107,6 +106,12 @@ def origin_of_globals(namespace: Any) -> str:
     return origin_of(namespace) if origin is None else origin
 
 
+def origin_of_name(name: Any) -> str:
+    """The same for `origin_of_module`."""
+    module = sys.modules.get(name) if type(name) is str else None
+    return origin_of_globals(module.__dict__) if type(module) is _Module else origin_of_module(name)
+
+
 def _needs_of(callee: Any) -> int:
     kind = type(callee)
     if kind is _Function:
@@ -118,13 +123,15 @@ def _needs_of(callee: Any) -> int:
     if kind is _C_FUNCTIONS[0] or kind is _C_FUNCTIONS[1]:
         module, owner = getattr(callee, "__module__", None), callee.__self__
         if module is not None or owner is None:
-            return _needs_by_origin(origin_of_module(module))
+            origin = origin_of_name(module)
+            is_applier = origin is STANDARD and callee.__name__ in APPLIERS
+            return _APPLYING if is_applier else _needs_by_origin(origin)
         if type(owner) is _Module:
             return _needs_by_origin(origin_of_globals(owner.__dict__))
         return _LENDING if _class_behind(owner).is_library else _DIRECT
-    if callee is map:
-        return _APPLYING
     if issubclass(kind, type):
+        if class_of(callee).is_applier:
+            return _APPLYING
         return _LENDING if class_of(callee).is_library else _DIRECT
     if kind is functools.partial:
         return _needs_of(callee.func)
@@ -150,7 +157,7 @@ def _needs_of_function(function: Any) -> int:
     origin = origin_of_globals(function.__globals__)
     if origin is not STANDARD:
         return _needs_by_origin(origin)
-    if function.__qualname__ in _APPLIERS:
+    if function.__qualname__ in APPLIERS:
         return _APPLYING
     # A decorator of the standard library's, such as `singledispatch`.
     wrapped = function.__dict__.get("__wrapped__")
@@ -193,4 +200,4 @@ def is_lending(callee: Any) -> bool:
 
 
 def is_applying(callee: Any) -> bool:
-    return _needs_of(callee) == _APPLYING
+    return _needs_of(callee) == _APPLYING and type(callee) is not functools.partial

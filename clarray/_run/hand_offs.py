@@ -13,6 +13,7 @@ from .._array.classes import ndarray
 from .._array.stand_ins import pickled_as
 from .._meta.origins import LIBRARY
 from .._meta.settings import IS_COMPILED
+from .appliers import APPLIERS
 from .arguments import handed, lending_call
 from .callees import (
     class_of,
@@ -63,8 +64,12 @@ class HandOffs:
             return callee
         if is_lending(callee):
             return lending_call(callee, args, kwargs)
-        if args and callable(args[0]) and is_applying(callee) and is_lending(args[0]):
-            args = (_Applied(args[0]), *args[1:])
+        if (kwargs or (args and callable(args[0]))) and is_applying(callee):
+            keyword = APPLIERS.get(callee.__qualname__)
+            if keyword in kwargs:
+                kwargs[keyword] = _applied(kwargs[keyword])
+            elif keyword is None and args:
+                args = (_applied(args[0]), *args[1:])
         if kwargs:
             return _partial(callee, *args, **kwargs)
         return _Method(callee, args[0]) if _is_bindable(args) else _partial(callee, *args)
@@ -151,6 +156,10 @@ class _Target:
         setattr(self.held.pop(), name, handed(value))  # type: ignore[attr-defined]
 
 
+def _applied(function: Any) -> Any:
+    return _Applied(function) if callable(function) and is_lending(function) else function
+
+
 class _Applied:
     """A library's function that `map` or a pool calls on the user's behalf."""
 
@@ -159,6 +168,9 @@ class _Applied:
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
         return HAND_OFFS.result([lending_call(self._function, args, kwargs)()])[0]
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._function, name)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return pickled_as(self._function)

@@ -34,8 +34,8 @@ def swapping(importer: Any, on_pytest: Callable[[], None]) -> Any:
 def rewriting_scripts(compile_plain: Any) -> Any:
     """pdb, cProfile, `runpy.run_path` and `%run` compile a script themselves, in just this way.
 
-    What compiles code to store it, as the import os
-import system does, also passes `dont_inherit`.
+        What compiles code to store it, as the import os
+    import system does, also passes `dont_inherit`.
     """
 
     @functools.wraps(compile_plain)

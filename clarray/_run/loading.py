@@ -53,7 +53,7 @@ def needs_rewriting(code: CodeType, package: str, file_or_name: str) -> bool:
         leave_to_numpy(file_or_name)
         # It may compile their functions too, and passes their arrays on as they are.
         loaded = set(map(file_of, list(sys.modules.values())))
-        for file, _ in imports.own_modules():
+        for file in imports.used_files():
             if file not in loaded:
                 leave_to_numpy(file)
         return False

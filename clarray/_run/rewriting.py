@@ -15,6 +15,7 @@ import ast
 from types import CodeType
 from typing import Any
 
+from .appliers import APPLIERS
 from .hand_offs import HAND_OFFS, Guard
 from .scopes import BUILT_IN, CONTAINER, DEFINED, STANDARD, Scope, defines_method, root_of
 
@@ -134,7 +135,7 @@ class _Calls(_Returns):
     _guards = 0  # how deeply they nest in what has been visited of the present call
 
     def visit_Call(self, node: ast.Call) -> Any:
-        if self._is_surely_direct(node.func):
+        if self._is_surely_direct(node.func) and not _may_apply(node):
             return self.generic_visit(node)
         has_arrays = not all(map(self._is_plain, [*node.args, *(x.value for x in node.keywords)]))
         path, at = _path_of(node.func), self._position_of_call(node)
@@ -153,8 +154,7 @@ class _Calls(_Returns):
 
     def _is_surely_direct(self, callee: ast.expr) -> bool:
         if isinstance(callee, ast.Name):
-            holds = self._scope.holds(callee.id)
-            return holds in (DEFINED, STANDARD) or (holds is BUILT_IN and callee.id != "map")
+            return self._scope.holds(callee.id) in (DEFINED, STANDARD, BUILT_IN)
         if not isinstance(callee, ast.Attribute):
             return False
         if isinstance(callee.value, ast.Constant):
@@ -249,6 +249,13 @@ class _Calls(_Returns):
                 node.slice = self.visit(node.slice)
             return node
         return self.visit(node)
+
+
+def _may_apply(call: ast.Call) -> bool:
+    name = getattr(call.func, "id", None) or getattr(call.func, "attr", None)
+    if name not in APPLIERS:
+        return False
+    return APPLIERS[name] is None or any(x.arg == APPLIERS[name] for x in call.keywords)
 
 
 def _is_class_of_something(node: ast.expr) -> bool:

@@ -52,11 +52,7 @@ def install(own_package: str | None = None) -> None:
 def uninstall() -> None:
     class_watchers.clear()
     while _originals:
-        owner, name, value = _originals.pop()
-        if value is _INHERITED:
-            delattr(owner, name)
-        else:
-            setattr(owner, name, value)
+        _set(*_originals.pop())
 
 
 def replace(owner: Any, name: str, value: Any) -> None:
@@ -64,7 +60,20 @@ def replace(owner: Any, name: str, value: Any) -> None:
     is_class = isinstance(owner, type)
     previous = vars(owner).get(name, _INHERITED) if is_class else getattr(owner, name)
     _originals.append((owner, name, previous))
-    setattr(owner, name, value)
+    _set(owner, name, value)
+
+
+def _set(owner: Any, name: str, value: Any) -> None:
+    # A property of the metaclass would intercept the assignment.
+    in_the_way = vars(ArrayType).get(name) if owner is ndarray else None
+    if in_the_way:
+        delattr(ArrayType, name)
+    if value is _INHERITED:
+        delattr(owner, name)
+    else:
+        setattr(owner, name, value)
+    if in_the_way:
+        setattr(ArrayType, name, in_the_way)
 
 
 def _serve_libraries() -> None:

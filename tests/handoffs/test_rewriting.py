@@ -20,6 +20,9 @@ LIBRARY = {
         def callers_variables(x):
             return sorted(sys._getframe(1).f_locals)
 
+        def derived(holder):
+            return isinstance(holder.x, numpy.ndarray) and kind(holder.x.astype(int) + holder.x)
+
         def complain(x):
             warnings.warn("careful", stacklevel=2)
 
@@ -249,10 +252,11 @@ def test_cells_hand_off(options):
         "%%capture\n%time timed = strict.kind(x)\n%timeit -n1 -r1 assert strict.kind(x) == timed",
         "print(timed)",
         "%run probe.py",
+        "import types; print(strict.derived(types.SimpleNamespace(x=x)), type(x.T).__module__)",
         "%unload_ext clarray",
         "print(strict.kind(x), kind(x), isinstance(x, np.ndarray))",
     ]
-    expected = ["numpy numpy clarray", "numpy", "numpy clarray", "clarray numpy False"]
+    expected = ["numpy numpy clarray", "numpy", *["numpy clarray"] * 2, "clarray numpy False"]
     assert run_cells(cells, options) == expected
 
 

@@ -11,6 +11,7 @@ import io
 import pickle
 import subprocess
 import sys
+import threading
 import warnings
 
 import numpy as np
@@ -138,6 +139,23 @@ def library_function_applied_by_others(n):
         blurred = list(pool.map(functools.partial(cv2.blur, ksize=(3, 3)), images))
         flipped = pool.submit(cv2.flip, images[0], 0).result()
     return [x.shape for x in map(torch.from_numpy, images)], blurred[1].sum(), flipped[0, 0]
+
+
+def library_function_as_a_key_or_target(n):
+    import cv2
+
+    x, out = ramp(n, n), np.zeros((n, n))
+    thread = threading.Thread(target=cv2.add, args=(x, x, out))
+    thread.start()
+    thread.join()
+    largest = max([x, out], key=cv2.norm)
+    return largest is out, functools.reduce(cv2.add, [x, out]).sum()
+
+
+def torch_compiles_our_function(n):
+    import traced
+
+    return traced.run(ramp(8))
 
 
 def dataset_feeds_a_loader(n):
