@@ -1,7 +1,6 @@
 """Lets `import clarray.ma` and the like give the submodules of NumPy that we have no version of."""
 
 import importlib
-import importlib.abc
 import importlib.machinery
 import importlib.util
 import sys
@@ -16,7 +15,9 @@ def _in_numpy(name: str) -> str:
     return "numpy" + name.removeprefix("clarray")
 
 
-class _Aliases(importlib.abc.MetaPathFinder, importlib.abc.Loader):
+class _Aliases:
+    """A finder and a loader. Their base classes would add 9 ms to every start."""
+
     def find_spec(self, name: str, path: Any, target: Any = None) -> Any:
         package, *parts = name.split(".")
         if package != "clarray" or not parts or any(part.startswith("_") for part in parts):
@@ -25,7 +26,10 @@ class _Aliases(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         is_ours = importlib.machinery.PathFinder.find_spec(name, [folder]) is not None
         if is_ours or importlib.util.find_spec(_in_numpy(name)) is None:
             return None
-        return importlib.machinery.ModuleSpec(name, self)
+        return importlib.machinery.ModuleSpec(name, self)  # type: ignore[arg-type]
+
+    def create_module(self, spec: Any) -> None:
+        """Python's own kind of module will do."""
 
     def exec_module(self, module: ModuleType) -> None:
         # An import returns what is in `sys.modules` once the module has run.

@@ -14,7 +14,7 @@ from typing import Any
 from .exports import forget_interrupt
 
 _GET_BUFFER_SLOT, _RELEASE_BUFFER_SLOT, _BASE_TYPE = 1, 2, 1 << 10
-_SIGINT = int(signal.SIGINT)
+_SIGINT = signal.SIGINT
 
 
 class _Slot(ctypes.Structure):

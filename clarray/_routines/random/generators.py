@@ -114,7 +114,7 @@ class RandomState(numpy.random.RandomState, metaclass=Extension):
     def _wrap(self, host: Any, is_unseeded: bool) -> None:
         super().__init__(host._bit_generator)
         self._host = host
-        self._unseeded_bits = host._bit_generator if is_unseeded else None
+        self._unseeded_bits: Any = host._bit_generator if is_unseeded else None
 
     def __reduce__(self) -> tuple[Any, ...]:
         if settings.running_script:
