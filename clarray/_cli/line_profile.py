@@ -7,8 +7,8 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
-from .._runtime.profiling import profile
 from .._meta.origins import is_own_module
+from .._runtime.profiling import profile
 
 Line = tuple[str, int]
 

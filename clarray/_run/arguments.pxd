@@ -11,7 +11,7 @@ cdef object _HostArray, ArrayType, Extension
 
 @cython.final
 cdef class Handing:
-    cdef dict loans
+    cdef dict loans, originals
     cdef list containers
     cdef Py_ssize_t count
 

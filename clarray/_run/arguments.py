@@ -30,6 +30,7 @@ class Handing:
         # Those with a loan somewhere inside. Lists and dicts are changed in place, since the
         # library may change them too, or keep them.
         self.containers: list[Any] = []
+        self.originals: dict[int, Any] = {}
         self.count = 0  # of the replacements so far
 
     def convert(self, value: Any, depth: int) -> Any:
@@ -56,6 +57,7 @@ class Handing:
                 new = self.convert(item, depth)
                 if new is not item:
                     self.count += 1
+                    self.originals[id(new)] = new, item
                     put(value, key, new)
         if self.count != count:
             self.containers.append(value)
@@ -127,4 +129,8 @@ def lending_call(callee: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> 
     given = [handing.convert(value, 0) for value in args]
     named = {name: handing.convert(value, 0) for name, value in kwargs.items()}
     call = functools.partial(callee, *given, **named)
-    return CallWithContainers(call, handing.containers) if handing.containers else call
+    return (
+        CallWithContainers(call, handing.containers, handing.originals)
+        if handing.originals
+        else call
+    )

@@ -1,5 +1,3 @@
-from .results cimport original_of
-
 cpdef items_of(container)
 cpdef list entries_of(container)
 cpdef put(container, key, item)

@@ -8,12 +8,8 @@ import sys
 import weakref
 from typing import Any
 
-import numpy
-
-from .results import original_of
-
-# By a weak reference to each call: what it calls, its containers, and their references before it.
-under_way: dict[Any, tuple[Any, list[Any], list[int]]] = {}
+# By a weak reference to each call: its members, and its containers' references before it.
+under_way: dict[Any, tuple[dict[str, Any], list[int]]] = {}
 
 
 def items_of(container: Any) -> Any:
@@ -34,46 +30,35 @@ def put(container: Any, key: Any, item: Any) -> None:
 class CallWithContainers:
     """It dies as the call ends. A `__del__` would be simpler, but would swallow Ctrl-C."""
 
-    def __init__(self, call: Any, containers: list[Any]) -> None:
-        self._call = call
-        self._containers = containers
+    def __init__(self, call: Any, containers: list[Any], originals: dict[int, Any]) -> None:
+        """`originals` has, by the id of each item that was put in, that item and the user's."""
+        self.call = call
+        self.containers = containers
+        self.originals = originals
 
     @property
     def __call__(self) -> Any:
         """As a property, it has returned by the time the call is made."""
-        containers = self._containers
-        under_way[weakref.ref(self)] = self._call, containers, _references(containers)
-        return self._call
+        under_way[weakref.ref(self)] = vars(self).copy(), _references(self.containers)
+        return self.call
 
 
 def restore_containers() -> None:
     """Of the calls that have ended."""
     for reference in list(under_way):
         if reference() is None and (record := under_way.pop(reference, None)):
-            _, containers, references = record
-            if _references(containers) == references:
-                for container in containers:
-                    _restore(container)
+            members, references = record
+            if _references(members["containers"]) == references:
+                for container in members["containers"]:
+                    _restore(container, members["originals"])
+
+
+def _restore(container: Any, originals: dict[int, Any]) -> None:
+    if not isinstance(container, tuple):
+        for key, item in entries_of(container):
+            if id(item) in originals:
+                put(container, key, originals[id(item)][1])
 
 
 def _references(containers: list[Any]) -> list[int]:
     return list(map(sys.getrefcount, containers))
-
-
-def _restore(container: Any) -> None:
-    if not isinstance(container, tuple):
-        for key, item in entries_of(container):
-            if (original := _restored(item)) is not item:
-                put(container, key, original)
-
-
-def _restored(item: Any) -> Any:
-    kind = type(item)
-    if kind is numpy.ndarray:
-        return original_of(item)
-    if kind is tuple or (issubclass(kind, tuple) and hasattr(kind, "_fields")):
-        items = [_restored(inner) for inner in item]
-        for position in range(len(items)):
-            if items[position] is not item[position]:
-                return tuple(items) if kind is tuple else kind._make(items)
-    return item

@@ -60,7 +60,9 @@ def _rewriting_compiler(shell: Any) -> type:
 
 def _is_from_compiler(value: Any) -> bool:
     is_module = type(value) is type(sys)
-    name = value.__name__ if is_module else callable(value) and getattr(value, "__module__", "")
+    if not is_module and not callable(value):
+        return False
+    name = getattr(value, "__name__" if is_module else "__module__", "")
     return str(name).partition(".")[0] in origins.COMPILERS
 
 

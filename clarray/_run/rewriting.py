@@ -281,5 +281,6 @@ def _path_of(callee: ast.expr) -> tuple[ast.Name, tuple[str, ...]] | None:
     while isinstance(callee, ast.Attribute):
         if callee.attr.startswith("__") and not callee.attr.endswith("__"):
             return None
-        callee, names = callee.value, (callee.attr, *names)
+        names = (callee.attr, *names)
+        callee = callee.value
     return (callee, names) if isinstance(callee, ast.Name) else None

@@ -123,10 +123,11 @@ class Scope:
         for parameter in filter(None, [*positional, *given.kwonlyargs, given.vararg, given.kwarg]):
             self._bindings[parameter.arg].append(UNKNOWN)
         owner = self.parent
-        is_method = owner and isinstance(owner.node, ast.ClassDef) and isinstance(node, FUNCTIONS)
-        if owner and owner.parent and is_method and positional and not node.decorator_list:  # noqa: SIM102
-            if owner.parent._is_plain_class(owner.node):
-                self._bindings[positional[0].arg] = [_Instance(owner.node)]
+        if not (owner and owner.parent and isinstance(owner.node, ast.ClassDef) and positional):
+            return
+        is_method = isinstance(node, FUNCTIONS) and not node.decorator_list
+        if is_method and owner.parent._is_plain_class(owner.node):
+            self._bindings[positional[0].arg] = [_Instance(owner.node)]
 
     def _bind_loop(self, loop: Any) -> None:
         target = loop.target

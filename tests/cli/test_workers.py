@@ -76,16 +76,20 @@ backend_of().is_cpu = False
 """
 
 SPAWNING = """
-import multiprocessing
-import numpy as np
+import concurrent.futures, multiprocessing
+import numpy as np, scipy.ndimage
 
 def work(x):
-    return np.cumsum(x) + np.ones(3, int)
+    return scipy.ndimage.maximum_filter(np.cumsum(x), 2) + np.ones(3, int)
 
 if __name__ == "__main__":
     x = np.arange(3) * 2
-    with multiprocessing.get_context("spawn").Pool(1) as pool:
-        print((pool.apply(work, [x]) + x).tolist())
+    for context in map(multiprocessing.get_context, ["spawn", "forkserver", "fork"]):
+        with context.Pool(1) as pool:
+            print((pool.apply(work, [x]) + x).tolist(), pool.map(scipy.ndimage.sum, [x]))
+            print(pool.map(np.sqrt, [x * x]), pool.apply(np.random.default_rng(1).random))
+    with concurrent.futures.ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        print(pool.submit(np.linalg.norm, x).result(), list(pool.map(work, [x])))
 """
 
 
@@ -93,7 +97,7 @@ if __name__ == "__main__":
 @pytest.mark.parametrize(
     ("prelude", "program"),
     [("", FORKING), (AS_ON_A_GPU, FORKING), ("", SPAWNING)],
-    ids=["fork", "fork with copies", "spawn"],
+    ids=["fork", "fork with copies", "every start method"],
 )
 def test_pools_of_workers(prelude, program, tmp_path):
     script = tmp_path / "program.py"

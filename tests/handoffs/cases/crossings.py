@@ -102,6 +102,15 @@ def library_edits_our_list(n):
     return [next(k for k, old in enumerate(before) if old is row) for row in rows]
 
 
+def our_containers_end_as_they_began(n):
+    import pandas as pd
+
+    items = [np, np.sin, default_rng(0), (np.ones(n), 1), np.ones(n)]
+    before = list(items)
+    pd.api.types.is_list_like({"items": items})
+    return [new is old for new, old in zip(items, before, strict=True)]
+
+
 def library_keeps_our_list(n):
     from sklearn.model_selection import ParameterGrid
 
