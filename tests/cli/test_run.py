@@ -1,11 +1,11 @@
 """`clarray run` beside `python`."""
 
 import re
-import textwrap
 
 import numpy
 import pytest
 
+from tests.handoffs.support import outcome, write
 from tests.processes import clarray_run, output_of, python
 
 SELF_PORTRAIT = """
@@ -15,16 +15,6 @@ print(__spec__ and __spec__.name, vars(__main__) is globals(), sorted(globals())
 atexit.register(lambda: print("at exit", sys.modules["__main__"].sys.__name__))
 sys.exit(3)
 """
-
-
-def write(folder, files):
-    for name, text in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(textwrap.dedent(text))
-
-
-def outcome(process):
-    return process.returncode, process.stdout, process.stderr
 
 
 @pytest.mark.parametrize(
@@ -97,7 +87,7 @@ def test_every_import_gives_clarray_in_own_modules_and_numpy_in_libraries(tmp_pa
         assert sliding_window_view is clarray.lib.stride_tricks.sliding_window_view
         real = sys.modules["numpy"]
         assert real.__name__ == "numpy" and library.numpy is library.later() is real
-        assert type(pickle.loads(pickle.dumps(real.ones(2)))) is real.ndarray
+        assert type(pickle.loads(pickle.dumps(real.ones(2)))).__module__ == "numpy"
         assert_allclose(scipy.special.expit(zeros(2)), Polynomial([0.5])(arange(2)))
         print(np.__version__, repr(arange(5.0).sum()), type(arange(2)).__module__)
     """

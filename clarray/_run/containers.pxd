@@ -1,0 +1,3 @@
+cpdef items_of(container)
+cpdef list entries_of(container)
+cpdef put(container, key, item)
