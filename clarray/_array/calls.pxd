@@ -1,7 +1,7 @@
 cimport cython
 
 from .._engine.storage cimport Storage, View
-from .._meta.primitives cimport element_count, have_same_shape
+from .._meta.primitives cimport element_count, have_same_shape, is_numeric
 from .._meta.settings cimport Settings
 from .placement cimport Cost, inherit_credit, is_any_lent, must_stay_on_host, prefers_device
 from .wrapping cimport StandIn, adopted, is_opaque, new_array, new_scalar, unwrapped

@@ -11,7 +11,7 @@ from typing import Any
 import numpy
 
 from .._engine.storage import Storage, View
-from .._meta.primitives import element_count, have_same_shape
+from .._meta.primitives import element_count, have_same_shape, is_numeric
 from .._meta.settings import settings
 from .._meta.signals import Foreign, HostData, NeedsNumPy, NoDevicePath
 from .._runtime.devices import Device, entered_devices, find_device, lock
@@ -111,7 +111,7 @@ def _new(result: Any, device: Device) -> Any:
     """The result of an operator or a ufunc, which shares no memory with its operands."""
     kind = type(result)
     if kind is _HostArray:
-        return new_array(result, device)
+        return new_array(result, device) if is_numeric(result) else result
     if kind in CLASSES:
         return new_scalar(result, device)
     return tuple([_new(item, device) for item in result]) if kind is tuple else result
@@ -213,9 +213,10 @@ class Routine(StandIn):
         found: Found = []
         host_args, host_kwargs = unwrapped_tuple(args, found, 0), kwargs
         if kwargs:
-            host_kwargs = {key: unwrapped(value, found, 0) for key, value in kwargs.items()}
             if kwargs.get("device") is not None or kwargs.get("like") is not None:
+                unwrapped(list(_for_numpy(kwargs).values()), found, 0)
                 return self._placed(args, kwargs, found, named_home(kwargs))
+            host_kwargs = {key: unwrapped(value, found, 0) for key, value in kwargs.items()}
         cost, device = self._cost, _common_home(found)
         if device is None or not host_is_open():
             return self._placed(args, kwargs, found, None)
@@ -258,7 +259,7 @@ class Routine(StandIn):
     def _placed(self, args: Args, kwargs: Keywords, found: Found, named: Device | None) -> Any:
         """`call` where the rule has to be asked, or data has to move."""
         cost, targets = self._cost, self._targets(args, kwargs)
-        home = named or _home_of(found, cost.side == "rule" or bool(targets))
+        home = named or _home_of(found, cost.side == "rule" or _joins_arrays(cost, args))
         copied: list[Storage] = []
         if not targets:
             if self._runs_on_device(args, kwargs, found, targets, home, copied):
@@ -329,15 +330,19 @@ class Routine(StandIn):
             self._device = device_path(self._name)
             if self._device is None:
                 return call_numpy(self._name, self._host, args, kwargs)
-        for item in found:
-            if isinstance(item, View):
-                array = item
-                if array._storage.is_lent() and not _is_among(array, targets):
-                    copied.append(array._storage)
         thread = get_ident()
         is_outermost = thread not in _inside_routines
         try:
             _inside_routines.add(thread)
+            for item in targets:
+                # From here on, a thread that would write to it on the host must wait for the lock.
+                if isinstance(item, View) and item._storage.value is None:
+                    item._storage.bring_to_device()
+            for item in found:
+                if isinstance(item, View):
+                    array = item
+                    if array._storage.is_lent():
+                        copied.append(array._storage)
             if copied:
                 copies: list[Storage] = []
                 given, named = _with_copies(args, kwargs, copied, copies, _copy_on_device)
@@ -526,10 +531,6 @@ def _mark_blank(storage: Storage, name: str) -> None:
     storage.blank = "zeros" if name == "zeros" else "empty"
     # Where a GPU is at work, a write to an edge must not make all of it worth an upload.
     storage.is_wanted_on_device = backend is not None and not backend.is_cpu
-
-
-def _is_among(array: View, arrays: Found) -> bool:
-    return any([item is array for item in arrays])  # noqa: C419
 
 
 def _with_copies(

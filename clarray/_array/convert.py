@@ -19,7 +19,6 @@ from .make import (
     cast,
     constant,
     from_host,
-    snapshot,
     view_of,
     warn_if_imaginary_is_lost,
 )
@@ -53,8 +52,6 @@ def as_array(value: Any, dtype: Any = None, backend: "Backend | None" = None) ->
     if dtype is not None:
         dtype = device_dtype(dtype)
     if isinstance(value, Array):
-        if value._storage.is_lent():
-            value = snapshot(value)
         return value if dtype is None else cast(value, dtype)
     if is_foreign(value):
         raise Foreign
@@ -79,7 +76,7 @@ def as_array(value: Any, dtype: Any = None, backend: "Backend | None" = None) ->
 
 def as_arrays(*values: Any) -> list[Array]:
     """`as_array` of each, all on one device."""
-    if all([type(x) is ndarray and not x._storage.is_lent() for x in values]):  # noqa: C419
+    if {*map(type, values)} == {ndarray}:
         backend_for(*values)
         return list(values)
     if any(map(is_foreign, values)):

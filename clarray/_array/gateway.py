@@ -164,6 +164,10 @@ def private_arrays(holder: Any) -> set[int]:
 
 def has_own_memory(array: numpy.ndarray) -> bool:
     if array.base is None:
-        return array.flags.owndata
-    is_owner = type(array.base) is numpy.ndarray and array.base.flags.owndata
+        return _is_dense_owner(array)
+    is_owner = type(array.base) is numpy.ndarray and _is_dense_owner(array.base)
     return is_owner and _references_to_base(array) == _ONE_TO_BASE
+
+
+def _is_dense_owner(array: Any) -> bool:
+    return array.flags.owndata and (array.flags.forc or array.ravel("K").base is not None)

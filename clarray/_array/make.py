@@ -74,6 +74,11 @@ def snapshot(array: Array) -> Array:
     return twin if type(array) is ndarray else array_or_scalar(twin)
 
 
+def snapshot_if_lent(array: Array) -> Array:
+    """For kernels that NumPy cannot stand in for."""
+    return snapshot(array) if array._storage.is_lent() else array
+
+
 def constant(backend: "Backend", layout: Layout, value: Any) -> ndarray:
     """A pending array of one host value."""
     if not backend.has_float64:

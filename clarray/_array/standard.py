@@ -11,6 +11,7 @@ import numpy
 from numpy.lib.array_utils import normalize_axis_index
 
 from .._meta.settings import settings
+from .._runtime.devices import Device
 from .wrapping import is_host_array
 
 ON_HOST: dict[str, Callable[..., Any]] = {}
@@ -34,7 +35,8 @@ def _conversion(convert: Callable[..., Any]) -> Callable[..., Any]:
 
     def converted(source: Any, /, *args: Any, **kwargs: Any) -> Any:
         result = convert(source, *args, **kwargs)
-        if type(result) is not numpy.ndarray or not numpy.may_share_memory(result, source):
+        is_alias = result is source or numpy.may_share_memory(result, source) or not result.size
+        if type(result) is not numpy.ndarray or not is_alias:
             return result
         if kwargs.get("copy") is False:
             raise ValueError("Unable to avoid copy while creating an array as requested.")
@@ -163,7 +165,7 @@ def _descending_order(a: Any, axis: int) -> Any:
 
 
 def _frequencies(function: Any, n: Any, d: Any = 1.0, device: Any = None, dtype: Any = None) -> Any:
-    values = function(n, d, device)
+    values = function(n, d, None if isinstance(device, Device) else device)
     return values if dtype is None else values.astype(dtype)
 
 

@@ -17,7 +17,7 @@ from .precision import held
 # For NumPy's array and each of its numeric scalar types, the class that stands for it here.
 CLASSES: dict[type, Any] = {}
 # Values that hold no array, and through which NumPy runs nobody's code.
-PLAIN: set[type] = {bool, int, float, complex, str, bytes, range, slice, type}
+PLAIN: set[type] = {bool, int, float, complex, str, bytes, range, slice, type, Device}
 PLAIN.update(map(type, (None, ..., numpy._NoValue)))  # type: ignore[attr-defined]
 PLAIN.update(dtype.type for dtype in DEVICE_DTYPES)
 

@@ -85,6 +85,9 @@ class Storage:
         return (self.host if self.value is None else self.value.layout).nbytes
 
     def is_lent(self) -> bool:
+        """While there is a value on the device, a new holder is still waiting for the lock."""
+        if self.value is not None:
+            return False
         return self.writers > 0 or (self.loan is not None and self.loan() is not None)
 
     def lend_for_life(self) -> None:
@@ -262,6 +265,7 @@ class View:
         """Take another array's elements in place, as for `a.shape = ...`."""
         self._storage, self._size, self._host = other._storage, other._size, other._host
         self._known_layout, self._start = other._known_layout, other._start
+        self._may_write = other._writeable
 
 
 def device_view(

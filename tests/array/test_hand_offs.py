@@ -175,3 +175,15 @@ def test_host_arrays_are_instances_only_in_a_script(monkeypatch):
     monkeypatch.setattr(settings, "running_script", True)
     assert isinstance(host, clarray.ndarray) and not isinstance([0], clarray.ndarray)
     assert clarray.add(clarray.ones(2), 1, out=host) is host and host.tolist() == [2, 2]
+
+
+def test_kernels_that_numpy_lacks_take_lent_arrays():
+    a = clarray.ones((4, 4), "f4")
+    theirs = numpy.asarray(a)
+    double = "kernel void double_it(global float *x) { x[get_global_id(0)] *= 2; }"
+    clarray.opencl.Kernel(double, "double_it")(16, None, a)
+    clarray.opencl.elementwise("x", "x + 1")(a, out=a)
+    assert theirs.tolist() == [[3] * 4] * 4
+    assert clarray.image.gaussian_pyramid(a, 1)[1].tolist() == [[3] * 2] * 2
+    with pytest.raises(BufferError):
+        clarray.opencl.to_pyopencl(a)

@@ -51,6 +51,7 @@ SMALL_WORK = [
     lambda np, a: (np.linalg.qr(a), np.linalg.eigh(a, "U"), np.linalg.svd(a), np.linalg.pinv(a)),
     lambda np, a: (np.linalg.solve(a, a[0]), np.linalg.slogdet(a), a @ a, np.fft.fft2(a)),
     lambda np, a: (np.stack(list(a)), np.array([a[0], a[1]]), np.r_[a[0], 1:3], a.flat[::2]),
+    lambda np, a: (numpy.frompyfunc(abs, 1, 1)(a), a.astype("M8[s]"), np.asarray(numpy.ones(0))),
     lambda np, a: (np.add.reduce(a), np.random.default_rng(0).normal(size=3), np.nonzero(a)),
 ]
 

@@ -4,7 +4,13 @@ import numpy
 import pytest
 
 import clarray
+from clarray._meta.settings import settings
 from clarray._runtime.devices import Device, current_device
+
+
+@pytest.fixture(autouse=True, params=["device", "auto"])
+def placement(request, monkeypatch):
+    monkeypatch.setattr(settings, "placement", request.param)
 
 
 @pytest.fixture(scope="module")

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..._array.classes import Array
 from ..._array.convert import as_arrays
+from ..._array.make import snapshot_if_lent
 from ..._engine.launch import KernelFile
 from ..._engine.plans.common import ceil_div
 from ..._meta.layout import Shape
@@ -20,7 +21,7 @@ _MAX_EXTENT = 2**30
 def real_arrays(*values: Any) -> list[Array]:
     """The values on one device. There is no NumPy function to hand other data to."""
     try:
-        arrays = as_arrays(*values)
+        arrays = list(map(snapshot_if_lent, as_arrays(*values)))
     except NeedsNumPy:
         raise TypeError("image operators take plain arrays of real numbers") from None
     if any(array.dtype.kind == "c" for array in arrays):

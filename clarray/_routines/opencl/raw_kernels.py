@@ -9,7 +9,7 @@ import numpy
 
 from ..._array.classes import Array, ndarray
 from ..._array.convert import as_array, backend_for, check_writeable
-from ..._array.make import copy_of
+from ..._array.make import copy_of, snapshot_if_lent
 from ..._codegen.body import Source
 from ..._codegen.user_code import marked
 from ..._engine.access import readable, writable
@@ -130,7 +130,7 @@ def _checked_array(value: Any, parameter: "Parameter", backend: "Backend") -> Ar
             raise TypeError(f"{parameter.name} is not const, so it takes a clarray.ndarray")
         check_writeable(value, f"{parameter.name} is not const, but its array")
     try:
-        array = as_array(value, backend=backend)
+        array = snapshot_if_lent(as_array(value, backend=backend))
     except HostData:
         raise TypeError(f"{parameter.name} takes a numeric array") from None
     dtype = _element_of(parameter)[0]

@@ -212,8 +212,9 @@ def test_scipy_takes_a_parallel_generator_as_rng():
 def test_an_installed_library_that_imports_clarray_gets_device_arrays():
     rng = clarray.random.default_rng(0)
     for name, np in (("on_device", clarray), ("on_host", numpy)):
-        code = compile("rng.random(3)", f"/env/site-packages/{name}.py", "eval")
-        assert type(eval(code, {"np": np, "rng": rng})) is np.ndarray
+        module = {"__name__": name, "__file__": f"/env/site-packages/{name}.py"}
+        code = compile("rng.random(3)", module["__file__"], "eval")
+        assert type(eval(code, module | {"np": np, "rng": rng})) is np.ndarray
 
 
 @pytest.mark.parametrize("seed", [None, 1])

@@ -1,0 +1,1 @@
+# No C types are needed: the presence of this file has the module compiled.
