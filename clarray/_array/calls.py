@@ -15,6 +15,7 @@ from .._meta.primitives import element_count, have_same_shape, is_numeric
 from .._meta.settings import settings
 from .._meta.signals import Foreign, HostData, NeedsNumPy, NoDevicePath
 from .._runtime.devices import Device, entered_devices, find_device, lock
+from .copies import copy_on_device, copy_on_host, is_view_of_copy, with_copies
 from .gateway import call_numpy, call_on_loans, count_fallback, write_back_shared
 from .placement import (
     Cost,
@@ -37,7 +38,6 @@ from .wrapping import (
     is_opaque,
     new_array,
     new_scalar,
-    replaced,
     unwrapped,
     unwrapped_tuple,
 )
@@ -345,9 +345,9 @@ class Routine(StandIn):
                         copied.append(array._storage)
             if copied:
                 copies: list[Storage] = []
-                given, named = _with_copies(args, kwargs, copied, copies, _copy_on_device)
+                given, named = with_copies(args, kwargs, copied, copies, copy_on_device)
                 result = self._device(*given, **named)
-                if _aliases(result, copies):
+                if is_view_of_copy(result, copies):
                     raise HostData
             else:
                 result = _apply(self._device, args, kwargs)
@@ -389,9 +389,9 @@ class Routine(StandIn):
             return call_on_loans(self._for_host(args), args, kwargs, None if is_theirs else home)
         if copied:
             copies: list[Storage] = []
-            given, named = _with_copies(args, kwargs, copied, copies, _copy_on_host)
+            given, named = with_copies(args, kwargs, copied, copies, copy_on_host)
             result = self._with_numpy(given, named, targets, home)
-            if not _aliases(result, copies):
+            if not is_view_of_copy(result, copies):
                 return result
         result = self._with_numpy(args, kwargs, targets, home)
         if isinstance(result, View):
@@ -531,40 +531,6 @@ def _mark_blank(storage: Storage, name: str) -> None:
     storage.blank = "zeros" if name == "zeros" else "empty"
     # Where a GPU is at work, a write to an edge must not make all of it worth an upload.
     storage.is_wanted_on_device = backend is not None and not backend.is_cpu
-
-
-def _with_copies(
-    args: Args, kwargs: Keywords, copied: list[Storage], copies: list[Storage], copy: Any
-) -> tuple[Args, Keywords]:
-    """The arguments with a copy for each view of the `copied`, whose Storages go to `copies`."""
-
-    def convert(value: Any) -> Any:
-        if not isinstance(value, View) or value._storage not in copied:
-            return value
-        twin = copy(value)
-        copies.append(twin._storage)
-        return twin
-
-    return replaced(args, convert), {key: replaced(x, convert) for key, x in kwargs.items()}
-
-
-def _copy_on_device(array: View) -> View:
-    from .make import snapshot
-
-    return snapshot(array)  # type: ignore[arg-type]
-
-
-def _copy_on_host(array: View) -> View:
-    from .._engine.transfer import download
-
-    return new_array(download(array), array._storage.device)
-
-
-def _aliases(result: Any, copies: list[Storage]) -> bool:
-    """Whether a result is a view of a copy, where it should have been one of the original."""
-    found: Found = []
-    unwrapped(result, found, 0)
-    return any([isinstance(x, View) and x._storage in copies for x in found])  # noqa: C419
 
 
 def _position_of_out(function: Any) -> int:

@@ -72,52 +72,62 @@ def call_on_loans(
     function: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any], home: Device | None
 ) -> Any:
     """The result's arrays are adopted, with this home. Without one, they stay NumPy's."""
-    loans: dict[int, tuple[View, Any]] = {}
-    found: list[Any] = []
+    call = _CallOnLoans(home)
+    try:
+        holder = [_with_converted(call.for_numpy, function, args, kwargs)]
+    except ValueError as error:
+        # In code that imports clarray, `__array__` gives one of our arrays, which NumPy refuses.
+        if "__array__ method not producing an array" not in str(error):
+            raise
+        holder = [_with_converted(call.offered_for_numpy, function, args, kwargs)]
+    write_back_shared(call.found)
+    call.private = private_arrays(holder)
+    return replaced(holder[0], call.for_user)
 
-    def for_numpy(value: Any) -> Any:
+
+def _with_converted(convert: Any, function: Any, args: Any, kwargs: dict[str, Any]) -> Any:
+    named = {key: replaced(value, convert) for key, value in kwargs.items()}
+    return function(*replaced(args, convert), **named)
+
+
+class _CallOnLoans:
+    """Compiled, nested functions would form a cycle, and the loans last until it is collected."""
+
+    def __init__(self, home: Device | None) -> None:
+        self._home = home
+        self._loans: dict[int, Any] = {}
+        self._originals: dict[int, View] = {}
+        self.found: list[Any] = []
+        self.private: set[int] = set()
+
+    def for_numpy(self, value: Any) -> Any:
         if isinstance(value, View):
-            if id(value) not in loans:
-                loans[id(value)] = value, _lent_for_a_call(value)
-                found.append(value)
-            return loans[id(value)][1]
+            if id(value) not in self._loans:
+                host = self._loans[id(value)] = _lent_for_a_call(value)
+                self.found.append(value)
+                if is_host_array(host):
+                    self._originals[id(host)] = value
+            return self._loans[id(value)]
         if is_host_array(value):
-            found.append(value)
+            self.found.append(value)
         if isinstance(value, StandIn):
             return value._original
         if isinstance(value, Device):
             return "cpu"
         return numpy.ndarray if value is CLASSES[numpy.ndarray] else value
 
-    def call(convert: Callable[[Any], Any]) -> Any:
-        named = {key: replaced(value, convert) for key, value in kwargs.items()}
-        return function(*replaced(args, convert), **named)
+    def offered_for_numpy(self, value: Any) -> Any:
+        is_array = isinstance(value, (View, numpy.ndarray, numpy.generic))
+        offers_array = hasattr(type(value), "__array__") and not is_array
+        return self.for_numpy(value.__array__() if offers_array else value)
 
-    try:
-        holder = [call(for_numpy)]
-    except ValueError as error:
-        # In code that imports clarray, `__array__` gives one of our arrays, which NumPy refuses.
-        if "__array__ method not producing an array" not in str(error):
-            raise
-        holder = [call(lambda value: for_numpy(_offered_by(value)))]
-    write_back_shared(found)
-    private = private_arrays(holder)
-    originals = {id(host): array for array, host in loans.values() if is_host_array(host)}
-
-    def for_user(value: Any) -> Any:
-        if id(value) in originals:
-            return originals[id(value)]
+    def for_user(self, value: Any) -> Any:
+        if id(value) in self._originals:
+            return self._originals[id(value)]
         # Whatever else NumPy has made keeps the loans that it needs.
-        if home is None or type(value) not in CLASSES or not on_device(value.dtype):
+        if self._home is None or type(value) not in CLASSES or not on_device(value.dtype):
             return value
-        return adopted(value, found, home, id(value) in private)
-
-    return replaced(holder[0], for_user)
-
-
-def _offered_by(value: Any) -> Any:
-    is_array = isinstance(value, (View, numpy.ndarray, numpy.generic))
-    return value.__array__() if hasattr(type(value), "__array__") and not is_array else value
+        return adopted(value, self.found, self._home, id(value) in self.private)
 
 
 def _lent_for_a_call(array: View) -> Any:

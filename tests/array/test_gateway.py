@@ -1,6 +1,7 @@
 """What crosses between the host and the device, and how it is counted."""
 
 import copy
+import gc
 import pickle
 from pathlib import Path
 
@@ -117,3 +118,13 @@ def test_pickles_and_copies():
 def test_pickle_format_1_still_loads():
     loaded = pickle.loads((Path(__file__).parent / "pickle_format_1.pkl").read_bytes())
     assert_same(loaded, [numpy.arange(6, dtype="i2").reshape(2, 3).T, numpy.float32(1.5)])
+
+
+def test_a_loan_to_numpy_ends_with_its_call(fallback_allowed):
+    array = clarray.arange(3)
+    gc.disable()
+    try:
+        fallback("cumsum")(array, out=array)
+        assert not array._storage.is_lent()
+    finally:
+        gc.enable()

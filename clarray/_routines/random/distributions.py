@@ -49,8 +49,8 @@ class Stream(NamedTuple):
 def by_numpy(host: Any, name: str, /, *args: Any, **kwargs: Any) -> Any:
     """A method of NumPy's generator `host`: counted if an array goes up, and never a gap."""
     draws = call_numpy(f"random.{name}", getattr(host, name), args, kwargs, HostData)
-    is_narrowed = type(draws) is ndarray and draws.dtype == FLOAT32 and settings.narrows_float64
-    if name in _BELOW_ONE and is_narrowed:
+    is_narrowed = type(draws) is ndarray and settings.narrows_float64
+    if name in _BELOW_ONE and is_narrowed and not draws._storage.backend.has_float64:
         ufuncs.minimum(draws, 1 - 2.0**-24, out=draws)  # narrowing may have rounded up to 1
     return draws
 
