@@ -24,6 +24,8 @@ cdef _apply(function, tuple args, dict kwargs)
 cdef _apply_to(function, first, tuple args)
 @cython.locals(position=Py_ssize_t)
 cdef bint _are_plain(tuple args, Py_ssize_t start) except -1
+cdef bint _is_plain(value) except -1
+cdef double _work_of(Cost cost, list found, tuple args, dict kwargs) except? -1
 cdef _new(result, device)
 
 
@@ -41,7 +43,9 @@ cdef class Routine(StandIn):
     cdef binary(self, a, b, device)
     @cython.locals(storage=Storage)
     cdef in_place(self, View a, b)
-    @cython.locals(found=list, targets=list, cost=Cost, array=View, storage=Storage, work=double, is_at_hand=bint)
+    @cython.locals(found=list, targets=list, cost=Cost, array=View, storage=Storage)
+    cdef _scanned(self, tuple args, dict kwargs)
+    @cython.locals(cost=Cost, array=View, is_at_hand=bint)
     cdef call(self, tuple args, dict kwargs)
     @cython.locals(targets=list)
     cdef list _targets(self, tuple args, dict kwargs)

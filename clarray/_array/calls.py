@@ -100,11 +100,23 @@ def _apply_to(function: Any, first: Any, args: Args) -> Any:
 
 
 def _are_plain(args: Args, start: int) -> bool:
-    for position in range(start, len(args)):
-        value = args[position]
-        if not (value is None or type(value) is int or type(value) in PLAIN):
+    for position in range(start, len(args)):  # noqa: SIM110  (a generator would cost more)
+        if not _is_plain(args[position]):
             return False
     return True
+
+
+def _is_plain(value: Any) -> bool:
+    kind = type(value)
+    if value is None or kind is int:
+        return True
+    if kind is tuple:
+        return len(value) < 8 and _are_plain(value, 0)
+    return kind in PLAIN
+
+
+def _work_of(cost: Cost, found: Found, args: Args, kwargs: Keywords) -> float:
+    return 0 if cost.measure is None else cost.measure(found, args, kwargs)
 
 
 def _new(result: Any, device: Device) -> Any:
@@ -200,16 +212,20 @@ class Routine(StandIn):
         return self.call((a, b), {})
 
     def call(self, args: Args, kwargs: Keywords) -> Any:
-        if not kwargs and args and isinstance(args[0], View):
-            array, cost = args[0], self._cost
+        """The commonest calls, on one small array or on none, need no scan of their arguments."""
+        cost = self._cost
+        if kwargs or not args or not _are_plain(args, 1) or not host_is_open():
+            return self._scanned(args, kwargs)
+        if isinstance(args[0], View):
+            array = args[0]
             is_at_hand = array._storage.is_on_host and array._host is not None
-            if (
-                is_at_hand
-                and array._size < cost.limit_of_one
-                and _are_plain(args, 1)
-                and host_is_open()
-            ):
+            if is_at_hand and array._size < cost.limit_of_one:
                 return adopted_from(_apply_to(self._host, array._host, args), array)
+        elif _is_plain(args[0]) and _work_of(cost, _NONE, args, kwargs) < cost.limit:
+            return adopted(self._host(*args), [], _entered()[-1], True)
+        return self._scanned(args, kwargs)
+
+    def _scanned(self, args: Args, kwargs: Keywords) -> Any:
         found: Found = []
         host_args, host_kwargs = unwrapped_tuple(args, found, 0), kwargs
         if kwargs:
@@ -220,8 +236,7 @@ class Routine(StandIn):
         cost, device = self._cost, _common_home(found)
         if device is None or not host_is_open():
             return self._placed(args, kwargs, found, None)
-        work = 0 if cost.measure is None else cost.measure(found, args, kwargs)
-        if work >= cost.limit:
+        if _work_of(cost, found, args, kwargs) >= cost.limit:
             return self._placed(args, kwargs, found, None)
         if cost.converts and found and type(found[0]) is _HostArray:
             return self._placed(args, kwargs, found, None)
@@ -303,7 +318,7 @@ class Routine(StandIn):
                 is_resident = is_resident and array._storage.value is not None
         if settings.placement == "host" and not is_shared:
             return False
-        work = 0 if cost.measure is None else cost.measure(found, args, kwargs)
+        work = _work_of(cost, found, args, kwargs)
         if is_shared:
             on_device = True
         elif work < 0 or (cost.side == "data" and not _joins_arrays(cost, args)):
