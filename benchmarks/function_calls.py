@@ -123,7 +123,9 @@ def operand_makers(n: int) -> dict[str, Callable[[Any], Any]]:
         "symmetric": positive_definite(spectral),
         "general": fractions(spectral, spectral),
         "targets": fractions(spectral),
-        "unsymmetric": fractions(eigen, eigen) + 3 * numpy.roll(numpy.eye(eigen), 1, 0),
+        "unsymmetric": lambda rng: (  # near a rotation, so that it has complex eigenvalues
+            rng.random((eigen, eigen)) + 3 * numpy.roll(numpy.eye(eigen), 1, 0)
+        ),
         "polynomial": fractions(eigen),
         "tensor": positive_definite(tensor**2, *[tensor] * 4),
         "tensor_sides": fractions(tensor, tensor),
