@@ -165,9 +165,10 @@ class Scope:
             children = [node.iter, *node.body, *node.orelse]
         elif isinstance(node, ast.comprehension):
             children = [node.iter, *node.ifs]
-        elif isinstance(node, (ast.ExceptHandler, ast.pattern)):
-            if name := getattr(node, "name", None) or getattr(node, "rest", None):
-                self._bindings[name].append(UNKNOWN)
+        elif isinstance(node, (ast.ExceptHandler, ast.MatchAs, ast.MatchStar)) and node.name:
+            self._bindings[node.name].append(UNKNOWN)
+        elif isinstance(node, ast.MatchMapping) and node.rest:
+            self._bindings[node.rest].append(UNKNOWN)
         for child in children:
             self._collect(child)
 

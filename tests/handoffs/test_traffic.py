@@ -38,14 +38,15 @@ def plotting(draw):
 
 def columns(function):
     table = np.ones((1000, 400))
-    function(table[:, 0])
+    for j in range(400):  # the table may move once
+        function(table[:, j])
     tracemalloc.start()
     moved = traffic(lambda: [function(table[:, j]) is None for j in range(400)])
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     return peak / table.nbytes, (moved["down"] + moved["up"]) * SIZE / table.nbytes
 
-clarray._array.placement.ledger.savings = float("inf")  # as after a second of large work
+clarray._runtime.devices.backend_of()  # open, as after a second of large work
 start = np.linspace(0, 1, 2**20, dtype="f4").reshape(1024, 1024)
 SIZE = start.nbytes
 filtered, arrays = ndimage.uniform_filter(start), [start + 1, start + 2]
@@ -91,4 +92,4 @@ def test_a_copy_that_was_asked_for_stays_numpys(seen):
 
 def test_a_call_on_each_column_does_not_copy_the_table(seen):
     for peak, moved in seen["columns"]:
-        assert peak < 0.5 and moved <= 2
+        assert peak < 0.5 and moved <= 1
