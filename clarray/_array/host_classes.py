@@ -1,10 +1,12 @@
 """Lets `ndarray` stand for NumPy's class: as a constructor, as a base class and in `isinstance`."""
 
 import functools
+import sys
 from typing import Any
 
 import numpy
 
+from .._meta.origins import CLARRAY, STANDARD, origin_of
 from .._meta.settings import settings
 from .._meta.signals import HostData
 from .functions import routine
@@ -60,7 +62,10 @@ class ArrayType(type):
         return kind is cls or (issubclass(kind, numpy.ndarray) and _counts(kind))
 
     def __eq__(cls, other: object) -> bool:
-        return other is cls or (other is numpy.ndarray and settings.running_script)
+        return other is cls or _passes_for_ours(other, sys._getframe(1))
+
+    def __ne__(cls, other: object) -> bool:
+        return other is not cls and not _passes_for_ours(other, sys._getframe(1))
 
     __hash__ = type.__hash__
 
@@ -69,6 +74,12 @@ class ArrayType(type):
 
 
 pickle_as_numpys(ArrayType)
+
+
+def _passes_for_ours(kind: object, caller: Any) -> bool:
+    """For `type(x) == np.ndarray`. But `singledispatch` must keep the two classes apart."""
+    is_numpys = kind is numpy.ndarray and settings.running_script
+    return is_numpys and origin_of(caller.f_globals) not in (STANDARD, CLARRAY)
 
 
 def _counts(host_class: type) -> bool:

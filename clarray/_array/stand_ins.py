@@ -51,8 +51,11 @@ class Extension(type):
         return cls if isinstance(cls.__base__, Extension) else cls.__base__
 
     def __instancecheck__(cls, value: Any) -> bool:
+        return issubclass(type(value), cls)
+
+    def __subclasscheck__(cls, other: type) -> bool:
         kind = cls.__numpy_class__() if settings.running_script else cls
-        return type.__instancecheck__(kind, value)
+        return type.__subclasscheck__(kind, other)
 
 
 def _reduce_class(kind: Any) -> Any:
