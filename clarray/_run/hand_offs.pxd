@@ -4,7 +4,7 @@ from .arguments cimport handed, lending_call
 from .callees cimport class_of, is_always_direct, is_applying, is_direct_member, is_lending, origin_of_globals
 from .results cimport received
 
-cdef object _HostArray, _Method, _partial, _references, ndarray, LIBRARY
+cdef object _HostArray, _Method, _partial, _references, ndarray, LIBRARY, Mirror
 cdef dict under_way
 cdef Py_ssize_t _SHORT, _UNSHARED
 
@@ -17,7 +17,7 @@ cdef class HandOffs:
 @cython.final
 cdef class Guard:
     cdef tuple _path
-    cdef object _direct_class
+    cdef object _direct_class, _direct_module
 
 
 cdef bint _is_bindable(tuple args) except -1

@@ -13,6 +13,7 @@ from .._array.classes import ndarray
 from .._array.stand_ins import pickled_as
 from .._meta.origins import LIBRARY
 from .._meta.settings import IS_COMPILED
+from .._namespace import Mirror
 from .appliers import APPLIERS
 from .arguments import handed, lending_call
 from .callees import (
@@ -31,6 +32,7 @@ _partial = functools.partial
 _Method = types.MethodType
 _references = sys.getrefcount
 _SHORT = 32
+_NO_MODULE = object()
 # Compiled functions have no frames.
 _OWN_FRAMES = 0 if IS_COMPILED else 2
 
@@ -41,15 +43,19 @@ class Guard:
     def __init__(self, path: tuple[str, ...]) -> None:
         self._path = path
         self._direct_class: Any = None  # the last whose instances all have a direct member
+        self._direct_module: Any = _NO_MODULE  # the same for `np`
 
     def is_direct(self, owner: Any, /) -> bool:
         kind = type(owner)
-        if kind is self._direct_class:
+        if kind is self._direct_class or owner is self._direct_module:
             return True
         if self._path and is_always_direct(kind, self._path):
             self._direct_class = kind
             return True
-        return is_direct_member(owner, self._path)
+        is_direct = is_direct_member(owner, self._path)
+        if is_direct and kind is Mirror:
+            self._direct_module = owner
+        return is_direct
 
     def __reduce__(self) -> tuple[Any, ...]:
         return types.SimpleNamespace, (), {"is_direct": id}

@@ -224,6 +224,17 @@ def library_results_are_ndarrays(n):
     return checks, np.ndarray.sum(x), x.view(np.ndarray).shape, np.asarray(x) is x
 
 
+def dispatch_on_numpys_classes(n):
+    from scipy import ndimage
+    from sklearn.utils import check_random_state
+
+    name = functools.singledispatch(lambda x: "other")
+    name.register(np.ndarray, lambda x: "array")
+    name.register(RandomState, lambda x: "generator")
+    arrays = [ramp(n), ndimage.sobel(ramp(n)), np.ma.array(ramp(n))]
+    return [name(x) for x in (*arrays, RandomState(0), check_random_state(0), 1)]
+
+
 def result_that_the_library_keeps(n):
     from sklearn.utils import Bunch
 

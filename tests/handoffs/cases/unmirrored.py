@@ -98,7 +98,8 @@ def iterators(n):
 
 def methods_of_the_class_take_numpys_arrays(n):
     raw = np.ma.array(ramp(n)).data
-    return np.ndarray.sum(raw), np.ndarray.sum(ramp(n)), type(raw) == np.ndarray  # noqa: E721
+    comparisons = type(raw) == np.ndarray, type(raw) != np.ndarray  # noqa: E721
+    return np.ndarray.sum(raw), np.ndarray.sum(ramp(n)), comparisons
 
 
 def scalar_types_convert_arrays(n):
