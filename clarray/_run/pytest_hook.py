@@ -28,6 +28,7 @@ def executing(execute_plain: Any) -> Any:
         def rewrite_asserts(tree: Any) -> None:
             sys.modules[REWRITER].rewrite_asserts(tree, source, file, loader.config)
 
+        compile(source, file, "exec", dont_inherit=True)  # for its warnings, which pytest reports
         loader._rewritten_names[module.__name__] = Path(file)
         exec(compile_rewritten(source, file, rewrite_asserts), vars(module))
 

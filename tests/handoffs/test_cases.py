@@ -20,6 +20,9 @@ CASES = [
     if isinstance(node, ast.FunctionDef)
 ]
 
+# Or each worker would run all the cases.
+pytestmark = pytest.mark.xdist_group("hand-offs")
+
 
 @functools.cache
 def process_of(way):

@@ -218,17 +218,17 @@ def test_pytest_reports_as_under_python(mode, options):
             assert strict.kind(x[1:] + 1).upper() == str(x.sum())
 
         def test_error(x):
-            x + x[1:]
+            x + x[1:], x is 1
     """
     fixture = "import numpy, pytest\n@pytest.fixture\ndef x():\n    return numpy.arange(3.0)"
     write(options["cwd"], {"test_it.py": tests, "conftest.py": fixture, "pytest.ini": ""})
     command = ["-m", "pytest", "-q", f"--import-mode={mode}"]
     options |= {"PYTHONDONTWRITEBYTECODE": "", "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
     # In this order, each would find what the other has cached.
-    runs = [(python, "numpy"), (clarray_run, "clarray"), (python, "numpy")]
+    runs = [(clarray_run, "clarray"), (python, "numpy"), (clarray_run, "clarray")]
     outputs = [way(*command, ARRAYS=arrays, **options).stdout for way, arrays in runs]
     reports = [re.sub(r"0x\w+| in [\d.]+s", "", output) for output in outputs]
-    assert "2 failed, 1 passed" in reports[0]
+    assert "2 failed, 1 passed, 1 warning" in reports[0]
     assert reports[1] == reports[0] == reports[2]
 
 
