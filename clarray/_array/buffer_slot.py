@@ -11,7 +11,7 @@ import signal
 import sys
 from typing import Any
 
-from .exports import forget_interrupt
+from .exports import buffer_of, forget_interrupt, note_interrupt
 
 _GET_BUFFER_SLOT, _RELEASE_BUFFER_SLOT, _BASE_TYPE = 1, 2, 1 << 10
 _SIGINT = signal.SIGINT
@@ -50,10 +50,24 @@ def _deaf_on_entry(function: Any) -> Any:
     It does not as one resumes from `yield from`, which is RESUME with the argument 2.
     """
     code, resume = function.__code__, opcode.opmap["RESUME"]
-    if sys.version_info < (3, 12):
-        steps = code.co_code.replace(bytes([resume, 0]), bytes([resume, 2]), 1)
-        function.__code__ = code.replace(co_code=steps)
+    steps = code.co_code.replace(bytes([resume, 0]), bytes([resume, 2]), 1)
+    function.__code__ = code.replace(co_code=steps)
     return function
+
+
+@_deaf_on_entry
+def _buffer(array: Any, flags: int, /) -> memoryview:
+    """`__buffer__`, with no moment at which Ctrl-C would go unnoted."""
+    try:
+        return buffer_of(array, flags)
+    except KeyboardInterrupt:
+        note_interrupt(array)
+        raise
+
+
+@_deaf_on_entry
+def _release_buffer(array: Any, view: memoryview, /) -> None:
+    """Python ignores what this raises."""
 
 
 @_GetBuffer
@@ -90,4 +104,9 @@ def completed(cls: type, metaclass: type) -> type:
     bases = cls.__bases__
     if sys.version_info < (3, 12):
         bases += (_FromSpec(("PyType_FromSpec", ctypes.pythonapi))(_spec),)
-    return metaclass(cls.__name__, bases, {**vars(cls), "__module__": "clarray"})
+    members = {
+        "__module__": "clarray",
+        "__buffer__": _buffer,
+        "__release_buffer__": _release_buffer,
+    }
+    return metaclass(cls.__name__, bases, {**vars(cls), **members})

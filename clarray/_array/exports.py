@@ -32,6 +32,10 @@ def array_interface(array: View) -> dict[str, Any]:
     return lent_for_life(array).__array_interface__
 
 
+def note_interrupt(array: View) -> None:
+    _interrupted[get_ident()] = id(array)
+
+
 def forget_interrupt() -> None:
     _interrupted.pop(get_ident(), None)
 
@@ -42,7 +46,7 @@ def buffer_of(array: View, flags: int) -> memoryview:
         # This request is `numpy.ndarray(buffer=x)`, which uses the memory after releasing it.
         host = lent_for_life(array) if flags & ~_WRITABLE == _ANY_CONTIGUOUS else lend(array)
     except KeyboardInterrupt:
-        _interrupted[get_ident()] = id(array)
+        note_interrupt(array)
         raise
     if not flags & _WRITABLE and flags & _STRIDES != _STRIDES and not host.flags.c_contiguous:
         host = host.copy(order="C")
