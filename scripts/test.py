@@ -14,7 +14,7 @@ from environment import PYTHON, ROOT, prepare
 
 
 def run_tests(folder: Path, arguments: list[str]) -> int:
-    command = [PYTHON, "-m", "pytest", "-q", "-n", "auto", *arguments]
+    command = [PYTHON, "-m", "pytest", "-q", "-n", "auto", "--dist", "loadgroup", *arguments]
     return subprocess.call(command, cwd=folder, env=os.environ | {"PYTHONPATH": str(folder)})
 
 

@@ -42,7 +42,9 @@ class Program(NamedTuple):
 def run(program: Program, with_profile: bool) -> int:
     """Returns the exit code. SystemExit and KeyboardInterrupt pass, for Python to handle."""
     main = sys.modules["__main__"] = types.ModuleType("__main__")
-    vars(main).update(__builtins__=builtins, __annotations__={})
+    vars(main).update(__builtins__=builtins)
+    if sys.version_info < (3, 14):
+        vars(main).update(__annotations__={})
     sys.argv[:] = [program.target if program.kind == "path" else program.kind, *program.arguments]
     swap.install(own_package=program.target.partition(".")[0] if program.kind == "-m" else None)
     with _line_profile() if with_profile else contextlib.nullcontext():

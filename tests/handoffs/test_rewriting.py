@@ -199,7 +199,7 @@ def test_the_debugger_steps_through_the_same_lines(options):
         work(np.ones(2))
     """
     write(options["cwd"], {"main.py": script})
-    commands = "next\nnext\np locals()\nlist\nnext\ncontinue\n"
+    commands = "next\nuntil 6\np locals()\nlist\nnext\ncontinue\n"
     expected = output_of(python("main.py", stdin=commands, **options))
     assert "array([5., 1.])" in expected
     assert output_of(clarray_run("main.py", stdin=commands, **options)) == expected
