@@ -13,7 +13,7 @@ cdef Py_ssize_t _SHORT_ROW
 
 @cython.final
 cdef class Speeds:
-    cdef public double launch, upload, download, per_byte, planning, opening, building
+    cdef public double launch, upload, download, per_byte, planning, loading, opening, building
 
 
 @cython.final
@@ -33,6 +33,7 @@ cpdef bint must_stay_on_host(list found, list targets, backend) except -1
     host_ns=double, device_ns=double, launches=double, speedup=double, gain=double,
     going_up=double, going_down=double, new_bytes=double, copy_ns=double,
     is_faster=bint, on_device=bint, is_here=bint, is_cheaper=bint, trips=int,
+    has_device_operand=bint, gained=double,
 )
 cpdef bint prefers_device(
     str name, Cost cost, double work, list found, list targets, device, list copied

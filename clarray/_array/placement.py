@@ -40,6 +40,8 @@ class Speeds:
         self.per_byte = per_byte
         # A shape that the engine has not met lately needs a plan.
         self.planning = 300_000.0
+        # It may need a kernel too, which takes this long to load even from the cache.
+        self.loading = 2e6
 
 
 GPU = Speeds(
@@ -120,7 +122,7 @@ class Ledger:
         self.savings = {GPU: 0.0, CPU: 0.0}
         self.kinds: set[tuple[str, int, bool]] = set()  # of the work that made those savings
         self.paid: dict[str, float] = {}  # by each function, for downloads that spared it a build
-        self.shapes: set[tuple[Cost, float]] = set()
+        self.shapes: dict[tuple[Cost, float], float] = {}  # met lately, with the gains forgone
         self.speeds: dict[Device, Speeds] = {}  # of the devices whose kind has been asked
         self.unusable: set[Device] = set()
 
@@ -216,10 +218,11 @@ def prefers_device(
             return False
     backend: Any = device._backend
     speeds, device_ns = (CPU, cpu_ns) if backend.is_cpu else (GPU, gpu_ns)
-    if (cost, work) not in ledger.shapes:
+    shape = (cost, work)
+    if shape not in ledger.shapes:
         if len(ledger.shapes) >= _REMEMBERED_SHAPES:
             ledger.shapes.clear()
-        ledger.shapes.add((cost, work))
+        ledger.shapes[shape] = 0.0
         device_ns += speeds.planning
 
     # For each Storage, what it would cost to copy just the elements that this call reads.
@@ -237,7 +240,9 @@ def prefers_device(
             uses[item._storage] = _NEVER
         else:
             return False
+    has_device_operand = False
     for storage, copy_ns in uses.items():
+        has_device_operand = has_device_operand or storage.value is not None
         if storage.is_lent():
             going_up += _SNAPSHOT_MARKUP * copy_ns
         elif storage.value is None:
@@ -261,9 +266,13 @@ def prefers_device(
         if paid + going_down < speeds.building:
             ledger.paid[name] = paid + going_down
             on_device = False
+    gain = abs(host_ns - device_ns)
+    if on_device and not has_device_operand:
+        # A slight gain must recur before it is worth a kernel.
+        ledger.shapes[shape] = gained = ledger.shapes.get(shape, 0.0) + gain
+        on_device = gained >= speeds.loading
     if on_device and new_bytes and not backend.pool.can_take(new_bytes):
         return False
-    gain = abs(host_ns - device_ns)
     for storage, copy_ns in uses.items():
         is_here = storage.value is not None if on_device else storage.is_on_host
         if not is_here:

@@ -115,7 +115,7 @@ def finish(storages: list[Storage]) -> None:
     """Store these values, or with none all that are pending, and wait for the devices."""
     with lock:
         # Newest first: older values that they depend on come along as extra outputs.
-        for storage in storages or reversed(live_pending()):
+        for storage in storages or list(live_pending())[::-1]:
             try:
                 force(storage)
             except MemoryError:

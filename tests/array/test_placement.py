@@ -25,7 +25,7 @@ def auto(monkeypatch):
     backend_of()
     monkeypatch.setattr(settings, "placement", "auto")
     monkeypatch.setattr(settings, "host_scalars", True)
-    monkeypatch.setattr(placement.ledger, "shapes", set())
+    monkeypatch.setattr(placement.ledger, "shapes", {})
 
 
 def on_device():
@@ -113,6 +113,16 @@ def test_a_loop_that_makes_a_new_array_at_each_step_moves_too():
         for _ in range(1000):
             x = x * 0.5 + 1
     assert counters.launches < 10 and x.tolist() == [2] * 8
+
+
+def test_a_slight_gain_must_recur_before_it_gets_a_kernel():
+    def work():
+        clarray.synchronize(clarray.arange(400_000.0))
+
+    assert not counted(work).launches
+    for _ in range(20):
+        work()
+    assert counted(work).launches
 
 
 def test_a_table_that_both_sides_read_is_copied_once():

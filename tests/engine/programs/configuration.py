@@ -84,7 +84,7 @@ class Configuration(NamedTuple):
 def _tiny_thresholds():
     """Work on some twenty elements then pays on a device, and a move takes a few operations."""
     for speeds in (placement.GPU, placement.CPU):
-        for name in ("launch", "upload", "download", "planning", "building"):
+        for name in ("launch", "upload", "download", "planning", "loading", "building"):
             yield speeds, name, 10
     for cost in _costs():
         yield cost, "limit", min(cost.limit, 4)
