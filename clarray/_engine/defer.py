@@ -64,7 +64,8 @@ def replace_value(storage: Storage, node: Node) -> None:
 
 def _reads_shared_memory(node: Node) -> bool:
     """Another library can write there at any time, so such a value cannot wait."""
-    return any(type(arg) is Node and arg.is_shared() for arg in node.args)
+    args = node.args  # Cython 3.3.0 miscompiles a loop over a parameter's attribute here
+    return any(type(arg) is Node and arg.is_shared() for arg in args)
 
 
 def record(backend: "Backend", operation: Operation, args: tuple[Any, ...], layout: Layout) -> Node:
@@ -141,8 +142,9 @@ def _shorten(backend: "Backend", root: Node, serial: int) -> None:
         if node.oldest == root.oldest and node.weight > MAX_NODES // 2:
             store(storage.backend, node)
             break
+    args = root.args  # as in `_reads_shared_memory`
     while _weigh_again(root, serial) > MAX_NODES // 2:
-        operands = (arg for arg in root.args if type(arg) is Node and arg.args)
+        operands = (arg for arg in args if type(arg) is Node and arg.args)
         node = max(operands, key=lambda arg: arg.weight)
         store(backend, node.args[0] if node.operation is VIEW and node.args[0].args else node)
 

@@ -302,9 +302,8 @@ def test_without_a_device_the_host_does_it_all_and_says_so_once(tmp_path):
     absent = {"OCL_ICD_VENDORS": str(tmp_path / "absent.so"), "OCL_ICD_FILENAMES": ""}
     process, expected = run(HEAVY, **absent), run(HEAVY, CLARRAY_PLACEMENT="host")
     assert output_of(process) == output_of(expected) and not expected.stderr
-    assert (
-        process.stderr.count("No OpenCL driver is installed") == process.stderr.count("Fix:") == 1
-    )
+    assert process.stderr.count("No OpenCL driver is installed") == 1 and "Fix:" in process.stderr
+    assert process.stderr.count("UserWarning") == 1
 
 
 def test_a_setting_that_is_not_understood_is_refused():
