@@ -59,30 +59,40 @@ def expand_dims(a: Any, axis: Any = 0) -> Any:
 @_replaces("clip")
 def clip(
     a: Any,
-    a_min: Any = _NO_VALUE,
-    a_max: Any = _NO_VALUE,
-    out: Any = None,
-    *,
     min: Any = _NO_VALUE,
     max: Any = _NO_VALUE,
+    out: Any = None,
+    *,
+    a_min: Any = _NO_VALUE,
+    a_max: Any = _NO_VALUE,
     **kwargs: Any,
 ) -> Any:
-    if a_min is not _NO_VALUE and a_max is _NO_VALUE:
-        a_max, max = None if max is _NO_VALUE else max, _NO_VALUE
-    return numpy.clip(a, a_min, a_max, out, min=min, max=max, **kwargs)
+    return numpy.clip(a, _bound(min, a_min), _bound(max, a_max), out, **kwargs)
+
+
+def _bound(by_standard_name: Any, by_numpy_name: Any) -> Any:
+    if by_standard_name is _NO_VALUE:
+        return None if by_numpy_name is _NO_VALUE else by_numpy_name
+    if by_numpy_name is not _NO_VALUE:
+        raise ValueError("a bound of clip() was given twice")
+    return by_standard_name
+
+
+def _is_ordinary(z: Any) -> Any:
+    return numpy.isfinite(z) & numpy.not_equal(z, 0)
 
 
 def _needs_special_values(result: Any, args: Any, kwargs: Any) -> bool:
     if type(result) not in _MAY_BE_COMPLEX or result.dtype.kind != "c" or settings.running_script:
         return False
-    return len(args) == 1 and not kwargs and not numpy.isfinite(args[0]).all()
+    return len(args) == 1 and not kwargs and not _is_ordinary(args[0]).all()
 
 
 @_replaces("expm1")
 def expm1(*args: Any, **kwargs: Any) -> Any:
     result = numpy.expm1(*args, **kwargs)
     if _needs_special_values(result, args, kwargs):
-        return numpy.where(numpy.isfinite(args[0]), result, numpy.exp(args[0]) - 1)[()]
+        return numpy.where(_is_ordinary(args[0]), result, numpy.exp(args[0]) - 1)[()]
     return result
 
 

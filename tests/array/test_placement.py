@@ -1,5 +1,6 @@
 """Under `auto`: what runs where, and how often data moves."""
 
+import inspect
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -113,6 +114,15 @@ def test_a_loop_that_makes_a_new_array_at_each_step_moves_too():
         for _ in range(1000):
             x = x * 0.5 + 1
     assert counters.launches < 10 and x.tolist() == [2] * 8
+
+
+def test_the_host_follows_the_standard_where_numpy_does_not():
+    assert list(inspect.signature(clarray.clip).parameters)[1:3] == ["min", "max"]
+    x = clarray.arange(4)
+    assert clarray.clip(x, 2).tolist() == clarray.clip(x, a_min=2).tolist() == [2, 2, 2, 3]
+    with pytest.raises(ValueError, match="twice"):
+        clarray.clip(x, 1, a_min=2)
+    assert not numpy.signbit(complex(clarray.expm1(clarray.array([complex(-0.0, 0)]))[0]).real)
 
 
 def test_a_slight_gain_must_recur_before_it_gets_a_kernel():
