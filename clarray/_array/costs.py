@@ -215,7 +215,7 @@ _define(
 BY_NATURE = _define(
     """loadtxt genfromtxt fromfile fromstring fromregex fromiter format_float_positional
     format_float_scientific binary_repr base_repr busday_count busday_offset is_busday isnat
-    datetime_as_string datetime_data info mintypecode polydiv""",
+    datetime_as_string datetime_data info mintypecode""",
     Cost(work.total, side="host"),
 )
 _define(
@@ -226,6 +226,8 @@ _define("asmatrix nested_iters", Cost(None, side="host", access="lends"))
 _define("frombuffer", Cost(None, side="host"))
 # These are gaps.
 _define("linalg.eig linalg.eigvals", Cost(None, side="gap"))
+# It takes launches for each coefficient, so no size makes it worth a device.
+_define("polydiv", Cost(work.one, launches=100))
 # The user's function makes the decisions, line by line.
 _define("apply_along_axis", Cost(work.one, launches=4))
 ON_DEVICE = Cost(None, side="device")
