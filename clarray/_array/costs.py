@@ -71,9 +71,10 @@ COSTLY = _define(
 # Most are squares, which NumPy multiplies out.
 _POWER = Cost(work.broadcast, 1, cpu_speedup=3)
 _define(
-    "floor_divide remainder fmod divmod modf frexp ldexp gcd lcm nextafter spacing bitwise_count",
+    "floor_divide remainder fmod divmod modf ldexp gcd lcm nextafter spacing bitwise_count",
     Cost(work.broadcast, 4, cpu_speedup=1.5),
 )
+_define("frexp", Cost(work.broadcast, 1, cpu_speedup=0.15))
 _define("sinc i0 angle isclose allclose select polyval", Cost(work.broadcast, 6, 2, cpu_speedup=2))
 _define("nan_to_num", Cost(work.total, 4, cpu_speedup=2, written=_first_if(1, "copy", False)))
 _define(

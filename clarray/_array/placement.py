@@ -205,7 +205,7 @@ def prefers_device(
         launches += cost.launches_per_column * order
     gpu_ns = launches * GPU.launch + host_ns / _GPU_SPEEDUP
     # A CPU device's complex kernels have no vectors.
-    speedup = min(cost.cpu_speedup, 0.5) if is_complex else cost.cpu_speedup
+    speedup = min(cost.cpu_speedup, 0.1) if is_complex else cost.cpu_speedup
     cpu_ns = launches * CPU.launch + host_ns / speedup
 
     if device._backend is None:
