@@ -18,7 +18,7 @@ ON_HOST: dict[str, Callable[..., Any]] = {}
 
 # From this length on, NumPy's quicksort and a repair of its ties beat its stable sort.
 _LONG_SORT = 512
-_NO_VALUE = numpy._NoValue  # type: ignore[attr-defined]
+NO_VALUE: Any = numpy._NoValue  # type: ignore[attr-defined]
 _MAY_BE_COMPLEX = (numpy.ndarray, numpy.complex64, numpy.complex128)
 
 
@@ -59,21 +59,22 @@ def expand_dims(a: Any, axis: Any = 0) -> Any:
 @_replaces("clip")
 def clip(
     a: Any,
-    min: Any = _NO_VALUE,
-    max: Any = _NO_VALUE,
+    min: Any = NO_VALUE,
+    max: Any = NO_VALUE,
     out: Any = None,
     *,
-    a_min: Any = _NO_VALUE,
-    a_max: Any = _NO_VALUE,
+    a_min: Any = NO_VALUE,
+    a_max: Any = NO_VALUE,
     **kwargs: Any,
 ) -> Any:
-    return numpy.clip(a, _bound(min, a_min), _bound(max, a_max), out, **kwargs)
+    return numpy.clip(a, clip_bound(min, a_min), clip_bound(max, a_max), out, **kwargs)
 
 
-def _bound(by_standard_name: Any, by_numpy_name: Any) -> Any:
-    if by_standard_name is _NO_VALUE:
-        return None if by_numpy_name is _NO_VALUE else by_numpy_name
-    if by_numpy_name is not _NO_VALUE:
+def clip_bound(by_standard_name: Any, by_numpy_name: Any) -> Any:
+    """The bound, which has two names, or None."""
+    if by_standard_name is NO_VALUE:
+        return None if by_numpy_name is NO_VALUE else by_numpy_name
+    if by_numpy_name is not NO_VALUE:
         raise ValueError("a bound of clip() was given twice")
     return by_standard_name
 

@@ -11,6 +11,7 @@ from .._array.dispatch import implements
 from .._array.elementwise import as_operands, choose, common_dtype, compute
 from .._array.make import cast, copy_of, laid_out
 from .._array.short_path import short_ternary
+from .._array.standard import clip_bound
 from .._array.ufuncs import DeviceUfunc, ufuncs
 from .._meta.dtypes import FLOAT16, FLOAT64, DType, real_dtype
 from .._meta.layout import dense_like
@@ -63,12 +64,7 @@ def clip(
     a_max: Any = NO_VALUE,
     **kwargs: Any,
 ) -> Any:
-    if (a_min is not NO_VALUE and min is not NO_VALUE) or (
-        a_max is not NO_VALUE and max is not NO_VALUE
-    ):
-        raise ValueError("a bound of clip() was given twice")
-    low = a_min if a_min is not NO_VALUE else None if min is NO_VALUE else min
-    high = a_max if a_max is not NO_VALUE else None if max is NO_VALUE else max
+    low, high = clip_bound(min, a_min), clip_bound(max, a_max)
     if out is None and all_host_scalars(a, low, high):
         return numpy.clip(a, low, high, **kwargs)
     return _clip_method(as_array(a), low, high, out, **kwargs)
