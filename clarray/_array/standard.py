@@ -120,7 +120,8 @@ def sort(
     if not descending:
         return numpy.sort(a, axis, kind, order, stable=stable)
     a = numpy.asanyarray(a)
-    return numpy.take_along_axis(a, argsort(a, axis, descending=True), axis)
+    places = argsort(a, axis, kind, order, stable=stable, descending=True)
+    return numpy.take_along_axis(a, places, axis)
 
 
 @_replaces("ndarray.sort")
@@ -148,6 +149,7 @@ def argsort(
     if axis is None or not a.ndim:
         a, axis = a.ravel(), -1 if axis is None else axis
     if descending:
+        numpy.empty(0, a.dtype).argsort(-1, kind, order, stable=stable)  # for NumPy's errors
         return _descending_order(a, axis)
     if a.size < _LONG_SORT or a.itemsize < 4 or a.dtype.kind not in "iuf":
         return a.argsort(axis, "stable")

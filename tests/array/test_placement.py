@@ -125,6 +125,13 @@ def test_the_host_follows_the_standard_where_numpy_does_not():
     assert not numpy.signbit(complex(clarray.expm1(clarray.array([complex(-0.0, 0)]))[0]).real)
 
 
+@pytest.mark.parametrize("function", [clarray.sort, clarray.argsort, clarray.ndarray.sort])
+@pytest.mark.parametrize("wrong", [{"order": "x"}, {"kind": "x"}])
+def test_a_descending_sort_on_the_host_checks_its_other_arguments(function, wrong):
+    with pytest.raises(ValueError, match=r"order|kind"):
+        function(clarray.arange(3), descending=True, **wrong)
+
+
 def test_a_slight_gain_must_recur_before_it_gets_a_kernel():
     def work():
         clarray.synchronize(clarray.arange(400_000.0))
