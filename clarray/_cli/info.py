@@ -25,7 +25,7 @@ def show_info() -> int:
         print(f"{name}={os.environ[name]}")
     print(flush=True)
 
-    problems = discovery.survey(trust_cache=False).problems
+    _, problems = discovery.survey(trust_cache=False)
     try:
         default = current_device()
     except (RuntimeError, ValueError) as error:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 from weakref import ref
 
-from .._runtime.devices import memory_remedies
+from .._runtime.limits import memory_remedies
 from .evaluate import store
 from .graph import Node, live_pending, new_node, nodes_below
 from .promises import mark_kept, promises

@@ -12,9 +12,11 @@ from .._meta.settings import settings
 from . import forks, profiling
 from .backlog import Backlog, CommandFailed
 from .compiler import Compiler, Kernel
+from .drivers import mesa, nvidia
 from .limits import GroupTooLarge
 from .memory import Buffer, Pool
 from .staging import Staging
+from .unofficial import read_buffer, set_bytes_argument, write_buffer
 
 if TYPE_CHECKING:
     from .devices import Device
@@ -26,9 +28,6 @@ _ASYNCHRONOUS_BYTES = 2**16
 _UPLOAD, _DOWNLOAD = "a copy to the device", "a copy to the host"
 
 _enqueue: Any = pyopencl.enqueue_nd_range_kernel
-_mark = pyopencl.enqueue_marker
-_read = pyopencl._cl._enqueue_read_buffer
-_write = pyopencl._cl._enqueue_write_buffer
 
 
 class Backend:
@@ -37,14 +36,12 @@ class Backend:
         self.device = device
         self.is_cpu = device.kind == "cpu"
         # Any device can run either family of schedules; tests switch this.
-        # llvmpipe emulates a GPU, and cuts short the long loops of the CPU schedules.
-        self.gpu_schedules = not self.is_cpu or handle.name.startswith("llvmpipe")
+        self.gpu_schedules = not self.is_cpu or mesa.cuts_loops_short(handle)
         # A CPU has no core to spare, and its vector functions may round differently by width, so
         # that a result would depend on when a build ends.
         self.builds_in_background = not self.is_cpu
-        self.is_nvidia = "NVIDIA" in handle.platform.name
-        # The major compute capability, which says what inline PTX may use.
-        self.nvidia_generation = int(handle.compute_capability_major_nv) if self.is_nvidia else 0
+        self.is_nvidia = nvidia.drives(handle)
+        self.nvidia_generation = nvidia.generation(handle)
         self.has_float64 = bool(handle.double_fp_config)
         self.compute_units = int(handle.max_compute_units)
         self.local_bytes = int(handle.local_mem_size)
@@ -87,8 +84,7 @@ class Backend:
             arguments = self._with_uploads(arguments, kernel.in_memory)
         for position, argument in enumerate(arguments):
             if type(argument) is bytes:
-                # set_arg would first try, at 10 µs each, every other kind of argument.
-                handle._set_arg_buf(position, argument)
+                set_bytes_argument(handle, position, argument)
             else:
                 handle.set_arg(position, argument.handle)
         try:
@@ -99,17 +95,14 @@ class Backend:
         except pyopencl.MemoryError as error:
             raise MemoryError(f"the device has no memory left to run {kernel.name}") from error
         except pyopencl.Error as error:
-            asked, limit = math.prod(group_size or ()), self._group_limit_of(handle)
+            asked, query = math.prod(group_size or ()), pyopencl.kernel_work_group_info
+            limit = handle.get_work_group_info(query.WORK_GROUP_SIZE, self.device._handle)
             if asked > limit > 0:
                 raise GroupTooLarge(self, kernel.name, asked, limit) from error
             raise RuntimeError(f"launching the kernel {kernel.name} failed: {error}") from error
         if profiling.active or settings.debug:
             profiling.count_launch(kernel.name, global_size, event)
         self._count_command(kernel.name, event)
-
-    def _group_limit_of(self, kernel: Any) -> int:
-        query = pyopencl.kernel_work_group_info.WORK_GROUP_SIZE
-        return int(kernel.get_work_group_info(query, self.device._handle))
 
     def _with_uploads(self, arguments: Sequence[Any], positions: Sequence[int]) -> list[Any]:
         flags = pyopencl.mem_flags.READ_ONLY | pyopencl.mem_flags.COPY_HOST_PTR
@@ -123,7 +116,8 @@ class Backend:
         """Copy the bytes `data` to `buffer`. The caller may change `data` at once."""
         profiling.count_transfer(to_device=data.nbytes)
         if data.nbytes <= _ASYNCHRONOUS_BYTES:
-            event = _write(self._current_queue(), buffer.handle, data.tobytes(), start, None, False)
+            queue, copy = self._current_queue(), data.tobytes()
+            event = write_buffer(queue, buffer.handle, copy, start, None, False)
             self._count_command(_UPLOAD, event)
         else:
             self._copy(_UPLOAD, buffer, start, data)
@@ -136,7 +130,7 @@ class Backend:
     def _copy(self, direction: str, buffer: Buffer, start: int, data: numpy.ndarray) -> None:
         """Copy and wait. A GPU's driver blocks on pageable memory, so other work goes first."""
         queue = self._current_queue() if self.is_cpu else self._idle_queue()
-        enqueue: Any = _write if direction is _UPLOAD else _read
+        enqueue = write_buffer if direction is _UPLOAD else read_buffer
         try:
             if self.is_cpu:
                 event = enqueue(queue, buffer.handle, data, start, None, False)
@@ -163,7 +157,7 @@ class Backend:
     def finish(self) -> None:
         queue = self._idle_queue()
         if self._queue_is_lent:  # the backlog lacks the other library's commands
-            self._backlog.commands.append(("another library's work", _mark(queue)))
+            self._count_command("another library's work", pyopencl.enqueue_marker(queue))
             self._wait()
 
     def lend_queue(self) -> Any:

@@ -13,8 +13,9 @@ from .._codegen.pocl_header import with_own_header
 from .._codegen.struct_parameters import IN_MEMORY, with_structs_in_memory
 from .._codegen.user_code import with_user_lines
 from .._meta.settings import settings
-from . import cache, forks, profiling
+from . import cache, forks, profiling, unofficial
 from .discovery import identity
+from .drivers import nvidia, pocl
 from .jobs import Job, StillBuilding
 
 _MAX_PROGRAMS = 2048
@@ -40,24 +41,21 @@ class Program(NamedTuple):
 
 class Compiler:
     def __init__(self, context: Any, handle: Any) -> None:
-        self._context = context
-        self._handle = handle
+        self._context, self._handle = context, handle
         self._parameter_bytes = int(handle.max_parameter_size)
         self._identity = identity(handle)
         self._programs: OrderedDict[tuple[Any, ...], Program] = OrderedDict()
         self._jobs: dict[tuple[Any, ...], Job] = {}
         self._process = os.getpid()
-        self._slow_header = "PoCL 3.0" in handle.platform.version
-        options = ["-w"]
-        if handle.single_fp_config & pyopencl.device_fp_config.CORRECTLY_ROUNDED_DIVIDE_SQRT:
-            options.append("-cl-fp32-correctly-rounded-divide-sqrt")
-        if handle.double_fp_config:
-            options.append("-DCLARRAY_FLOAT64")
-        if "Portable Computing Language" in handle.platform.name:
-            options.append("-DCLARRAY_POCL")
-        if "NVIDIA" in handle.platform.name:
-            options.append("-DCLARRAY_NVIDIA")
-        self._options = " ".join(options)
+        self._slow_header = pocl.has_slow_header(handle)
+        exact_division = pyopencl.device_fp_config.CORRECTLY_ROUNDED_DIVIDE_SQRT
+        options = {
+            "-cl-fp32-correctly-rounded-divide-sqrt": handle.single_fp_config & exact_division,
+            "-DCLARRAY_FLOAT64": handle.double_fp_config,
+            "-DCLARRAY_POCL": pocl.drives(handle),
+            "-DCLARRAY_NVIDIA": nvidia.drives(handle),
+        }
+        self._options = " ".join(["-w", *filter(options.get, options)])
 
     def program(self, generate: Callable[..., Source], *description: Any) -> Program:
         """The program of `generate(*description)`, which is called only if it is not loaded."""
@@ -101,23 +99,20 @@ class Compiler:
         return source
 
     def _program_of(self, source: Source) -> Program:
-        return Program({kernel.name: kernel for kernel in self._kernels(source)}, source)
+        is_crowded = source.parameter_bytes > self._parameter_bytes
+        if is_crowded and (text := with_structs_in_memory(source.text)) != source.text:
+            program = self._described(source._replace(text=text))
+            kernels = [Kernel(k.function_name, k, _in_memory(k)) for k in program.all_kernels()]
+        else:
+            program = self._load_or_build(source)
+            kernels = [Kernel(k.function_name, k) for k in program.all_kernels()]
+        return Program({kernel.name: kernel for kernel in kernels}, source)
 
-    def _kernels(self, source: Source) -> list[Kernel]:
-        if source.parameter_bytes > self._parameter_bytes:
-            text = with_structs_in_memory(source.text)
-            if text != source.text:
-                program = self._described(source._replace(text=text))
-                return [Kernel(k.function_name, k, _in_memory(k)) for k in program.all_kernels()]
-        return [Kernel(k.function_name, k) for k in self._load_or_build(source).all_kernels()]
-
-    # pyopencl's own Program class would add its cache, which is slower and writes to the home
-    # folder, and would turn build logs into warnings.
     def _load_or_build(self, source: Source) -> Any:
         key = f"{self._identity}|{self._options}|{source.text}"
         if binary := cache.load(key):
             with contextlib.suppress(pyopencl.Error):
-                return self._build(pyopencl._cl._Program(self._context, [self._handle], [binary]))
+                return self._build(unofficial.Program(self._context, [self._handle], [binary]))
         return Job(self._build_and_save, source, key).result()
 
     def _build_and_save(self, source: Source, key: str) -> Any:
@@ -128,7 +123,7 @@ class Compiler:
     def _build_source(self, source: Source) -> Any:
         if self._slow_header and (text := with_own_header(source.text)):
             with contextlib.suppress(pyopencl.Error):
-                return self._build(pyopencl._cl._Program(self._context, text), " -D_OPENCL_H_")
+                return self._build(unofficial.Program(self._context, text), " -D_OPENCL_H_")
         return self._build_or_explain(source)
 
     def described_kernels(self, source: Source) -> dict[str, Kernel]:
@@ -141,7 +136,7 @@ class Compiler:
         return Job(self._build_or_explain, source, " -cl-kernel-arg-info").result()
 
     def _build_or_explain(self, source: Source, more_options: str = "") -> Any:
-        program: Any = pyopencl._cl._Program(self._context, source.text)
+        program = unofficial.Program(self._context, source.text)
         try:
             return self._build(program, more_options)
         except pyopencl.Error as error:
@@ -150,7 +145,7 @@ class Compiler:
             raise RuntimeError(f"building the kernel {source.name} failed:\n{log}") from error
 
     def _build(self, program: Any, more_options: str = "") -> Any:
-        program._build((self._options + more_options).encode(), [self._handle])
+        unofficial.build_program(program, (self._options + more_options).encode(), [self._handle])
         return program
 
 

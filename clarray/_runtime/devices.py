@@ -2,7 +2,6 @@
 
 import os
 import threading
-from collections.abc import Callable
 from contextvars import ContextVar
 from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -11,14 +10,11 @@ from . import forks
 
 if TYPE_CHECKING:
     from .backend import Backend
-    from .memory import Pool
 
 # Guards every queue, kernel object and pending value.
 lock = threading.RLock()
 # The thread that holds it at a fork does not exist in the child.
 forks.register(after_in_child=lambda: lock._at_fork_reinit())  # type: ignore[attr-defined]
-# Ways to free memory that the layers above know of. A pool tries them before it gives up.
-memory_remedies: list[Callable[["Pool"], None]] = []
 
 _open_backends: list["Backend"] = []
 
@@ -36,10 +32,8 @@ class Found(NamedTuple):
 
     @classmethod
     def of(cls, position: int, handle: Any, kind: str) -> "Found":
-        name = handle.name.strip()
-        return cls(
-            position, name, kind, handle, f"{name} {handle.platform.name}".lower(), os.getpid()
-        )
+        names = f"{handle.name.strip()} {handle.platform.name}".lower()
+        return cls(position, handle.name.strip(), kind, handle, names, os.getpid())
 
     def matches(self, wanted: str) -> bool:
         if wanted.isdigit():

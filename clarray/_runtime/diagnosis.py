@@ -5,11 +5,13 @@ import shlex
 import sys
 from typing import Any
 
-from . import pocl
+from .drivers import pocl
 
 _BUILD_TOOLS = "sudo apt-get install gcc libc6-dev    (Fedora: sudo dnf install gcc glibc-devel)"
-_INTEL = f"{shlex.quote(sys.executable)} -m pip install intel-opencl-rt intel-cmplr-lib-rt"
-_POCL = ["sudo apt-get install pocl-opencl-icd", "conda install -c conda-forge pocl"]
+_PIP = f"{shlex.quote(sys.executable)} -m pip install"
+_HAS_INTEL = platform.machine() in ("x86_64", "AMD64") and sys.platform != "darwin"
+_INTEL = [f"{_PIP} intel-opencl-rt intel-cmplr-lib-rt"] * _HAS_INTEL
+_RUNTIMES = [*_INTEL, "sudo apt-get install pocl-opencl-icd", "conda install -c conda-forge pocl"]
 
 NVIDIA_WITHOUT_OPENCL = (
     "An NVIDIA card is present, but its OpenCL library (libnvidia-opencl.so.1) did not load.\n"
@@ -35,34 +37,20 @@ def no_cache(reason: str) -> str:
 
 def no_driver() -> str:
     cause = "No OpenCL driver is installed. A GPU's comes with its vendor's driver; for the CPU:"
-    return _with_fixes(cause, _other_runtimes())
+    return _with_fixes(cause, _RUNTIMES)
 
 
 def failed_probe(handle: Any, symptom: str) -> str:
     """Why a test kernel failed on the CPU device `handle`."""
     name = f"{handle.name.strip()} ({handle.platform.name} {handle.driver_version})"
-    if is_unknown_to_pocl(handle):
+    if pocl.does_not_know_the_processor(handle):
         cause = f"{name} is too old for this processor (as PoCL 3 is for AMD Zen 5)."
-        return _with_fixes(cause, [fix for fix in _other_runtimes() if "apt-get" not in fix])
+        return _with_fixes(cause, [fix for fix in _RUNTIMES if "apt-get" not in fix])
     if pocl.drives(handle) and (not pocl.linker() or "link" in symptom.lower()):
         missing = "libgcc or libc's development files" if pocl.linker() else "the linker, ld"
         cause = f"{name} cannot link kernels without {missing}."
-        return _with_fixes(cause, [_BUILD_TOOLS, *_intel()])
-    return _with_fixes(f"{name} failed to run a test kernel: {symptom}", _other_runtimes())
-
-
-def is_unknown_to_pocl(handle: Any) -> bool:
-    return pocl.drives(handle) and handle.version.strip().endswith("-generic")
-
-
-def _intel() -> list[str]:
-    return (
-        [_INTEL] if platform.machine() in ("x86_64", "AMD64") and sys.platform != "darwin" else []
-    )
-
-
-def _other_runtimes() -> list[str]:
-    return [*_intel(), *_POCL]
+        return _with_fixes(cause, [_BUILD_TOOLS, *_INTEL])
+    return _with_fixes(f"{name} failed to run a test kernel: {symptom}", _RUNTIMES)
 
 
 def _with_fixes(cause: str, fixes: list[str]) -> str:

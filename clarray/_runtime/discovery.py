@@ -1,27 +1,21 @@
 """Finds the OpenCL devices that work, and explains those that do not."""
 
+import contextlib
 import os
 import subprocess
 import sys
-from typing import Any, NamedTuple
+from typing import Any
 
-from . import cache, diagnosis, loader, pocl
+from . import cache, diagnosis
+from .drivers import intel, loader, nvidia, pocl
 
-pocl.prepare_environment()
-loader.add_unregistered_drivers()
-loader.tame_intel_cpu_runtime()
-loader.turn_off_pyopencl_cache()
+loader.prepare_environment()
 
 import pyopencl  # noqa: E402  (drivers read their environment when they are loaded)
 
 PYOPENCL = pyopencl.VERSION_TEXT
 _PROBE_SECONDS = 120
 _WORKS = b"works"
-
-
-class Survey(NamedTuple):
-    working: list[tuple[Any, str]]  # each device with its kind, best first
-    problems: list[str]
 
 
 def working_handles() -> list[tuple[Any, str]]:
@@ -42,10 +36,11 @@ def _kind_of(handle: Any) -> str:
     return "cpu" if handle.type & pyopencl.device_type.CPU else "gpu"
 
 
-def survey(trust_cache: bool = True) -> Survey:
+def survey(trust_cache: bool = True) -> tuple[list[tuple[Any, str]], list[str]]:
+    """The working devices with their kinds, and what is wrong with the others."""
     working, problems = [], []
     handles = _all_handles()
-    if loader.has_nvidia_card() and not any("NVIDIA" in x.platform.name for x in handles):
+    if nvidia.has_card() and not any(map(nvidia.drives, handles)):
         problems.append(diagnosis.NVIDIA_WITHOUT_OPENCL)
     if not handles:
         problems.append(diagnosis.no_driver())
@@ -57,7 +52,7 @@ def survey(trust_cache: bool = True) -> Survey:
             working.append((handle, kind))
     if pocl.lacks_a_folder() and not any(pocl.drives(handle) for handle, _ in working):
         problems.append(diagnosis.NO_FOLDER_FOR_POCL)
-    return Survey(sorted(working, key=lambda found: _rank(*found)), problems)
+    return sorted(working, key=lambda found: _rank(*found)), problems
 
 
 def _rank(handle: Any, kind: str) -> tuple[int, int]:
@@ -68,37 +63,30 @@ def _rank(handle: Any, kind: str) -> tuple[int, int]:
 
 
 def _all_handles() -> list[Any]:
-    try:
-        platforms = pyopencl.get_platforms()
-    except pyopencl.Error:
-        return []
     handles = []
-    # A machine can list one platform twice.
-    for platform in {(p.name, p.version): p for p in platforms}.values():
-        try:
-            handles += platform.get_devices()
-        except pyopencl.Error:
-            continue
+    with contextlib.suppress(pyopencl.Error):
+        # A machine can list one platform twice.
+        for platform in {(p.name, p.version): p for p in pyopencl.get_platforms()}.values():
+            with contextlib.suppress(pyopencl.Error):
+                handles += platform.get_devices()
     return handles
 
 
 def identity(handle: Any) -> str:
     """Text that changes whenever the device or its driver does."""
     parts = [handle.platform.version, handle.name, handle.version, handle.driver_version]
-    if "Intel" in handle.platform.name:
-        # A binary that its vectoriser has made goes on crashing once that is turned off.
-        parts.append(os.environ.get(loader.INTEL_VECTORISER, ""))
-    return "|".join(parts)
+    return "|".join(filter(None, [*parts, intel.build_setting(handle)]))
 
 
 def _symptom_of(handle: Any, trust_cache: bool) -> str | None:
     """What goes wrong with a kernel on this CPU device, if anything does."""
-    key = f"probe|{identity(handle)}|{pocl.linker()}"
+    linker = pocl.linker()
+    key = f"probe|{identity(handle)}|{linker}"
     if trust_cache and (verdict := cache.load(key)):
         return None if verdict == _WORKS else verdict.decode()
     symptom = _probe(handle)
     # Other failures can be mended without a change to the key, so they are tried again.
-    lasting = diagnosis.is_unknown_to_pocl(handle) or (pocl.drives(handle) and not pocl.linker())
+    lasting = pocl.drives(handle) and (pocl.does_not_know_the_processor(handle) or not linker)
     cache.save(key, _WORKS if symptom is None else symptom.encode() if lasting else b"")
     return symptom
 

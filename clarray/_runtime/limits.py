@@ -7,14 +7,13 @@ for good, and whoever chose the size then starts again.
 
 from collections.abc import Callable
 from functools import lru_cache, wraps
-from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
-
-if TYPE_CHECKING:
-    from .backend import Backend
+from typing import Any, ParamSpec, TypeVar
 
 Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
 
+# Ways to free memory that the layers above know of. A pool calls each with itself before it fails.
+memory_remedies: list[Callable[[Any], None]] = []
 _plan_caches: list[Any] = []
 _lowerings = 0
 
@@ -22,7 +21,7 @@ _lowerings = 0
 class GroupTooLarge(RuntimeError):
     """A launch was refused, and so has changed nothing."""
 
-    def __init__(self, backend: "Backend", kernel: str, asked: int, limit: int) -> None:
+    def __init__(self, backend: Any, kernel: str, asked: int, limit: int) -> None:
         super().__init__(
             f"the kernel {kernel} takes at most {limit} work-items in a group on "
             f"{backend.device.name}, not {asked}"
@@ -58,8 +57,7 @@ def plan_cache(size: int) -> Callable[[Callable[..., Result]], Callable[..., Res
     """`lru_cache`, for results that depend on a device's limits."""
 
     def decorate(function: Callable[..., Result]) -> Callable[..., Result]:
-        cached = lru_cache(size)(function)
-        _plan_caches.append(cached)
+        _plan_caches.append(cached := lru_cache(size)(function))
         return cached
 
     return decorate

@@ -15,7 +15,9 @@ from typing import Any
 import pyopencl
 
 from .._meta.settings import settings
-from .devices import memory_remedies
+from .drivers import nvidia
+from .limits import memory_remedies
+from .unofficial import write_buffer
 
 _SMALLEST = 256
 # The pool has room for idle buffers of every size below this.
@@ -62,7 +64,7 @@ class Pool:
         total = int(handle.global_mem_size)
         self.capacity = min(total, settings.memory_limit or total)
         # NVIDIA reports a quarter of the memory, but gives more.
-        is_limited = on_host or "NVIDIA" not in handle.platform.name
+        is_limited = on_host or not nvidia.drives(handle)
         self.largest_buffer = int(handle.max_mem_alloc_size) if is_limited else total
         # The host needs its memory too, so there the pool keeps much only for work on large arrays.
         self._idle_range = total // (16 if on_host else 4), total // 4
@@ -179,7 +181,7 @@ class Pool:
         handle = pyopencl.Buffer(self._context, self._flags, size)
         if self._claiming_queue is not None:
             # A GPU's driver finds the memory at the first use. Failing here spoils no kernel.
-            pyopencl._cl._enqueue_write_buffer(self._claiming_queue, handle, bytes(4))
+            write_buffer(self._claiming_queue, handle, bytes(4))
         return handle
 
     def _create_in_an_empty_pool(self, size: int) -> bool:

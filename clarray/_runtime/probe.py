@@ -2,7 +2,6 @@
 
 import random
 import sys
-from typing import Any
 
 import numpy
 import pyopencl
@@ -15,13 +14,9 @@ def main(platform_version: str, device_name: str) -> None:
     # A fresh constant keeps the driver from answering out of its own cache.
     expected = random.randrange(1, 2**31)
     source = f"kernel void probe(global int *out) {{ *out = {expected}; }}"
-    program: Any = pyopencl._cl._Program(context, source)
-    program._build(b"", context.devices)
-    kernel = program.all_kernels()[0]
     result = numpy.zeros(1, numpy.int32)
     buffer = pyopencl.Buffer(context, pyopencl.mem_flags.COPY_HOST_PTR, hostbuf=result)
-    kernel.set_arg(0, buffer)
-    pyopencl.enqueue_nd_range_kernel(queue, kernel, (1,), (1,))
+    pyopencl.Program(context, source).build().probe(queue, (1,), (1,), buffer)
     pyopencl.enqueue_copy(queue, result, buffer)
     if result[0] != expected:
         sys.exit("the kernel was skipped")

@@ -15,6 +15,8 @@ from typing import Any
 import numpy
 import pyopencl
 
+from .unofficial import read_buffer, write_buffer
+
 CHUNK = 4 * 2**20
 _LANES = min(max(os.cpu_count() or 1, 4), 16)
 _SMALLEST_PIECE = 2 * 2**20
@@ -72,16 +74,14 @@ class Staging:
             lane.start_copy(pinned, piece)
 
         def send(lane: _Lane, position: int, piece: Any, pinned: Any) -> None:
-            write = pyopencl._cl._enqueue_write_buffer
-            lane.event = write(queue, handle, pinned, start + position, None, False)
+            lane.event = write_buffer(queue, handle, pinned, start + position, None, False)
             queue.flush()
 
         self._pipe(data, fill, send, lag=len(self._lanes) * 3 // 4)
 
     def download(self, queue: Any, handle: Any, start: int, data: numpy.ndarray) -> None:
         def fetch(lane: _Lane, position: int, piece: Any, pinned: Any) -> None:
-            read = pyopencl._cl._enqueue_read_buffer
-            lane.event = read(queue, handle, pinned, start + position, None, False)
+            lane.event = read_buffer(queue, handle, pinned, start + position, None, False)
             queue.flush()
 
         def drain(lane: _Lane, position: int, piece: Any, pinned: Any) -> None:

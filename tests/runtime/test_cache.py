@@ -9,9 +9,10 @@ import pyopencl
 import pytest
 
 from clarray._codegen.body import Source
-from clarray._runtime import cache, scratch
+from clarray._runtime import cache
 from clarray._runtime.compiler import Compiler
 from clarray._runtime.devices import backend_of
+from clarray._runtime.drivers import scratch
 from tests.processes import output_of, python
 
 ADD = "import clarray as np; print(np.array([1, 2]) + 1)"

@@ -9,7 +9,8 @@ import pyopencl
 import pytest
 
 import clarray
-from clarray._runtime import discovery, loader
+from clarray._runtime import discovery
+from clarray._runtime.drivers import intel, loader, nvidia
 from tests.processes import output_of, python
 
 WHEEL = next(Path(pyopencl.__file__).parent.glob(".libs/libpocl*"), None)
@@ -70,25 +71,25 @@ def test_pocl_does_not_know_the_processor(broken):
 
 
 def test_unregistered_drivers_are_added_to_those_named(tmp_path, monkeypatch):
-    intel, conda = tmp_path / "lib/libintelocl.so", tmp_path / "lib/libpocl.so"
+    extra, conda = tmp_path / "lib/libintelocl.so", tmp_path / "lib/libpocl.so"
     record = tmp_path / "lib/python/site-packages/intel_opencl_rt-1.dist-info"
     vendors = tmp_path / "etc/OpenCL/vendors"
     record.mkdir(parents=True)
     vendors.mkdir(parents=True)
-    intel.touch()
+    extra.touch()
     conda.touch()
     (record / "RECORD").write_text("../../libintelocl.so,,\n")
     (vendors / "intel-cpu.icd").write_text("/placeholder/lib/libintelocl.so")
     (vendors / "pocl.icd").write_text(f"{conda}\n")
     monkeypatch.syspath_prepend(record.parent)
     monkeypatch.setattr(sys, "prefix", str(tmp_path))
-    monkeypatch.setattr(loader, "has_nvidia_card", lambda: False)
+    monkeypatch.setattr(nvidia, "has_card", lambda: False)
     monkeypatch.delenv("OCL_ICD_VENDORS", raising=False)
     monkeypatch.setenv("OCL_ICD_FILENAMES", "mine.so")
     for _ in range(2):
         loader.add_unregistered_drivers()
         named = os.environ["OCL_ICD_FILENAMES"].split(os.pathsep)
-        assert named == ["mine.so", str(intel.resolve()), str(conda)]
+        assert named == ["mine.so", str(extra.resolve()), str(conda)]
 
 
 @needs_pocl_wheel
@@ -101,5 +102,5 @@ def test_binaries_of_intels_vectoriser_are_kept_apart(monkeypatch):
     platform = SimpleNamespace(name="Intel(R) OpenCL", version="3.0")
     handle = SimpleNamespace(platform=platform, name="cpu", version="3.0", driver_version="1")
     tamed = discovery.identity(handle)
-    monkeypatch.setenv(loader.INTEL_VECTORISER, "0")
+    monkeypatch.setenv(intel.VECTORISER, "0")
     assert discovery.identity(handle) != tamed

@@ -27,3 +27,11 @@ def linker() -> str | None:
 
 def drives(handle: Any) -> bool:
     return "Portable Computing Language" in handle.platform.name
+
+
+def has_slow_header(handle: Any) -> bool:
+    return "PoCL 3.0" in handle.platform.version
+
+
+def does_not_know_the_processor(handle: Any) -> bool:
+    return drives(handle) and handle.version.strip().endswith("-generic")

@@ -13,7 +13,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 
-from . import cache
+from .. import cache
 
 _PREFIX = "clarray-scratch-"
 
