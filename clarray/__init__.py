@@ -6,13 +6,14 @@ from ._array import protocols as _protocols
 from ._array.classes import ndarray
 from ._array.flat import flatiter
 from ._array.protocols import _unpickle  # noqa: F401  (pickles refer to it here)
+from ._array.transfers import asnumpy, synchronize
 from ._array.ufunc import ufunc
-from ._routines.bracketed import bmat, c_, mgrid, ogrid, r_
-from ._routines.callbacks import vectorize
-from ._routines.files import load
+from ._interop.dlpack import from_dlpack
+from ._routines.functional.vectorize import vectorize
+from ._routines.indexing.bracketed import bmat, c_, mgrid, ogrid, r_
+from ._routines.indexing.iterators import nditer
 from ._routines.inspection import __array_namespace_info__, finfo, iinfo  # noqa: F401
-from ._routines.iterators import nditer
-from ._routines.transfers import asnumpy, from_dlpack, synchronize
+from ._routines.io import load
 from ._run.ipython import load_ipython_extension, unload_ipython_extension  # noqa: F401
 from ._runtime.devices import devices
 from ._runtime.profiling import profile

@@ -1,6 +1,6 @@
 """Image operators, each with a kernel of its own."""
 
-from ._routines.image.crop import crop_resize
-from ._routines.image.pyramids import gaussian_pyramid, laplacian_pyramid, laplacian_reconstruct
+from ._algorithms.image.crop import crop_resize
+from ._algorithms.image.pyramids import gaussian_pyramid, laplacian_pyramid, laplacian_reconstruct
 
 __all__ = ["crop_resize", "gaussian_pyramid", "laplacian_pyramid", "laplacian_reconstruct"]

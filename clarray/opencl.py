@@ -1,7 +1,7 @@
 """For those who write OpenCL: their own ufuncs and kernels, and memory shared with pyopencl."""
 
+from ._interop.opencl_arrays import from_pyopencl, queue, to_pyopencl
 from ._routines.opencl.expressions import elementwise
 from ._routines.opencl.raw_kernels import Kernel
-from ._routines.opencl.sharing import from_pyopencl, queue, to_pyopencl
 
 __all__ = ["Kernel", "elementwise", "from_pyopencl", "queue", "to_pyopencl"]

@@ -1,7 +1,7 @@
 """Functions of `scipy.special` on the device. The elementwise ones are ufuncs, and fuse."""
 
 from ._array.special import SPECIAL as _SPECIAL
-from ._routines.exponential_sums import log_softmax, logsumexp, softmax
+from ._routines.math.exponential_sums import log_softmax, logsumexp, softmax
 
 erf = _SPECIAL["erf"]
 erfc = _SPECIAL["erfc"]

@@ -91,4 +91,4 @@ def _is_refusal_of_the_tests_own_request(error):
     inside = itertools.takewhile(lambda x: x.filename.startswith(_PACKAGE), reversed(frames))
     callers = [frame.filename for frame in inside if not frame.filename.endswith("precision.py")]
     # The innermost may be a routine that makes the check itself.
-    return not any("_routines" in name for name in callers[1:])
+    return not any("_routines" in name or "_algorithms" in name for name in callers[1:])

@@ -9,7 +9,7 @@ import clarray
 from tests.processes import output_of, python
 
 PACKAGE = Path(clarray.__file__).parent
-LAYERS = ["_meta", "_codegen", "_runtime", "_engine", "_array", "_routines"]
+LAYERS = ["_meta", "_codegen", "_runtime", "_engine", "_array", "_algorithms", "_routines"]
 MODULES = sorted(path.relative_to(PACKAGE) for path in PACKAGE.rglob("*.py"))
 
 

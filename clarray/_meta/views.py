@@ -10,16 +10,7 @@ import numpy
 from numpy.lib.array_utils import normalize_axis_tuple
 from numpy.lib.stride_tricks import as_strided
 
-from .layout import (
-    MAX_RANK,
-    Layout,
-    Shape,
-    broadcast_strides,
-    collapse,
-    dense,
-    shape_text,
-    strided,
-)
+from .layout import MAX_RANK, Layout, Shape, broadcast_strides, collapse, dense, shape_text, strided
 
 # Elements of no size: NumPy can rearrange such an array, and even print it, without any memory.
 _NOTHING = numpy.empty(1, numpy.dtype([]))

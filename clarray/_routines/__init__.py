@@ -1,1 +1,1 @@
-"""NumPy's functions on the device, one module for each topic."""
+"""NumPy's functions on the device, by the chapters of NumPy's reference."""

@@ -9,10 +9,11 @@ from .._array.dispatch import implements
 from .._array.make import cast, contiguous, copy_of, view_of
 from .._meta.dtypes import BOOL, UINT8, UINT64, DType, real_dtype
 from .._meta.layout import strided
-from .axes import flat_or_along_1d
-from .conversion import same_kind, view
-from .padding import pad
-from .shapes import broadcast_to, moveaxis
+from .common.axes import flat_or_along_1d
+from .common.operands import same_kind
+from .manipulation.kinds import view
+from .manipulation.padding import pad
+from .manipulation.shapes import broadcast_to, moveaxis
 
 # Eight bits are handled at once, as the eight bytes of a word.
 _LOWEST_BITS = 0x0101010101010101

@@ -16,21 +16,21 @@ from .._meta.dtypes import FLOAT64
 from .._meta.layout import dense
 from .._meta.signals import Foreign, HostData
 from .._runtime.profiling import warn
-from . import reductions
-from .closeness import array_equal, isclose
-from .conversion import real
-from .convolution import convolve
-from .creation import zeros_like
-from .editing import trim_zeros
-from .joining import concatenate
+from .common.operands import all_host_scalars, as_value
+from .creation.filled import zeros_like
+from .creation.matrices import eye, vander
 from .linalg.least_squares import lstsq
-from .linalg.lu import inv
-from .matrices import vander
-from .operands import all_host_scalars, as_value
-from .padding import pad
-from .ranges import eye
-from .shapes import atleast_1d, transpose
-from .sorting import sort
+from .linalg.solving import inv
+from .logic.closeness import array_equal, isclose
+from .manipulation.editing import trim_zeros
+from .manipulation.joining import concatenate
+from .manipulation.padding import pad
+from .manipulation.shapes import atleast_1d, transpose
+from .math import sums
+from .math.complex_numbers import real
+from .math.convolution import convolve
+from .sorting import searching
+from .sorting.sorts import sort
 
 
 def _coefficients(*polynomials: Any) -> list[Any]:
@@ -102,7 +102,7 @@ def polydiv(u: Any, v: Any) -> tuple[Array, Array]:
         rest[k : k + len(v)] -= quotient[k : k + 1] * v
     significant = ~isclose(rest, 0, rtol=1e-14)
     significant[-1] = True
-    return quotient, rest[int(reductions.argmax(significant)) :]
+    return quotient, rest[int(searching.argmax(significant)) :]
 
 
 def _powers(p: Array, count: int) -> Array:
@@ -195,7 +195,7 @@ def polyfit(
     if weights:
         design, y = cast(design * weights[0][:, None], design.dtype), y * by_row(weights[0])
     # Columns of one length make the system much better conditioned.
-    lengths = ufuncs.sqrt(reductions.sum(design * design, 0))
+    lengths = ufuncs.sqrt(sums.sum(design * design, 0))
     design = design / lengths
     solution, residuals, rank, singular_values = lstsq(design, y, rcond)
     coefficients = solution / by_row(lengths)

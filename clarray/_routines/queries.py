@@ -5,22 +5,12 @@ from typing import Any
 
 import numpy
 
-from .._array.classes import Array, ndarray, scalar
+from .._array.classes import Array, ndarray
 from .._array.dispatch import implements, register
 from .._array.precision import held
-from .._array.wrapping import same_sequence
 from .._meta.settings import settings
 from .._meta.views import overlap
-
-
-def hollow(value: Any) -> Any:
-    """For a device array, a host object of the same shape and dtype that takes no memory."""
-    if isinstance(value, (list, tuple)) and any(isinstance(x, (Array, list, tuple)) for x in value):
-        return same_sequence(value, map(hollow, value))
-    if not isinstance(value, Array):
-        return value
-    zero = value.dtype.type(0)
-    return zero if isinstance(value, scalar) else numpy.broadcast_to(zero, value.shape)
+from .common.operands import hollow
 
 
 def _asked_of_hollow_arrays(question: Callable[..., Any]) -> Callable[..., Any]:

@@ -6,5 +6,5 @@ import pkgutil
 from .._array import indexing, operators  # noqa: F401
 from . import __path__ as _folders
 
-for _module in pkgutil.iter_modules(_folders):
-    importlib.import_module(f"{__package__}.{_module.name}")
+for _module in pkgutil.walk_packages(_folders, f"{__package__}."):
+    importlib.import_module(_module.name)

@@ -1,4 +1,4 @@
-"""Window functions, and the two special functions that filters are designed with."""
+"""Window functions."""
 
 import math
 from collections.abc import Callable
@@ -7,33 +7,12 @@ from typing import Any
 import numpy
 
 from .._array.classes import Array
-from .._array.convert import as_array, device_dtype
+from .._array.convert import device_dtype
 from .._array.dispatch import implements
-from .._array.elementwise import compute
-from .._array.make import array_or_scalar
 from .._array.ufuncs import ufuncs
-from .._meta.dtypes import FLOAT64
-from .._meta.operations import typed
-from .creation import ones
-from .operands import as_value, leave_host_scalars_to_numpy
-from .ranges import arange
-
-
-@implements
-def sinc(x: Any) -> Any:
-    leave_host_scalars_to_numpy(x)
-    x = as_value(x)
-    dtype = numpy.result_type(x.dtype, math.pi)
-    return array_or_scalar(compute(x._storage.backend, typed("_sinc", (dtype,), dtype), [x]))
-
-
-@implements
-def i0(x: Any) -> Array:
-    x = as_array(x)
-    if x.dtype.kind == "c":
-        raise TypeError("i0 not supported for complex values")
-    dtype = x.dtype if x.dtype.kind == "f" else FLOAT64
-    return compute(x._storage.backend, typed("_i0", (dtype,), dtype), [x])
+from .creation.filled import ones
+from .creation.ranges import arange
+from .math.special_functions import i0
 
 
 def _window(M: Any, profile: Callable[[Array], Array]) -> Array:

@@ -5,7 +5,7 @@
 // positions j + r * lines_each, and `span` is the product of the line lengths of earlier passes.
 // A short transform is a single pass with lines_each = span = 1.
 
-// These mirror Option and _PASS in clarray/_routines/fourier/passes.py.
+// These mirror Option and _PASS in clarray/_algorithms/fft/passes.py.
 enum {
     REAL_SOURCE = 1,
     HERMITIAN_SOURCE = 2,  // the source holds the first half of a spectrum of `period` values

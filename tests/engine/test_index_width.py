@@ -3,10 +3,10 @@
 import pytest
 
 import clarray
+from clarray._algorithms import histogram, scan, scatter, sort
 from clarray._engine.launch import KernelFile
 from clarray._engine.plans import common
 from clarray._meta import layout
-from clarray._routines import scans, scatter, sort_kernels, tallies
 from clarray._runtime.devices import backend_of
 from tests.abilities import fails_on_llvmpipe
 from tests.support import check, sample
@@ -55,8 +55,8 @@ def test_far_apart_values_of_a_range_choose_64_bits(gpu_schedules, fused):
 
 
 def test_sorts_that_count_in_64_bits(schedules, monkeypatch):
-    monkeypatch.setattr(sort_kernels, "_LONGEST_NARROW_ROW", 0)
-    monkeypatch.setattr(sort_kernels, "_LONGEST_CHUNK", 2**14)
+    monkeypatch.setattr(sort, "_LONGEST_NARROW_ROW", 0)
+    monkeypatch.setattr(sort, "_LONGEST_CHUNK", 2**14)
     # Most elements share their high digit, so its count needs more than 16 bits.
     check(lambda np, a: np.argsort(a, stable=True), sample(2**17 + 99, "i2") + 70)
     if schedules == "cpu":
@@ -75,13 +75,13 @@ def test_the_last_value_wins_across_batches_of_a_scatter(gpu_schedules, monkeypa
 
 
 def test_samples_are_counted_in_batches(gpu_schedules, monkeypatch):
-    monkeypatch.setattr(tallies, "_MOST_ATOMICS", 300)
+    monkeypatch.setattr(histogram, "_MOST_ATOMICS", 300)
     check(lambda np, a: np.histogram(a, 7, (-3, 3))[0], sample(1001))
 
 
 def test_a_cpu_takes_very_many_short_lines_in_larger_groups(monkeypatch):
     monkeypatch.setattr(backend_of(), "gpu_schedules", False)
-    monkeypatch.setattr(scans, "MAX_GROUPS", 9)
+    monkeypatch.setattr(scan, "MAX_GROUPS", 9)
     monkeypatch.setattr(scatter, "MAX_GROUPS", 9)
 
     def scan_and_assign(np, a):

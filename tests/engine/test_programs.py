@@ -11,8 +11,9 @@ import numpy
 import pytest
 
 import clarray
+from clarray._algorithms import reducing
 from clarray._engine import access
-from clarray._routines import joining, reducing
+from clarray._routines.manipulation import rearranging
 from tests.abilities import with_float64
 from tests.engine.programs import workers
 from tests.engine.programs.__main__ import Campaign, parse
@@ -81,7 +82,7 @@ def test_large_arrays(schedules):
     ("module", "rule", "line"),
     [
         (access, "_write_to_new_buffer", "x[1:] = x[:-1] * 2"),
-        (joining, "rolled", "x = np.roll(x, 1, 0)"),
+        (rearranging, "rolled", "x = np.roll(x, 1, 0)"),
         (reducing, "_has_tiny_axis", "x = (x * 2).sum(1)"),
     ],
 )

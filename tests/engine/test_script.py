@@ -3,8 +3,8 @@
 import numpy
 
 import clarray
+from clarray._algorithms.gemm import script_product
 from clarray._engine.script import scripted
-from clarray._routines.gemm import script_product
 from tests.support import assert_same, sample, to_device
 
 

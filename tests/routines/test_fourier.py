@@ -4,8 +4,8 @@ import numpy
 import pytest
 
 import clarray
+from clarray._algorithms.fft import tables
 from clarray._meta.settings import settings
-from clarray._routines.fourier import tables
 from clarray._runtime.devices import backend_of
 from tests.abilities import has
 from tests.support import assert_same, check, check_raises, sample, to_device

@@ -4,7 +4,7 @@ import numpy
 import pytest
 
 import clarray
-from clarray._routines.gemm import gemm_into
+from clarray._algorithms.gemm import gemm_into
 from clarray._runtime.devices import backend_of
 from tests.support import assert_same, check, sample, to_device
 

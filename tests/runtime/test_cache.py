@@ -106,7 +106,7 @@ def test_several_processes_fill_one_cold_cache(folder):
 def test_a_home_that_cannot_be_written_works_and_is_diagnosed():
     # Not even root can make a folder there.
     home = {"HOME": os.devnull, "XDG_CACHE_HOME": "", "CLARRAY_CACHE_DIR": ""}
-    process = python("-c", f"{ADD}; import clarray._cli; clarray._cli.main(['info'])", **home)
+    process = python("-c", f"{ADD}; from clarray._run.command import main; main(['info'])", **home)
     assert output_of(process).startswith("[2 3]\n") and "Traceback" not in process.stderr
     assert "Kernels cannot be cached" in process.stdout and "CLARRAY_CACHE_DIR to" in process.stdout
 

@@ -1,4 +1,4 @@
-"""`numpy.linalg`, one module for each topic. Importing a module registers its routines."""
+"""Linear algebra: `numpy.linalg`, and the products at NumPy's top level."""
 
 import importlib
 import pkgutil

@@ -4,8 +4,10 @@ from typing import Any
 
 from ..._array.convert import as_arrays
 from ..._array.dispatch import implements
-from .. import matmul as generalised
-from .. import products, shapes
+from ..indexing import diagonals
+from ..manipulation import shapes
+from . import matmul as generalised
+from . import products
 
 
 @implements("linalg.matmul")
@@ -46,7 +48,7 @@ def trace(x: Any, /, *, offset: int = 0, dtype: Any = None) -> Any:
 
 @implements("linalg.diagonal")
 def diagonal(x: Any, /, *, offset: int = 0) -> Any:
-    return shapes.diagonal(x, offset, -2, -1)
+    return diagonals.diagonal(x, offset, -2, -1)
 
 
 @implements("linalg.matrix_transpose")

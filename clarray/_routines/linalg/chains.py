@@ -8,12 +8,12 @@ from ..._array.convert import as_array, as_arrays, deliver
 from ..._array.dispatch import implements
 from ..._array.make import copy_of, laid_out
 from ..._meta.layout import dense_like
-from ..matmul import matmul
-from ..products import dot
-from ..ranges import eye
-from ..shapes import broadcast_to, reshape
+from ..creation.matrices import eye
+from ..manipulation.shapes import broadcast_to, reshape
 from .inputs import check_one_matrix, check_square
-from .lu import inv
+from .matmul import matmul
+from .products import dot
+from .solving import inv
 
 
 @implements("linalg.matrix_power")

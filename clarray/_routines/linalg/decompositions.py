@@ -1,29 +1,32 @@
-"""QR, the Hermitian eigenproblem and the SVD: NumPy's arguments, and the choice of the host."""
+"""The Cholesky and QR factorizations, the Hermitian eigenproblem and the SVD."""
 
 from typing import Any
 
 import numpy
 from numpy.linalg import LinAlgError
 
+from ..._algorithms.factor.blocks import new_flag
+from ..._algorithms.factor.cholesky import lower_factor
+from ..._algorithms.gather import taken_along
+from ..._algorithms.ordering import row_order, sorted_rows
+from ..._algorithms.spectral.householder import factorise
+from ..._algorithms.spectral.spectra import decompose, diagonalise
+from ..._algorithms.spectral.support import identities
 from ..._array.classes import Array
+from ..._array.complex_parts import conjugated
 from ..._array.convert import as_array
 from ..._array.dispatch import implements
 from ..._array.elementwise import choose
-from ..._array.make import constant, contiguous, copy_of, stored
+from ..._array.make import allocate, constant, contiguous, copy_of, stored
 from ..._array.ufuncs import ufuncs
 from ..._meta.dtypes import DType, real_dtype
 from ..._meta.layout import dense
-from .. import reductions
-from ..conversion import real
-from ..matmul import conjugated
-from ..matrices import triu
-from ..shapes import diagonal, matrix_transpose, reshape
-from ..sorting import row_order, sorted_rows
-from ..taking import taken_along
+from ..creation.matrices import triu
+from ..indexing.diagonals import diagonal
+from ..logic import truth
+from ..manipulation.shapes import matrix_transpose, reshape
+from ..math.complex_numbers import real
 from .inputs import check_matrices, check_square, flat_stack, result_dtype, working_dtype
-from .orthogonal.householder import factorise
-from .orthogonal.spectra import decompose, diagonalise
-from .orthogonal.support import identities
 
 _numpys: Any = numpy.linalg._linalg  # type: ignore[attr-defined]
 EighResult, QRResult, SVDResult = _numpys.EighResult, _numpys.QRResult, _numpys.SVDResult
@@ -43,7 +46,7 @@ def _identities(like: Array, rows: int, columns: int, dtype: DType) -> Array:
 
 
 def _has_nan(a: Array) -> bool:
-    return bool(reductions.any(ufuncs.isnan(a)))
+    return bool(truth.any(ufuncs.isnan(a)))
 
 
 def _no_values(like: Array, dtype: DType) -> Array:
@@ -154,3 +157,18 @@ def svd(
 @implements("linalg.svdvals")
 def svdvals(x: Any, /) -> Any:
     return svd(x, compute_uv=False)
+
+
+@implements("linalg.cholesky")
+def cholesky(a: Any, /, *, upper: bool = False) -> Array:
+    a = as_array(a)
+    check_square(a)
+    backend, dtype = a._storage.backend, result_dtype(a)
+    if not a.size:
+        return allocate(backend, dtype, a.shape)
+    stack, indefinite = flat_stack(a, a.shape[:-2], working_dtype(a, dtype)), new_flag(backend)
+    # The transpose of a Hermitian matrix has the transpose of its upper factor as the lower one.
+    factor = lower_factor(stack.mT, indefinite).mT if upper else lower_factor(stack, indefinite)
+    if indefinite:
+        raise LinAlgError("Matrix is not positive definite")
+    return reshape(contiguous(factor, dtype), a.shape)

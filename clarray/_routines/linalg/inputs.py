@@ -10,7 +10,7 @@ from ..._array.make import cast
 from ..._array.precision import held
 from ..._meta.dtypes import FLOAT16, FLOAT64, DType
 from ..._meta.layout import Shape
-from ..shapes import broadcast_to, reshape
+from ..manipulation.shapes import broadcast_to, reshape
 
 
 def check_one_matrix(a: Array) -> None:

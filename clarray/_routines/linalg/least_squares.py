@@ -8,20 +8,22 @@ import numpy
 from numpy.linalg import LinAlgError
 
 from ..._array.classes import Array
+from ..._array.complex_parts import conjugated, squared_magnitude
 from ..._array.convert import as_array, as_arrays, deliver
 from ..._array.dispatch import implements
 from ..._array.elementwise import choose
 from ..._array.make import allocate, cast, contiguous
+from ..._array.standard import NO_VALUE
 from ..._array.ufuncs import ufuncs
 from ..._meta.dtypes import FLOAT32, INT32, real_dtype
-from .. import reductions
-from ..matmul import conjugated, matmul
-from ..moments import squared_magnitude
-from ..reducing import NO_VALUE
+from ..logic import truth
+from ..math import extrema, sums
+from ..sorting import searching
 from .decompositions import svd
 from .inputs import check_one_matrix, check_square, result_dtype, working_dtype
-from .lu import inverse_or_nan
+from .matmul import matmul
 from .norms import matrix_norm
+from .solving import inverse_or_nan
 
 
 def _adjoint(a: Array) -> Array:
@@ -40,7 +42,7 @@ def _single_cut_off(a: Array) -> float:
 
 
 def _largest(values: Array) -> Array:
-    return reductions.max(values, -1, keepdims=True, initial=0)
+    return extrema.max(values, -1, keepdims=True, initial=0)
 
 
 def _divided_where(kept: Array, rows: Array, values: Array) -> Array:
@@ -59,9 +61,9 @@ def _lstsq_on_device(a: Array, b: Array, rcond: Any) -> tuple[Array, Array, Arra
     columns = cast(b if b.ndim == 2 else b[:, None], dtype)
     projected = matmul(_adjoint(u), columns)
     x = matmul(_adjoint(vh), _divided_where(kept, projected, values))
-    rank = reductions.sum(kept, dtype=INT32)
+    rank = sums.sum(kept, dtype=INT32)
     if m > n and int(rank) == n:
-        residuals = reductions.sum(squared_magnitude(columns - matmul(u, projected)), 0)
+        residuals = sums.sum(squared_magnitude(columns - matmul(u, projected)), 0)
     else:
         residuals = allocate(a._storage.backend, values.dtype, (0,))
     return x if b.ndim == 2 else x[:, 0], residuals, rank, values
@@ -109,13 +111,13 @@ def matrix_rank(A: Any, tol: Any = None, hermitian: bool = False, *, rtol: Any =
         raise ValueError("`tol` and `rtol` can't be both set.")
     a = as_array(A)
     if a.ndim < 2:
-        return int(reductions.any(a))
+        return int(truth.any(a))
     values = svd(a, compute_uv=False, hermitian=hermitian)
     if tol is not None:
-        return reductions.count_nonzero(values > _per_matrix(tol, a), -1)
+        return searching.count_nonzero(values > _per_matrix(tol, a), -1)
     if rtol is None:
         rtol = max(a.shape[-2:]) * numpy.finfo(values.dtype).eps
-    return reductions.count_nonzero(values > _per_matrix(rtol, a) * _largest(values), -1)
+    return searching.count_nonzero(values > _per_matrix(rtol, a) * _largest(values), -1)
 
 
 @implements("linalg.cond")
@@ -134,5 +136,5 @@ def cond(x: Any, p: Any = None) -> Any:
             size = functools.partial(matrix_norm, keepdims=True, ord=p)
             ratio = size(x) * size(inverse_or_nan(x, working_dtype(x, dtype)))
     # NaN that the input does not explain comes of a singular matrix.
-    is_singular = ufuncs.isnan(ratio) & ~reductions.any(ufuncs.isnan(x), (-2, -1), keepdims=True)
+    is_singular = ufuncs.isnan(ratio) & ~truth.any(ufuncs.isnan(x), (-2, -1), keepdims=True)
     return deliver(cast(choose(is_singular, math.inf, ratio), real_dtype(dtype))[..., 0, 0])

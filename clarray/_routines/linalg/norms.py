@@ -7,29 +7,30 @@ from typing import Any
 from numpy.lib.array_utils import normalize_axis_index
 
 from ..._array.classes import Array
+from ..._array.complex_parts import squared_magnitude
 from ..._array.convert import as_array, deliver
 from ..._array.dispatch import implements
 from ..._array.make import cast
+from ..._array.standard import NO_VALUE
 from ..._array.ufuncs import ufuncs
 from ..._meta.dtypes import FLOAT64, real_dtype
 from ..._meta.layout import Shape
-from .. import reductions
-from ..moments import squared_magnitude
-from ..reducing import NO_VALUE, axes_of
-from ..shapes import moveaxis, reshape
+from ..common.axes import axes_of
+from ..manipulation.shapes import moveaxis, reshape
+from ..math import extrema, sums
 from .decompositions import svdvals
 
 
 def _total(x: Array, axes: Shape) -> Array:
-    return reductions.sum(x, axes, keepdims=True)
+    return sums.sum(x, axes, keepdims=True)
 
 
 def _largest(x: Array, axes: Shape) -> Array:
-    return reductions.max(x, axes, keepdims=True, initial=NO_VALUE if x.size else 0)
+    return extrema.max(x, axes, keepdims=True, initial=NO_VALUE if x.size else 0)
 
 
 def _smallest(x: Array, axes: Shape) -> Array:
-    return reductions.min(x, axes, keepdims=True)
+    return extrema.min(x, axes, keepdims=True)
 
 
 def _of_vectors(x: Array, axes: Shape, order: Any) -> Array:

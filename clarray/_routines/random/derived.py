@@ -17,11 +17,12 @@ from ..._array.ufuncs import ufuncs
 from ..._meta.dtypes import FLOAT64, INT64
 from ..._meta.layout import as_shape
 from ..._meta.signals import HostData
-from .. import reductions
-from ..closeness import allclose
-from ..joining import stack
 from ..linalg.decompositions import eigh
-from ..shapes import transpose
+from ..logic import truth
+from ..logic.closeness import allclose
+from ..manipulation.joining import stack
+from ..manipulation.shapes import transpose
+from ..math import sums
 from . import distributions
 from .distributions import Stream, as_reals, corners, extremes, result_shape
 
@@ -182,7 +183,7 @@ def wald(stream: Stream, mean: Any, scale: Any, size: Any = None) -> Array:
 def triangular(stream: Stream, left: Any, mode: Any, right: Any, size: Any = None) -> Array:
     draws, left, mode, right = _start(stream, "triangular", size, left, mode, right)
     rising, falling, width = mode - left, right - mode, right - left
-    if reductions.any((rising < 0) | (falling < 0) | (width == 0)):
+    if truth.any((rising < 0) | (falling < 0) | (width == 0)):
         raise HostData
     area = draws.uniform() * width
     return choose(
@@ -236,7 +237,7 @@ def dirichlet(stream: Stream, alpha: Any, size: Any = None) -> Array:
         raise HostData
     stream.host.dirichlet([least], 0)  # a Generator takes a zero, and a RandomState does not
     gammas = distributions.gamma(stream, alpha, 1, _vectors(size, alpha.size))
-    return gammas / reductions.sum(gammas, -1, keepdims=True)
+    return gammas / sums.sum(gammas, -1, keepdims=True)
 
 
 @_serves
@@ -274,7 +275,7 @@ def multivariate_normal(
     if mean.ndim != 1 or cov.shape != mean.shape * 2 or options.get("method") == "cholesky":
         raise HostData
     shape = _vectors(size, mean.size)
-    if not reductions.all(ufuncs.isfinite(cov)):
+    if not truth.all(ufuncs.isfinite(cov)):
         raise HostData
     variances, axes = eigh(cov)
     factor = axes * ufuncs.sqrt(ufuncs.maximum(variances, 0))

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy
 
+from ..._algorithms import rng
 from ..._array.classes import Array, ndarray
 from ..._array.convert import as_array, backend_for, copy_into
 from ..._array.elementwise import choose
@@ -18,9 +19,9 @@ from ..._meta.dtypes import FLOAT32, FLOAT64, INT64, UINT64, DType
 from ..._meta.layout import Shape, as_shape, broadcast_shapes
 from ..._meta.settings import settings
 from ..._meta.signals import HostData
-from .. import reductions
-from ..shapes import transpose
-from . import kernels
+from ..logic import truth
+from ..manipulation.shapes import transpose
+from ..math import extrema
 
 # NumPy checks the bounds of integers only when it draws some.
 _SCRATCH = numpy.random.default_rng(0)
@@ -80,7 +81,7 @@ def extremes(value: Any) -> tuple[Any, Any]:
         return value, value
     # The greatest shows a NaN, which must not hide a negative number from the least.
     numbers = choose(value == value, value, numpy.inf) if value.dtype.kind == "f" else value
-    least, greatest = reductions.min(numbers), reductions.max(value)
+    least, greatest = extrema.min(numbers), extrema.max(value)
     return least.item(), greatest.item()
 
 
@@ -142,9 +143,9 @@ def _plain(
     if isinstance(shift, Array) or isinstance(scale, Array):
         return shift + scale * _plain(stream, result, kind)
     if stream.parallel:
-        kernels.fill_plain(result, stream.bits, kind, shift, scale)
+        rng.fill_plain(result, stream.bits, kind, shift, scale)
     else:
-        kernels.fill_from_pcg64(result, stream.bits, shift, scale, numpy.dtype(drawn))
+        rng.fill_from_pcg64(result, stream.bits, shift, scale, numpy.dtype(drawn))
     return result
 
 
@@ -197,7 +198,7 @@ def standard_gamma(
     (shape,) = _parameters(shape)
     _check(stream.host.standard_gamma, shape)
     result = _new_for(out, size, dtype, shape)
-    kernels.fill_gamma(result, stream.bits, shape, 1)
+    rng.fill_gamma(result, stream.bits, shape, 1)
     return _delivered(result, out)
 
 
@@ -206,7 +207,7 @@ def gamma(stream: Stream, shape: Any, scale: Any = 1.0, size: Any = None) -> Arr
     shape, scale = as_reals(shape, scale)
     _check(stream.host.gamma, shape, scale)
     result = _new_result(size, FLOAT64, shape, scale)
-    kernels.fill_gamma(result, stream.bits, shape, scale)
+    rng.fill_gamma(result, stream.bits, shape, scale)
     return result
 
 
@@ -215,7 +216,7 @@ def beta(stream: Stream, a: Any, b: Any, size: Any = None) -> Array:
     a, b = as_reals(a, b)
     _check(stream.host.beta, a, b)
     result = _new_result(size, FLOAT64, a, b)
-    kernels.fill_beta(result, stream.bits, a, b)
+    rng.fill_beta(result, stream.bits, a, b)
     return result
 
 
@@ -231,7 +232,7 @@ def poisson(stream: Stream, lam: Any = 1.0, size: Any = None) -> Array:
     (lam,) = as_reals(lam)
     _check(stream.host.poisson, lam)
     result = _new_result(size, INT64, lam)
-    kernels.fill_poisson(result, stream.bits, lam)
+    rng.fill_poisson(result, stream.bits, lam)
     return result
 
 
@@ -243,7 +244,7 @@ def binomial(stream: Stream, n: Any, p: Any, size: Any = None) -> Array:
         raise HostData
     _check(stream.host.binomial, n, p)
     result = _new_result(size, INT64, n, p)
-    kernels.fill_binomial(result, stream.bits, n, p)
+    rng.fill_binomial(result, stream.bits, n, p)
     return result
 
 
@@ -265,12 +266,12 @@ def integers(
         raise HostData
     result = _new_result(size, dtype, low, high)
     is_empty = low > high if endpoint else low >= high
-    if reductions.any(is_empty) if isinstance(is_empty, Array) else is_empty:
+    if truth.any(is_empty) if isinstance(is_empty, Array) else is_empty:
         raise HostData
     _SCRATCH.integers(int(extremes(low)[0]), extremes(high)[1] - beyond, None, dtype, True)
     low, high = (cast(x, UINT64) if isinstance(x, Array) else x % 2**64 for x in (low, high))
     width = high - low - beyond
-    kernels.fill_integers(
+    rng.fill_integers(
         result, stream.bits, low, width if isinstance(width, Array) else width % 2**64
     )
     return result

@@ -16,11 +16,12 @@ from ..._array.wrapping import is_foreign
 from ..._meta.dtypes import FLOAT64, UINT64
 from ..._meta.layout import Shape, as_shape
 from ..._meta.signals import HostData
-from .. import reductions
-from ..scans import cumsum
-from ..shapes import reshape
-from ..sorting import argsort, searchsorted
-from ..taking import take
+from ..indexing.taking import take
+from ..manipulation.shapes import reshape
+from ..math import extrema, sums
+from ..math.sums import cumsum
+from ..sorting.searching import searchsorted
+from ..sorting.sorts import argsort
 from . import distributions
 from .distributions import Stream, by_numpy
 
@@ -112,7 +113,7 @@ def _probabilities(p: Any, count: int, least_positive: int) -> Array:
         raise HostData
     tolerance = math.sqrt(numpy.finfo(p.dtype if p.dtype.kind == "f" else FLOAT64).eps)
     p = stored(cast(p, FLOAT64))
-    total, least, positive = reductions.sum(p), reductions.min(p), reductions.sum(p > 0)
+    total, least, positive = sums.sum(p), extrema.min(p), sums.sum(p > 0)
     if not abs(float(total) - 1) <= tolerance or float(least) < 0:
         raise HostData
     if int(positive) < least_positive:

@@ -25,7 +25,7 @@ _LOWERED = {
     "_engine.defer._MANY_DIVISIONS": 32,
     "_engine.defer._REVIEW_EVERY_VALUES": 24,
     "_engine.trace._MAX_OPERANDS": 8,
-    "_routines.reducing.SMALL": 8,
+    "_algorithms.reducing.SMALL": 8,
 }
 # These call for kernels of their own, so the generic tier goes without them.
 _LOWERED_WITH_BUILDS = {
@@ -37,8 +37,9 @@ _LOWERED_WITH_BUILDS = {
     "_engine.plans.elementwise.SMALL": 8,
     "_engine.plans.elementwise._CPU_BLOCK": 64,
     "_engine.plans.reduction.SMALL": 8,
-    "_routines.joining.SMALL": 8,
-    "_routines.moments.SMALL": 8,
+    "_algorithms.join.SMALL": 8,
+    "_routines.manipulation.rearranging.SMALL": 8,
+    "_routines.statistics.moments.SMALL": 8,
 }
 
 

@@ -5,17 +5,7 @@ import numpy
 from .expressions import form
 from .extents import size_of
 from .hand_offs import HandOffs
-from .terms import (
-    Term,
-    Unsuitable,
-    applied,
-    cast,
-    clamped,
-    real_part,
-    require,
-    small,
-    summable,
-)
+from .terms import Term, Unsuitable, applied, cast, clamped, real_part, require, small, summable
 from .writes import Writes
 
 FEATURES = (

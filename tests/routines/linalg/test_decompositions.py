@@ -5,8 +5,8 @@ import pytest
 from numpy.linalg import LinAlgError
 
 import clarray
+from clarray._algorithms.spectral import reflections, support
 from clarray._meta.settings import settings
-from clarray._routines.linalg.orthogonal import reflections, support
 from clarray._runtime.devices import backend_of
 from clarray._runtime.limits import forget_plans
 from tests.support import assert_same, check, check_raises, sample, to_device

@@ -4,7 +4,7 @@ import numpy
 import pytest
 
 import clarray
-from clarray._routines.linalg.triangular import solve_triangular_into
+from clarray._algorithms.factor.triangular import solve_triangular_into
 from clarray._runtime.devices import backend_of
 from tests.support import check, check_raises, sample, to_device
 

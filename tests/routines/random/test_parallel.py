@@ -7,7 +7,7 @@ import pytest
 from scipy import stats
 
 import clarray
-from clarray._routines.random import kernels
+from clarray._algorithms import rng as kernels
 from clarray._runtime.devices import backend_of
 from tests.abilities import require, with_float64
 from tests.support import sample

@@ -1,0 +1,1 @@
+"""LU and Cholesky factorizations, and triangular systems."""

@@ -1,0 +1,1 @@
+"""Fourier transforms: `transform` plans an axis, and `passes` launches it."""

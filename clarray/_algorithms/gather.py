@@ -1,0 +1,62 @@
+"""Gathers by indices that need no check. Their results are pending, and fuse with what follows."""
+
+from .._array.classes import Array
+from .._array.make import copy_of, counting
+from .._array.reshaping import broadcast, memory_order, reshaped
+from .._meta.layout import Shape, broadcast_shapes, broadcast_strides
+from .offsets import Indices, Selection, arithmetic, between, flat_offsets, gather, scaled
+
+
+def taken(a: Array, indices: Array, axis: int) -> Array:
+    """`take` without a wait, for int64 indices that are known to lie in `range(a.shape[axis])`."""
+    strides = a._layout.strides
+    selection = Selection(
+        scaled(between(indices, 0, a.ndim - axis - 1), strides[axis]),
+        (*a.shape[:axis], *indices.shape, *a.shape[axis + 1 :]),
+        (*strides[:axis], *[0] * indices.ndim, *strides[axis + 1 :]),
+    )
+    return gather(a, selection)
+
+
+def taken_flat(a: Array, positions: Array) -> Array:
+    """Like `taken`, for positions in C order."""
+    return gather(a, Selection.of(flat_offsets(positions, a.shape, a._layout.strides)))
+
+
+def cycled_at(values: Array, positions: Array) -> Array:
+    """The elements at `positions` of non-empty `values` repeated without end; one value is 0-d."""
+    if values.size == 1:
+        return reshaped(values, ())
+    return taken_flat(values, arithmetic("remainder", positions, values.size))
+
+
+def cycled(values: Array, length: int) -> Array:
+    """A new array of the non-empty 1-D `values`, repeated or cut to `length`."""
+    if values.size >= length:
+        return copy_of(values[:length])
+    if values.size == 1:
+        return copy_of(broadcast(values, (length,)))
+    return cycled_at(values, counting(values._storage.backend, (length,), (1,)))
+
+
+def taken_along(a: Array, indices: Array, axis: int) -> Array:
+    """`take_along_axis` without a wait, for int64 indices that are known to be in range."""
+    return gather(a, selection_along(a, indices, axis))
+
+
+def selection_along(a: Array, indices: Array, axis: int) -> Selection:
+    shape, strides = _paired_with(a, indices, axis)
+    return Selection(
+        scaled(indices, a._layout.strides[axis]), shape, strides, memory_order(indices)
+    )
+
+
+def _paired_with(a: Array, indices: Indices, axis: int) -> tuple[Shape, Shape]:
+    """The shape that `indices` selects along `axis`, and the strides of `a` along the others."""
+    others = (*a.shape[:axis], 1, *a.shape[axis + 1 :])
+    try:
+        shape = broadcast_shapes([others, indices.shape])
+    except ValueError as error:
+        raise IndexError(f"shape mismatch: {error}") from None
+    strides = broadcast_strides(a._layout, a.ndim)
+    return shape, (*strides[:axis], 0, *strides[axis + 1 :])

@@ -1,0 +1,124 @@
+"""The matrix product on stacks of matrices, for the routines that are built on it."""
+
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy
+
+from .._array.classes import Array
+from .._array.convert import copy_into
+from .._array.make import allocate, cast, contiguous, stored, view_of
+from .._array.precision import held
+from .._array.reshaping import broadcast
+from .._engine.launch import Written
+from .._engine.plans.gemm import Plan, Step, plan_product
+from .._engine.script import Place, Script
+from .._meta.dtypes import FLOAT32, INT32, DType
+from .._meta.layout import Layout, Shape, broadcast_shapes, dense, result_layout, strided
+from .._meta.views import index_layout
+from .._runtime.limits import replanned
+
+
+def matrix_product(
+    a: Array, b: Array, dtype: DType, a_is_matrix: bool = True, b_is_matrix: bool = True
+) -> Array:
+    """`a @ b` in `dtype`, as a new array, for shapes that fit. One may be a stack of vectors."""
+    backend = a._storage.backend
+    dtype = held(backend, dtype)
+    working = _working_dtype(dtype)
+    if not (a._layout.dtype == b._layout.dtype == dtype == working):
+        a, b = cast(cast(a, dtype), working), cast(cast(b, dtype), working)
+    product = _product_of(a._layout, b._layout, a_is_matrix, b_is_matrix)
+    result = allocate(backend, working, product.shape, product.order)
+    a, b, c = view_of(a, product.a), view_of(b, product.b), view_of(result, product.c)
+    gemm_into(c, a, b)
+    return cast(result, dtype)
+
+
+class _Product(NamedTuple):
+    """The operands and the result as stacks of matrices, and the result as the caller gets it."""
+
+    a: Layout
+    b: Layout
+    c: Layout
+    shape: Shape
+    order: Shape
+
+
+@lru_cache(maxsize=1024)
+def _product_of(a: Layout, b: Layout, a_is_matrix: bool, b_is_matrix: bool) -> _Product:
+    a = a if a_is_matrix else index_layout(a, (..., None, slice(None)))[0]
+    b = b if b_is_matrix else index_layout(b, (..., None))[0]
+    rows, columns = a.shape[-2], b.shape[-1]
+    # As in NumPy, the matrices are in C order, and the stack is in the order of the operands'.
+    stacks = [strided(x.dtype, x.shape[:-2], x.strides[:-2]) for x in (a, b)]
+    stack = result_layout(a.dtype, broadcast_shapes([x.shape for x in stacks]), stacks)
+    order = (*stack.axis_order(), stack.ndim, stack.ndim + 1)
+    c = dense(a.dtype, (*stack.shape, rows, columns), order)
+    shape = c.shape if a_is_matrix and b_is_matrix else (*stack.shape, rows * columns)
+    return _Product(a, b, c, shape, order[: len(shape)])
+
+
+def _working_dtype(dtype: DType) -> DType:
+    """Narrow integers wrap the same in 32 bits, and a float count of truths never wraps to 0."""
+    if dtype.itemsize >= 4:
+        return dtype
+    return INT32 if dtype.kind in "iu" else FLOAT32
+
+
+@replanned
+def gemm_into(c: Array, a: Array, b: Array, alpha: Any = 1, beta: Any = 0) -> None:
+    """`c[...] = alpha * (a @ b) + beta * c` on the device, for views with any strides.
+
+    All three have two axes or more and one dtype of at least four bytes, and the stacks of `a` and
+    `b` broadcast to that of `c`. They may share a buffer, but `c` shares no element with the
+    others. `alpha` and `beta` are host numbers; `c` is not read if `beta` is 0.
+    """
+    if not c.size:
+        return
+    backend, dtype = c._storage.backend, c.dtype
+    plan = plan_product(backend, backend.gpu_schedules, c._layout, a._layout, b._layout)
+    if plan is None:
+        a, b = (contiguous(broadcast(x, c.shape[:-2] + x.shape[-2:])) for x in (a, b))
+        packed = stored(contiguous(c))
+        gemm_into(packed, a, b, alpha, beta)
+        copy_into(c, packed)
+        return
+    parts = None if plan.add_parts is None else allocate(backend, dtype, (plan.parts, c.size))
+    for step, target, *operands in _launches(plan, c, a, b, parts, alpha, beta):
+        step.kernels.launch(*_arguments(step, dtype, Written(target), *operands))
+
+
+def script_product(
+    script: Script, c: Place, a: Place, b: Place, alpha: Any = 1, beta: Any = 0
+) -> None:
+    """`gemm_into` within a script, for stacks along one axis."""
+    if not c.layout.size:
+        return
+    backend = script.backend
+    plan = plan_product(backend, backend.gpu_schedules, c.layout, a.layout, b.layout)
+    assert plan is not None
+    parts = None
+    if plan.add_parts is not None:
+        parts = script.scratch("parts", c.dtype, (plan.parts, c.layout.size))
+    for step, *operands in _launches(plan, c, a, b, parts, alpha, beta):
+        script.launch(step.kernels, *_arguments(step, c.dtype, *operands))
+
+
+def _launches(plan: Plan, c: Any, a: Any, b: Any, parts: Any, alpha: Any, beta: Any) -> list[Any]:
+    """Each step of the plan, with its c, a, b, alpha and beta."""
+    if plan.exchanged:
+        a, b = b, a
+    if plan.add_parts is None:
+        return [(plan.multiply, c, a, b, alpha, beta)]
+    return [(plan.multiply, parts, a, b, 1, 0), (plan.add_parts, c, parts, parts, alpha, beta)]
+
+
+def _arguments(step: Step, dtype: DType, c: Any, a: Any, b: Any, alpha: Any, beta: Any) -> Any:
+    factors = _as_bytes(alpha, dtype), _as_bytes(beta, dtype)
+    return step.name, step.groups, step.group_size, c, a, b, step.product, *factors, *step.rest
+
+
+@lru_cache(maxsize=64)
+def _as_bytes(factor: Any, dtype: DType) -> bytes:
+    return numpy.asarray(factor, dtype).tobytes()

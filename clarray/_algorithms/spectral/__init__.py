@@ -1,0 +1,1 @@
+"""The device algorithms behind QR, eigh and SVD."""

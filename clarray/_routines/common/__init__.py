@@ -1,0 +1,1 @@
+"""Handling of arguments that the chapters share."""

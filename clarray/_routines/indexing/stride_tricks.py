@@ -1,0 +1,50 @@
+"""Views with strides of the user's choosing."""
+
+from typing import Any
+
+import numpy
+
+from ..._array.classes import Array, ndarray
+from ..._array.dispatch import implements
+from ..._array.make import rearranged, view_of
+from ..._array.wrapping import is_foreign
+from ..._meta.dtypes import UINT8
+from ..._meta.layout import as_integers, as_shape, dense, strided
+from ..._meta.signals import Foreign, HostData
+from ..common.operands import viewable
+
+
+def _plain(x: Any, subok: bool) -> Array:
+    if subok and is_foreign(x):
+        raise Foreign
+    return viewable(numpy.asarray(x) if is_foreign(x) else x)
+
+
+@implements("lib.stride_tricks.sliding_window_view")
+def sliding_window_view(
+    x: Any, window_shape: Any, axis: Any = None, *, subok: bool = False, writeable: bool = False
+) -> ndarray:
+    slide = numpy.lib.stride_tricks.sliding_window_view
+    return rearranged(_plain(x, subok), lambda a: slide(a, window_shape, axis), writeable)
+
+
+@implements("lib.stride_tricks.as_strided")
+def as_strided(
+    x: Any, shape: Any = None, strides: Any = None, subok: bool = False, writeable: bool = True
+) -> Array:
+    a = _plain(x, subok)
+    size = a.itemsize
+    shape = a.shape if shape is None else as_shape(tuple(shape))
+    if strides is None and a._layout.c_contiguous:
+        strides = [stride * size for stride in dense(a.dtype, shape).strides]
+    strides = a.strides if strides is None else as_integers(tuple(strides))
+    if len(strides) != len(shape):
+        raise ValueError("mismatch in length of strides and shape")
+
+    first_bytes = strided(UINT8, shape, tuple(strides))
+    low, high = (a._offset * size + edge for edge in first_bytes.reach())
+    if first_bytes.size and (low < 0 or high + size > a._storage.node.layout.nbytes):
+        raise ValueError("the view reaches outside the array's memory")
+    if any(stride % size for n, stride in zip(shape, strides, strict=True) if n > 1):
+        raise HostData  # a kernel cannot address misaligned elements
+    return view_of(a, strided(a.dtype, shape, tuple(s // size for s in strides)), 0, writeable)

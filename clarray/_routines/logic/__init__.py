@@ -1,0 +1,1 @@
+"""Logic functions that are not ufuncs."""

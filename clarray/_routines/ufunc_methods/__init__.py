@@ -1,0 +1,1 @@
+"""The methods of a ufunc. Each takes the `DeviceUfunc` first."""

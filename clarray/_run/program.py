@@ -1,0 +1,105 @@
+"""`clarray run`: runs a program as `python` does, with clarray as its NumPy."""
+
+import builtins
+import contextlib
+import importlib.machinery
+import os
+import pkgutil
+import runpy
+import sys
+import types
+from typing import Any, NamedTuple
+
+from . import swap
+from .loading import compile_main
+from .tracebacks import hide_our_frames
+
+RUN_USAGE = "clarray run [--profile] (script.py | -m module | -c code | -) [argument ...]"
+RUN_HELP = (
+    "Run a program as python does, except that `import numpy` gives clarray in the program's own "
+    "modules. Installed libraries keep NumPy."
+)
+
+
+class Program(NamedTuple):
+    kind: str  # "-m", "-c" or "path"
+    target: str
+    arguments: list[str]
+
+    @classmethod
+    def parse(cls, words: list[str]) -> "Program":
+        kind = "path"
+        if words and words[0][:2] in ("-m", "-c"):
+            kind, attached = words[0][:2], words[0][2:]
+            words = [attached, *words[1:]] if attached else words[1:]
+        elif words[:1] == ["--"]:
+            words = words[1:]
+        if not words:
+            raise ValueError("name a script, -m module or -c code")
+        return cls(kind, words[0], words[1:])
+
+
+def run(program: Program, with_profile: bool) -> int:
+    """Returns the exit code. SystemExit and KeyboardInterrupt pass, for Python to handle."""
+    main = sys.modules["__main__"] = types.ModuleType("__main__")
+    vars(main).update(__builtins__=builtins)
+    if sys.version_info < (3, 14):
+        vars(main).update(__annotations__={})
+    sys.argv[:] = [program.target if program.kind == "path" else program.kind, *program.arguments]
+    swap.install(own_package=program.target.partition(".")[0] if program.kind == "-m" else None)
+    with _line_profile() if with_profile else contextlib.nullcontext():
+        try:
+            _execute(program, vars(main))
+        except Exception as error:
+            hide_our_frames(error)
+            sys.excepthook(type(error), error, error.__traceback__)
+            return 1
+    return 0
+
+
+def _line_profile() -> Any:
+    from .line_profile import LineProfile
+
+    return LineProfile()
+
+
+def _execute(program: Program, namespace: dict[str, Any]) -> None:
+    # The function behind `python -m`. The public ones empty __main__ before exit handlers run.
+    run_as_main = runpy._run_module_as_main  # type: ignore[attr-defined]
+    kind, target, _ = program
+    if kind == "-m":
+        _search_first(os.getcwd())
+        run_as_main(target)
+    elif kind == "-c":
+        _search_first("")
+        exec(compile_main(target, "<string>"), namespace)
+    elif target == "-":
+        _search_first("")
+        namespace.update(__file__="<stdin>", __cached__=None)
+        exec(compile_main(sys.stdin.buffer.read(), "<stdin>"), namespace)
+    elif pkgutil.get_importer(path := os.path.abspath(target)):  # a folder or a zip file
+        _search_first(path, even_if_safe=True)
+        run_as_main("__main__", alter_argv=False)
+    else:
+        _search_first(os.path.dirname(os.path.realpath(path)))
+        loader = importlib.machinery.SourceFileLoader("__main__", path)
+        namespace.update(__file__=path, __cached__=None, __loader__=loader)
+        exec(compile_main(_read_script(path), path), namespace)
+
+
+def _read_script(path: str) -> bytes:
+    try:
+        with open(path, "rb") as file:
+            return file.read()
+    except OSError as error:
+        reason = f"[Errno {error.errno}] {error.strerror}"
+        print(f"clarray run: can't open file {path!r}: {reason}", file=sys.stderr)
+        raise SystemExit(2) from None
+
+
+def _search_first(folder: str, even_if_safe: bool = False) -> None:
+    """Put `folder` where Python put the folder of the `clarray` command."""
+    if not sys.flags.safe_path:
+        sys.path[0] = folder
+    elif even_if_safe:
+        sys.path.insert(0, folder)
