@@ -18,7 +18,7 @@ _QUICK_SET = [
     "tests/array/test_gateway.py",
     "tests/array/test_scalars.py",
     "tests/array/test_views.py",
-    "tests/routines/linalg/test_lu.py::test_a_device_without_double_precision_factors_in_single",
+    "tests/routines/linalg/test_solving.py::test_a_device_without_double_precision_factors_in_single",
 ]
 
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy
 
 import clarray
-from tests.routines.image import test_pyramids as pyramids
+from tests.algorithms.image import test_pyramids as pyramids
 from tests.support import sample
 
 # Constants of clarray's modules. Each is replaced wherever it has been imported, too.
