@@ -14,7 +14,7 @@ import clarray as _clarray
 
 from ._array.classes import SCALAR_CLASSES as _SCALAR_CLASSES
 from ._array.functions import routine as _routine
-from ._interop.dask_hooks import register_sizeof as _register_sizeof
+from ._dask_hooks import register_sizeof as _register_sizeof
 from ._runtime.devices import find_device as _find_device
 from .random import RandomState as _RandomState
 

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from .._array.classes import Array
-from .._meta.layout import distinct_bytes, layout_of
+from ._array.classes import Array
+from ._meta.layout import distinct_bytes, layout_of
 
 
 def register_sizeof(sizeof: Any) -> None:
