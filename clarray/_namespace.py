@@ -35,11 +35,13 @@ class Mirror(ModuleType):
         return importlib.import_module, (module.__name__,)
 
 
-def mirror(namespace: dict[str, Any], own_modules: tuple[str, ...] = ()) -> None:
+def mirror(
+    namespace: dict[str, Any], own_names: tuple[str, ...] = (), own_modules: tuple[str, ...] = ()
+) -> None:
     """Fill in the `globals()` of the module, name by name as they are used.
 
     What it defines itself stays. Any other name is a function or ufunc whose calls are placed, or
-    NumPy's own constant, class or submodule.
+    NumPy's own constant, class or submodule. The last two arguments name what NumPy lacks.
     """
     path = namespace["__name__"].partition(".")[2]
     prefix = f"{path}." if path else ""
@@ -60,7 +62,7 @@ def mirror(namespace: dict[str, Any], own_modules: tuple[str, ...] = ()) -> None
         namespace[name] = value
         return value
 
-    names = {*getattr(original, "__all__", ()), *namespace.get("__all__", ())}
+    names = {*getattr(original, "__all__", ()), *own_names}
     namespace["__all__"] = sorted(name for name in names if not name.startswith("_"))
     submodules = [name for name, x in namespace.items() if inspect.ismodule(x) and name[0] != "_"]
     namespace["__getattr__"] = find

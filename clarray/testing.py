@@ -10,7 +10,9 @@ from ._array.classes import Array as _Array
 from ._array.stand_ins import stands_for as _stands_for
 from ._namespace import Mirror as _Mirror
 
-__all__ = list(_original.__all__)
+if _typing.TYPE_CHECKING:
+    from numpy.testing import *
+
 _sys.modules[__name__].__class__ = _Mirror
 
 _COMPARISONS = {
@@ -31,7 +33,7 @@ def _on_host(value: _typing.Any) -> _typing.Any:
     return value
 
 
-def __getattr__(name: str) -> _typing.Any:
+def _find(name: str) -> _typing.Any:
     if name.startswith("__"):
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     member = getattr(_original, name)
@@ -48,5 +50,4 @@ def __getattr__(name: str) -> _typing.Any:
     return globals().setdefault(name, compare)
 
 
-def __dir__() -> list[str]:
-    return __all__
+globals().update(__all__=list(_original.__all__), __getattr__=_find, __dir__=_original.__all__.copy)

@@ -1,6 +1,5 @@
 """A user's call, from its arguments to NumPy or to the routine that runs it on the device."""
 
-import importlib
 import inspect
 import sys
 from collections.abc import Callable
@@ -15,6 +14,7 @@ from .._meta.primitives import element_count, have_same_shape, is_numeric
 from .._meta.settings import settings
 from .._meta.signals import Foreign, HostData, NeedsNumPy, NoDevicePath
 from .._runtime.devices import Device, entered_devices, find_device, lock
+from .catalog import DEVICE_PATHS
 from .copies import copy_on_device, copy_on_host, is_view_of_copy, with_copies
 from .gateway import call_numpy, call_on_loans, count_fallback, write_back_shared
 from .placement import (
@@ -42,9 +42,6 @@ from .wrapping import (
     unwrapped_tuple,
 )
 
-# By NumPy's names, such as "sum", "linalg.solve", "ndarray.sort" and "ufunc.reduce".
-DEVICE_PATHS: dict[str, Callable[..., Any]] = {}
-
 # The threads that are inside a routine, whose own operations all stay on the device.
 _inside_routines: set[int] = set()
 _NUMBERS = frozenset([bool, int, float, complex])
@@ -54,12 +51,6 @@ _NONE: Found = []
 _UNKNOWN = -1
 # Larger blank arrays may fit on a device alone.
 _LARGEST_BLANK = 2.0**29
-
-
-def device_path(name: str) -> Callable[..., Any] | None:
-    """The routines take long to import, and a program of small arrays needs none."""
-    importlib.import_module("clarray._routines.registry")
-    return DEVICE_PATHS.get(name)
 
 
 def host_is_open() -> bool:
@@ -342,7 +333,7 @@ class Routine(StandIn):
         copied: list[Storage],
     ) -> Any:
         if self._device is None:
-            self._device = device_path(self._name)
+            self._device = DEVICE_PATHS[self._name]
             if self._device is None:
                 return call_numpy(self._name, self._host, args, kwargs)
         thread = get_ident()

@@ -58,7 +58,7 @@ _DLPACK_CPU = (1, 0)
 # Called whenever code asks an array for its class.
 class_watchers: list[Any] = []
 
-_COPY = costs.cost_of("copy")
+_COPY = costs.COPY
 _METHODS: dict[str, Routine] = {}
 _OPERATORS: dict[str, Routine] = {}
 _GET_VIEW = Routine("ndarray.__getitem__", operator.getitem, costs.VIEW)

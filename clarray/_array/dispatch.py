@@ -1,47 +1,42 @@
-"""The registry of routines: what runs a call that has been placed on the device.
+"""What a user's call passes through on its way into a routine, and out.
 
-Names are NumPy's: "sum", "linalg.solve", "ndarray.sort", "ufunc.reduce". The decorators return
-the function unchanged. Routines call each other in that form, so that `NeedsNumPy` reaches the
-outermost call and scalars stay on the device; only what is registered is wrapped for users.
+Routines call each other as plain functions, so that `NeedsNumPy` reaches the outermost call and
+scalars stay on the device.
 """
 
 import functools
 import inspect
 import sys
 from collections.abc import Callable
-from typing import Any, TypeVar, overload
+from typing import Any
 
 import numpy
 
 from .._meta.error_state import trapped_errors
 from .._meta.signals import HostData
 from .._runtime.devices import backend_of
-from .calls import DEVICE_PATHS
 from .classes import Array
 from .make import for_user
 from .precision import any_device_lacks_float64, names_double, refuse_double
 from .traps import ARITHMETIC, check_for_traps
 from .wrapping import is_foreign
 
-Function = TypeVar("Function", bound=Callable[..., Any])
-
 # These run the user's code, whose floating-point errors must still be raised.
 _CALLING_BACK = {"apply_along_axis", "apply_over_axes", "fromfunction", "piecewise"}
 
 
-def register(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
+def for_users(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
     dtype_at, short_name = _position_of_dtype(function), name.rpartition(".")[2]
 
     @functools.wraps(function)
-    def for_users(*args: Any, **kwargs: Any) -> Any:
+    def checked(*args: Any, **kwargs: Any) -> Any:
         if dtype_at is not None and (len(args) > dtype_at or "dtype" in kwargs):
             _check_dtype(args[dtype_at] if len(args) > dtype_at else kwargs["dtype"], args, kwargs)
         if trapped_errors() and name not in _CALLING_BACK:
             return for_user(_with_traps(short_name, function, args, kwargs))
         return for_user(function(*args, **kwargs))
 
-    DEVICE_PATHS[name] = for_users
-    return for_users
+    return checked
 
 
 def _position_of_dtype(function: Callable[..., Any]) -> int | None:
@@ -77,20 +72,3 @@ def _with_traps(name: str, function: Callable[..., Any], args: Any, kwargs: Any)
     if is_arithmetic and not any(result is arg for arg in args):
         check_for_traps(name, result, args, elementwise=False)
     return result
-
-
-@overload
-def implements(function: Function, /) -> Function: ...
-@overload
-def implements(*names: str) -> Callable[[Function], Function]: ...
-def implements(*names: Any) -> Any:
-    """Register a routine under its own name, or under `names`."""
-    if callable(names[0]):
-        return implements(names[0].__name__)(names[0])
-
-    def decorate(function: Function) -> Function:
-        for name in names:
-            register(name, function)
-        return function
-
-    return decorate

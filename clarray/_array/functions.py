@@ -7,7 +7,7 @@ from typing import Any
 import numpy
 
 from .calls import Routine
-from .costs import cost_of
+from .catalog import cost_of
 from .standard import ON_HOST
 
 

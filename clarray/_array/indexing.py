@@ -9,7 +9,7 @@ from .._meta.layout import Layout
 from .._meta.settings import settings
 from .._meta.views import element_offset, index_layout, plain_index_layout
 from .._runtime import profiling
-from .calls import DEVICE_PATHS
+from .catalog import DEVICE_PATHS
 from .classes import Array, integer_scalar
 from .convert import check_writeable, copy_into, host_element
 from .make import as_scalar, for_user, view_of

@@ -6,7 +6,7 @@ from typing import Any
 import numpy
 
 from .._meta.signals import HostData
-from .calls import DEVICE_PATHS
+from .catalog import DEVICE_PATHS
 from .classes import Array, ndarray
 from .convert import PYTHON_SCALARS
 from .short_path import Binary

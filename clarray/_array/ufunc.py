@@ -7,8 +7,9 @@ from typing import Any
 import numpy
 
 from .._engine.storage import View
-from .calls import Routine, device_path
-from .costs import BY_NATURE, COSTLY, UFUNC_METHODS, cost_of
+from .calls import Routine
+from .catalog import DEVICE_PATHS, cost_of
+from .costs import BY_NATURE, COSTLY
 from .placement import Cost
 from .standard import ON_HOST
 from .wrapping import CLASSES
@@ -96,22 +97,21 @@ class ufunc(Routine):
 
 def _method_of(function: ufunc, name: str) -> Routine:
     def on_device(*args: Any, **kwargs: Any) -> Any:
-        path: Any = device_path(f"ufunc.{name}")
-        return path(function._find_kernels(), *args, **kwargs)
+        return DEVICE_PATHS[f"ufunc.{name}"](function._find_kernels(), *args, **kwargs)
 
     def on_host(*args: Any, **kwargs: Any) -> Any:
         return getattr(function._original, name)(*args, **kwargs)
 
-    cost = UFUNC_METHODS[name] if function._cost.side == "rule" else function._cost
-    if cost.written is not UFUNC_METHODS[name].written:
-        cost = Cost(cost.measure, side=cost.side, written=UFUNC_METHODS[name].written)
+    usual = cost_of(f"ufunc.{name}")
+    cost = usual if function._cost.side == "rule" else function._cost
+    if cost.written is not usual.written:
+        cost = Cost(cost.measure, side=cost.side, written=usual.written)
     host = getattr(function._original, name) if function._takes_numbers else on_host
     return Routine(f"ufunc.{name}", host, cost, on_device, getattr(numpy.add, name))
 
 
 def _of_numpy(original: numpy.ufunc) -> ufunc:
     def find_kernels() -> Any:
-        device_path(original.__name__)
         from .ufuncs import DEVICE_UFUNCS
 
         return DEVICE_UFUNCS[original]

@@ -11,7 +11,7 @@ from .._meta.layout import Shape, as_order
 from .._meta.operations import PAIRS, TABLE, Operation, copy_as, typed
 from .._meta.signals import NoDevicePath
 from .._runtime.profiling import warn
-from .calls import DEVICE_PATHS
+from .catalog import DEVICE_PATHS
 from .classes import Array, ndarray, scalar
 from .convert import PYTHON_SCALARS, as_array, backend_for, check_out, deliver
 from .elementwise import (
@@ -69,7 +69,7 @@ class DeviceUfunc:
     def _call_in_full(self, *args: Any, **kwargs: Any) -> Any:
         name = self.__name__
         if name not in TABLE and name not in PAIRS:
-            if name not in DEVICE_PATHS:  # as matmul and its kin are
+            if DEVICE_PATHS[name] is None:  # matmul and its kin have one
                 raise NoDevicePath
             return DEVICE_PATHS[name](*args, **kwargs)
         if "out" not in kwargs and all(isinstance(arg, HOST_SCALARS) for arg in args):

@@ -5,7 +5,6 @@ from typing import Any
 
 from .._array.classes import Array, ndarray, scalar
 from .._array.convert import as_array, check_writeable, copy_into, device_dtype
-from .._array.dispatch import implements
 from .._array.make import cast, contiguous, copy_of, view_of
 from .._meta.dtypes import BOOL, UINT8, UINT64, DType, real_dtype
 from .._meta.layout import strided
@@ -14,6 +13,8 @@ from .common.operands import same_kind
 from .manipulation.kinds import view
 from .manipulation.padding import pad
 from .manipulation.shapes import broadcast_to, moveaxis
+
+__all__ = ["packbits", "unpackbits"]
 
 # Eight bits are handled at once, as the eight bytes of a word.
 _LOWEST_BITS = 0x0101010101010101
@@ -46,8 +47,7 @@ def _with_length(rows: Array, length: int) -> Array:
     return pad(rows, {-1: (0, missing)}) if missing > 0 else rows[..., :length]
 
 
-@implements
-def packbits(a: Any, /, axis: int | None = None, bitorder: str = "big") -> Array:
+def packbits(a: Any, /, axis: int | None = None, bitorder: str = "big") -> Any:
     a, big_first = as_array(a), _is_big_first(bitorder)
     if a.dtype.kind not in "biu":
         raise TypeError("Expected an input array of integer or boolean data type")
@@ -58,10 +58,9 @@ def packbits(a: Any, /, axis: int | None = None, bitorder: str = "big") -> Array
     return _from_rows(cast(product >> 56, UINT8), axis, a)
 
 
-@implements
 def unpackbits(
     a: Any, /, axis: int | None = None, count: int | None = None, bitorder: str = "big"
-) -> Array:
+) -> Any:
     a, big_first = as_array(a), _is_big_first(bitorder)
     if a.dtype != UINT8:
         raise TypeError("Expected an input array of unsigned byte data type")
@@ -88,7 +87,6 @@ def _bytes_of(a: Array, unit: int) -> ndarray:
     return raw
 
 
-@implements("ndarray.byteswap")
 def byteswap(a: Array, inplace: bool = False) -> Array:
     if inplace:
         if isinstance(a, scalar):
@@ -112,13 +110,11 @@ def _field_bytes(a: Array, dtype: DType, offset: int) -> ndarray:
     return field
 
 
-@implements("ndarray.getfield")
 def getfield(a: Array, dtype: Any, offset: int = 0) -> Array:
     dtype = device_dtype(dtype)
     return same_kind(view(_field_bytes(a, dtype, offset), dtype)[..., 0], a)
 
 
-@implements("ndarray.setfield")
 def setfield(a: Array, val: Any, /, dtype: Any, offset: int = 0) -> None:
     if isinstance(a, scalar):
         raise TypeError("Can't set fields in a non-void array scalar.")

@@ -9,7 +9,6 @@ from numpy.lib.array_utils import normalize_axis_index
 from .._algorithms.fft.transform import Step, transform
 from .._array.classes import Array
 from .._array.convert import as_array, check_out, deliver
-from .._array.dispatch import implements
 from .._array.elementwise import choose
 from .._array.make import cast, counting
 from .._meta.dtypes import FLOAT16
@@ -17,6 +16,11 @@ from .._meta.layout import as_integers, as_shape
 from .._runtime.profiling import warn
 from .common.operands import moved, target_backend
 from .manipulation.rearranging import roll
+
+__all__ = [
+    "fft", "fft2", "fftfreq", "fftn", "fftshift", "hfft", "ifft", "ifft2", "ifftn", "ifftshift",
+    "ihfft", "irfft", "irfft2", "irfftn", "rfft", "rfft2", "rfftfreq", "rfftn",
+]  # fmt: skip
 
 
 def _step(
@@ -77,55 +81,45 @@ def _run(
     return deliver(result, out, "same_kind")
 
 
-@implements("fft.fft")
 def fft(a: Any, n: Any = None, axis: Any = -1, norm: Any = None, out: Any = None) -> Any:
     return _run(as_array(a), [(n, axis)], norm, out)
 
 
-@implements("fft.ifft")
 def ifft(a: Any, n: Any = None, axis: Any = -1, norm: Any = None, out: Any = None) -> Any:
     return _run(as_array(a), [(n, axis)], norm, out, inverse=True)
 
 
-@implements("fft.rfft")
 def rfft(a: Any, n: Any = None, axis: Any = -1, norm: Any = None, out: Any = None) -> Any:
     return _run(as_array(a), [(n, axis)], norm, out, real_signal=True)
 
 
-@implements("fft.irfft")
 def irfft(a: Any, n: Any = None, axis: Any = -1, norm: Any = None, out: Any = None) -> Any:
     return _run(as_array(a), [(n, axis)], norm, out, inverse=True, real_result=True)
 
 
-@implements("fft.hfft")
 def hfft(a: Any, n: Any = None, axis: Any = -1, norm: Any = None, out: Any = None) -> Any:
     return _run(as_array(a), [(n, axis)], norm, out, real_result=True)
 
 
-@implements("fft.ihfft")
 def ihfft(a: Any, n: Any = None, axis: Any = -1, norm: Any = None, out: Any = None) -> Any:
     return _run(as_array(a), [(n, axis)], norm, out, inverse=True, real_signal=True)
 
 
-@implements("fft.fftn")
 def fftn(a: Any, s: Any = None, axes: Any = None, norm: Any = None, out: Any = None) -> Any:
     a = as_array(a)
     return _run(a, _lengths_and_axes(a, s, axes)[::-1], norm, out)
 
 
-@implements("fft.ifftn")
 def ifftn(a: Any, s: Any = None, axes: Any = None, norm: Any = None, out: Any = None) -> Any:
     a = as_array(a)
     return _run(a, _lengths_and_axes(a, s, axes)[::-1], norm, out, inverse=True)
 
 
-@implements("fft.rfftn")
 def rfftn(a: Any, s: Any = None, axes: Any = None, norm: Any = None, out: Any = None) -> Any:
     a = as_array(a)
     return _run(a, _lengths_and_axes(a, s, axes)[::-1], norm, out, real_signal=True)
 
 
-@implements("fft.irfftn")
 def irfftn(a: Any, s: Any = None, axes: Any = None, norm: Any = None, out: Any = None) -> Any:
     a = as_array(a)
     pairs = _lengths_and_axes(a, s, axes)
@@ -134,22 +128,18 @@ def irfftn(a: Any, s: Any = None, axes: Any = None, norm: Any = None, out: Any =
     return _run(a, pairs, norm, out, inverse=True, real_result=True)
 
 
-@implements("fft.fft2")
 def fft2(a: Any, s: Any = None, axes: Any = (-2, -1), norm: Any = None, out: Any = None) -> Any:
     return fftn(a, s, axes, norm, out)
 
 
-@implements("fft.ifft2")
 def ifft2(a: Any, s: Any = None, axes: Any = (-2, -1), norm: Any = None, out: Any = None) -> Any:
     return ifftn(a, s, axes, norm, out)
 
 
-@implements("fft.rfft2")
 def rfft2(a: Any, s: Any = None, axes: Any = (-2, -1), norm: Any = None, out: Any = None) -> Any:
     return rfftn(a, s, axes, norm, out)
 
 
-@implements("fft.irfft2")
 def irfft2(a: Any, s: Any = None, axes: Any = (-2, -1), norm: Any = None, out: Any = None) -> Any:
     return irfftn(a, s, axes, norm, out)
 
@@ -160,13 +150,11 @@ def _shifted(x: Any, axes: Any, direction: int) -> Array:
     return roll(x, [direction * (x.shape[axis] // 2) for axis in axes], axes)
 
 
-@implements("fft.fftshift")
-def fftshift(x: Any, axes: Any = None) -> Array:
+def fftshift(x: Any, axes: Any = None) -> Any:
     return _shifted(x, axes, 1)
 
 
-@implements("fft.ifftshift")
-def ifftshift(x: Any, axes: Any = None) -> Array:
+def ifftshift(x: Any, axes: Any = None) -> Any:
     return _shifted(x, axes, -1)
 
 
@@ -186,11 +174,9 @@ def _frequencies(n: Any, d: Any, device: Any, dtype: Any, one_sided: bool) -> Ar
     return as_array(index * spacing, dtype)
 
 
-@implements("fft.fftfreq")
-def fftfreq(n: Any, d: Any = 1.0, device: Any = None, *, dtype: Any = None) -> Array:
+def fftfreq(n: Any, d: Any = 1.0, device: Any = None, *, dtype: Any = None) -> Any:
     return _frequencies(n, d, device, dtype, one_sided=False)
 
 
-@implements("fft.rfftfreq")
-def rfftfreq(n: Any, d: Any = 1.0, device: Any = None, *, dtype: Any = None) -> Array:
+def rfftfreq(n: Any, d: Any = 1.0, device: Any = None, *, dtype: Any = None) -> Any:
     return _frequencies(n, d, device, dtype, one_sided=True)

@@ -10,7 +10,6 @@ from .._array import complex_parts
 from .._array.classes import Array, ndarray
 from .._array.complex_parts import complex_of, parts_of
 from .._array.convert import as_array, check_cast, check_out, copy_into, deliver, device_dtype
-from .._array.dispatch import implements
 from .._array.elementwise import as_mask, as_operands, choose, common_dtype
 from .._array.make import array_or_scalar, cast, copy_of, laid_out
 from .._array.standard import NO_VALUE
@@ -30,6 +29,11 @@ from .sorting import searching
 from .statistics import moments
 from .ufunc_methods import reduce
 
+__all__ = [
+    "nan_to_num", "nanargmax", "nanargmin", "nancumprod", "nancumsum", "nanmax", "nanmean",
+    "nanmin", "nanprod", "nanstd", "nansum", "nanvar",
+]  # fmt: skip
+
 _is_nan = ufuncs.isnan._array
 
 
@@ -44,7 +48,6 @@ def _without_nan(a: Any, replacement: float) -> Array:
     return laid_out(choose(_is_nan(a), replacement, a, a.dtype), dense_like(a._layout, a.dtype))
 
 
-@implements
 def nansum(
     a: Any,
     axis: Any = None,
@@ -57,7 +60,6 @@ def nansum(
     return sums.sum(_without_nan(a, 0), axis, dtype, out, keepdims, initial, where)
 
 
-@implements
 def nanprod(
     a: Any,
     axis: Any = None,
@@ -70,12 +72,10 @@ def nanprod(
     return sums.prod(_without_nan(a, 1), axis, dtype, out, keepdims, initial, where)
 
 
-@implements
 def nancumsum(a: Any, axis: int | None = None, dtype: Any = None, out: Any = None) -> Any:
     return cumsum(_without_nan(a, 0), axis, dtype, out)
 
 
-@implements
 def nancumprod(a: Any, axis: int | None = None, dtype: Any = None, out: Any = None) -> Any:
     return cumprod(_without_nan(a, 1), axis, dtype, out)
 
@@ -88,7 +88,6 @@ def _extreme(function: DeviceUfunc, a: Any, axis: Any, out: Any, *options: Any) 
     return result
 
 
-@implements
 def nanmax(
     a: Any,
     axis: Any = None,
@@ -100,7 +99,6 @@ def nanmax(
     return _extreme(ufuncs.fmax, a, axis, out, keepdims, initial, where)
 
 
-@implements
 def nanmin(
     a: Any,
     axis: Any = None,
@@ -120,12 +118,10 @@ def _candidates(a: Any, axis: int | None, loser: float) -> Array:
     return _without_nan(a, loser)
 
 
-@implements
 def nanargmax(a: Any, axis: int | None = None, out: Any = None, *, keepdims: Any = False) -> Any:
     return searching.argmax(_candidates(a, axis, -math.inf), axis, out, keepdims=keepdims)
 
 
-@implements
 def nanargmin(a: Any, axis: int | None = None, out: Any = None, *, keepdims: Any = False) -> Any:
     return searching.argmin(_candidates(a, axis, math.inf), axis, out, keepdims=keepdims)
 
@@ -161,7 +157,6 @@ class _Numbers:
         return moments.per_count(total, divisor)
 
 
-@implements
 def nanmean(
     a: Any,
     axis: Any = None,
@@ -208,7 +203,6 @@ def _variance(
     return with_axes_kept(result, numbers.axes, keepdims)
 
 
-@implements
 def nanvar(
     a: Any,
     axis: Any = None,
@@ -227,7 +221,6 @@ def nanvar(
     return deliver(_variance(a, axis, dtype, out, ddof, keepdims, **options), out)
 
 
-@implements
 def nanstd(
     a: Any,
     axis: Any = None,
@@ -247,7 +240,6 @@ def nanstd(
     return deliver(ufuncs.sqrt._array(variance), out)
 
 
-@implements
 def nan_to_num(
     x: Any, copy: bool | None = True, nan: Any = 0.0, posinf: Any = None, neginf: Any = None
 ) -> Any:

@@ -5,9 +5,8 @@ from typing import Any
 
 import numpy
 
-from .._array.classes import Array
+from .._array.classes import Array, ndarray
 from .._array.convert import as_array, as_arrays, copy_into
-from .._array.dispatch import implements
 from .._array.functions import routine
 from .._array.make import cast, constant, copy_of, counting
 from .._array.ufuncs import ufuncs
@@ -32,6 +31,11 @@ from .math.convolution import convolve
 from .sorting import searching
 from .sorting.sorts import sort
 
+__all__ = [
+    "poly", "polyadd", "polyder", "polydiv", "polyfit", "polyint", "polymul", "polysub", "polyval",
+    "roots",
+]  # fmt: skip
+
 
 def _coefficients(*polynomials: Any) -> list[Any]:
     if any(isinstance(p, numpy.poly1d) for p in polynomials):
@@ -43,7 +47,6 @@ def _inexact(a: Array) -> Array:
     return cast(a, numpy.result_type(a.dtype, 1.0))
 
 
-@implements
 def polyval(p: Any, x: Any) -> Any:
     if isinstance(x, numpy.poly1d):
         raise Foreign
@@ -67,13 +70,11 @@ def _aligned(first: Any, second: Any) -> list[Array]:
     return [p if len(p) == length else pad(p, {0: (length - len(p), 0)}) for p in pair]
 
 
-@implements
-def polyadd(a1: Any, a2: Any) -> Array:
+def polyadd(a1: Any, a2: Any) -> ndarray:
     return operator.add(*_aligned(a1, a2))
 
 
-@implements
-def polysub(a1: Any, a2: Any) -> Array:
+def polysub(a1: Any, a2: Any) -> ndarray:
     return operator.sub(*_aligned(a1, a2))
 
 
@@ -84,13 +85,11 @@ def _without_leading_zeros(p: Array) -> Array:
     return trimmed if trimmed.size else zeros_like(p, shape=1)
 
 
-@implements
-def polymul(a1: Any, a2: Any) -> Array:
+def polymul(a1: Any, a2: Any) -> ndarray:
     return convolve(*map(_without_leading_zeros, _coefficients(a1, a2)))
 
 
-@implements
-def polydiv(u: Any, v: Any) -> tuple[Array, Array]:
+def polydiv(u: Any, v: Any) -> tuple[ndarray, ndarray]:
     u, v = map(_inexact, _coefficients(u, v))
     dtype = numpy.result_type(u.dtype, v.dtype)
     if not u.size or not v.size:
@@ -110,8 +109,7 @@ def _powers(p: Array, count: int) -> Array:
     return counting(p._storage.backend, (max(count, 0),), (-1,), count)
 
 
-@implements
-def polyder(p: Any, m: int = 1) -> Array:
+def polyder(p: Any, m: int = 1) -> ndarray:
     (p,) = _coefficients(p)
     if int(m) < 0:
         raise ValueError("Order of derivative must be positive (see polyint)")
@@ -120,8 +118,7 @@ def polyder(p: Any, m: int = 1) -> Array:
     return p
 
 
-@implements
-def polyint(p: Any, m: int = 1, k: Any = None) -> Array:
+def polyint(p: Any, m: int = 1, k: Any = None) -> ndarray:
     m = int(m)
     if m < 0:
         raise ValueError("Order of integral must be positive (see polyder)")
@@ -135,7 +132,6 @@ def polyint(p: Any, m: int = 1, k: Any = None) -> Array:
     return p
 
 
-@implements
 def poly(seq_of_zeros: Any) -> Any:
     zeros = atleast_1d(as_array(seq_of_zeros))
     if zeros.ndim == 2 and zeros.shape[0] == zeros.shape[1] != 0:
@@ -154,8 +150,7 @@ def poly(seq_of_zeros: Any) -> Any:
     return p
 
 
-@implements
-def roots(p: Any) -> Array:
+def roots(p: Any) -> ndarray:
     p = atleast_1d(as_array(numpy.asarray(p) if is_foreign(p) else p))
     if p.ndim != 1:
         raise ValueError("Input must be a rank-1 array.")
@@ -172,7 +167,6 @@ def roots(p: Any) -> Array:
     return pad(found, (0, p.shape[0] - core.shape[0]))
 
 
-@implements
 def polyfit(
     x: Any,
     y: Any,
@@ -191,7 +185,7 @@ def polyfit(
     def by_row(vector: Array) -> Array:
         return vector if y.ndim == 1 else vector[:, None]
 
-    design = vander(x, unknowns)
+    design: Array = vander(x, unknowns)
     if weights:
         design, y = cast(design * weights[0][:, None], design.dtype), y * by_row(weights[0])
     # Columns of one length make the system much better conditioned.

@@ -8,11 +8,12 @@ import numpy
 
 from .._array.classes import Array
 from .._array.convert import device_dtype
-from .._array.dispatch import implements
 from .._array.ufuncs import ufuncs
 from .creation.filled import ones
 from .creation.ranges import arange
 from .math.special_functions import i0
+
+__all__ = ["bartlett", "blackman", "hamming", "hanning", "kaiser"]
 
 
 def _window(M: Any, profile: Callable[[Array], Array]) -> Array:
@@ -24,29 +25,24 @@ def _window(M: Any, profile: Callable[[Array], Array]) -> Array:
     return profile(arange(1 - length, length, 2.0) / (length - 1))
 
 
-@implements
-def bartlett(M: int) -> Array:
+def bartlett(M: int) -> Any:
     return _window(M, lambda t: 1 - abs(t))
 
 
-@implements
-def hanning(M: int) -> Array:
+def hanning(M: int) -> Any:
     return _window(M, lambda t: 0.5 + 0.5 * ufuncs.cos(math.pi * t))
 
 
-@implements
-def hamming(M: int) -> Array:
+def hamming(M: int) -> Any:
     return _window(M, lambda t: 0.54 + 0.46 * ufuncs.cos(math.pi * t))
 
 
-@implements
-def blackman(M: int) -> Array:
+def blackman(M: int) -> Any:
     return _window(
         M, lambda t: 0.42 + 0.5 * ufuncs.cos(math.pi * t) + 0.08 * ufuncs.cos(math.tau * t)
     )
 
 
-@implements
-def kaiser(M: int, beta: float) -> Array:
+def kaiser(M: int, beta: float) -> Any:
     shape = numpy.float64(beta)
     return _window(M, lambda t: i0(shape * ufuncs.sqrt(1 - t * t)) / i0(shape))

@@ -6,7 +6,6 @@ import numpy
 
 from ..._array.classes import Array, ndarray
 from ..._array.convert import PYTHON_SCALARS, as_array, copy_into, device_dtype
-from ..._array.dispatch import implements
 from ..._array.make import allocate, constant
 from ..._array.wrapping import is_foreign
 from ..._meta.dtypes import FLOAT64, DType
@@ -16,6 +15,8 @@ from ..common.operands import moved, target_backend
 
 if TYPE_CHECKING:
     from ..._runtime.backend import Backend
+
+__all__ = ["empty", "empty_like", "full", "full_like", "ones", "ones_like", "zeros", "zeros_like"]
 
 
 def _new_layout(shape: Any, dtype: Any, order: str | None) -> Layout:
@@ -36,28 +37,24 @@ def _filled(backend: "Backend", layout: Layout, value: Any) -> ndarray:
     return result
 
 
-@implements
 def empty(
     shape: Any, dtype: Any = None, order: str | None = "C", *, device: Any = None, like: Any = None
 ) -> ndarray:
     return _empty(target_backend(device, like), _new_layout(shape, dtype, order))
 
 
-@implements
 def zeros(
     shape: Any, dtype: Any = None, order: str | None = "C", *, device: Any = None, like: Any = None
 ) -> ndarray:
     return constant(target_backend(device, like), _new_layout(shape, dtype, order), 0)
 
 
-@implements
 def ones(
     shape: Any, dtype: Any = None, order: str | None = "C", *, device: Any = None, like: Any = None
 ) -> ndarray:
     return constant(target_backend(device, like), _new_layout(shape, dtype, order), 1)
 
 
-@implements
 def full(
     shape: Any,
     fill_value: Any,
@@ -91,7 +88,6 @@ def _like(
     return target_backend(device, model), layout
 
 
-@implements
 def empty_like(
     prototype: Any,
     /,
@@ -105,7 +101,6 @@ def empty_like(
     return _empty(*_like(prototype, dtype, order, subok, shape, device))
 
 
-@implements
 def zeros_like(
     a: Any,
     dtype: Any = None,
@@ -118,7 +113,6 @@ def zeros_like(
     return constant(*_like(a, dtype, order, subok, shape, device), 0)
 
 
-@implements
 def ones_like(
     a: Any,
     dtype: Any = None,
@@ -131,7 +125,6 @@ def ones_like(
     return constant(*_like(a, dtype, order, subok, shape, device), 1)
 
 
-@implements
 def full_like(
     a: Any,
     fill_value: Any,

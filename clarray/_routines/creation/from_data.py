@@ -6,13 +6,14 @@ import numpy
 
 from ..._array.classes import Array, scalar
 from ..._array.convert import PYTHON_SCALARS, as_array
-from ..._array.dispatch import implements
 from ..._array.make import copy_of, view_of
 from ..._array.wrapping import is_foreign, is_host_array
 from ..._meta.layout import Layout, as_order, strided
 from ..._meta.settings import settings
 from ..._meta.signals import HostData
 from ..common.operands import moved, same_kind, target_backend
+
+__all__ = ["array", "asanyarray", "asarray", "ascontiguousarray", "asfortranarray", "copy"]
 
 # Converting these makes a new device array. Another object may hand out one that it keeps.
 _NEVER_SHARED = (numpy.ndarray, numpy.generic, list, tuple, range, Array, *PYTHON_SCALARS)
@@ -22,7 +23,6 @@ def _has_order(layout: Layout, order: str) -> bool:
     return {"C": layout.c_contiguous, "F": layout.f_contiguous}.get(order, True)
 
 
-@implements
 def array(
     object: Any,
     dtype: Any = None,
@@ -71,7 +71,6 @@ def _may_be_aliased(source: Any, copy: bool | None, subok: bool) -> bool:
     return not copy and not isinstance(source, _NEVER_SHARED)
 
 
-@implements
 def asarray(
     a: Any,
     /,
@@ -85,7 +84,6 @@ def asarray(
     return array(a, dtype, copy=copy, order=order, device=device, like=like)
 
 
-@implements
 def asanyarray(
     a: Any,
     dtype: Any = None,
@@ -98,21 +96,17 @@ def asanyarray(
     return array(a, dtype, copy=copy, order=order, subok=True, device=device, like=like)
 
 
-@implements
 def ascontiguousarray(a: Any, dtype: Any = None, *, like: Any = None) -> Any:
     return array(a, dtype, copy=None, order="C", ndmin=1, like=like)
 
 
-@implements
 def asfortranarray(a: Any, dtype: Any = None, *, like: Any = None) -> Any:
     return array(a, dtype, copy=None, order="F", ndmin=1, like=like)
 
 
-@implements
 def copy(a: Any, order: str | None = "K", subok: bool = False) -> Any:
     return array(a, order=order, subok=subok)
 
 
-@implements("ndarray.copy")
-def _copy_method(a: Array, order: str | None = "C") -> Array:
+def ndarray_copy(a: Array, order: str | None = "C") -> Array:
     return same_kind(copy_of(a, order=as_order(order, "C")), a)

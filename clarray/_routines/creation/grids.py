@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from ..._array.classes import Array
+from ..._array.classes import Array, ndarray
 from ..._array.convert import as_arrays, device_dtype
-from ..._array.dispatch import implements
 from ..._array.make import cast, constant, copy_of, counting
 from ..._meta.dtypes import BOOL, INT64
 from ..._meta.layout import Shape, as_shape, dense
@@ -18,11 +17,12 @@ from ..sorting.searching import nonzero
 if TYPE_CHECKING:
     from ..._runtime.backend import Backend
 
+__all__ = ["fromfunction", "indices", "ix_", "meshgrid"]
 
-@implements
+
 def meshgrid(
     *xi: Any, copy: bool = True, sparse: bool = False, indexing: str = "xy"
-) -> tuple[Array, ...]:
+) -> tuple[ndarray, ...]:
     if indexing not in ("xy", "ij"):
         raise ValueError("Valid values for `indexing` are 'xy' and 'ij'.")
     axes = list(range(len(xi)))
@@ -46,7 +46,6 @@ def _coordinates(backend: "Backend", shape: Shape, dtype: Any) -> list[Array]:
     ]
 
 
-@implements
 def indices(dimensions: Any, dtype: Any = int, sparse: bool = False) -> Any:
     shape, backend, dtype = as_shape(tuple(dimensions)), target_backend(None), device_dtype(dtype)
     if sparse:
@@ -56,7 +55,6 @@ def indices(dimensions: Any, dtype: Any = int, sparse: bool = False) -> Any:
     return stack(_coordinates(backend, shape, dtype))
 
 
-@implements
 def fromfunction(
     function: Callable[..., Any], shape: Any, *, dtype: Any = float, like: Any = None, **kwargs: Any
 ) -> Any:
@@ -64,8 +62,7 @@ def fromfunction(
     return function(*coordinates, **kwargs)
 
 
-@implements
-def ix_(*args: Any) -> tuple[Array, ...]:
+def ix_(*args: Any) -> tuple[ndarray, ...]:
     lines = []
     for axis, (given, line) in enumerate(zip(args, as_arrays(*args), strict=True)):
         if line.ndim != 1:

@@ -8,7 +8,6 @@ import numpy
 
 from ..._array.classes import Array, ndarray
 from ..._array.convert import as_array, copy_into, device_dtype
-from ..._array.dispatch import implements
 from ..._array.elementwise import choose
 from ..._array.make import cast, constant, copy_of, counting
 from ..._meta.dtypes import FLOAT64, INT64
@@ -20,14 +19,15 @@ from ..math.sums import cumprod
 if TYPE_CHECKING:
     from ..._runtime.backend import Backend
 
+__all__ = ["eye", "identity", "tri", "tril", "triu", "vander"]
+
 
 def _diagonal_numbers(backend: "Backend", shape: Shape) -> Array:
     """The pending matrix of column less row, which says on which diagonal an element lies."""
     return counting(backend, shape, (-1, 1))
 
 
-@implements
-def tri(N: int, M: int | None = None, k: int = 0, dtype: Any = float, *, like: Any = None) -> Array:
+def tri(N: int, M: int | None = None, k: int = 0, dtype: Any = float, *, like: Any = None) -> Any:
     shape = tuple(max(0, operator.index(n)) for n in (N, N if M is None else M))
     below = _diagonal_numbers(target_backend(None, like), shape) <= operator.index(k)
     return cast(below, device_dtype(dtype))
@@ -42,18 +42,15 @@ def _triangle(m: Any, keeps: Callable[[Array, int], Array], k: int) -> Array:
     return choose(kept, m, m.dtype.type(0), m.dtype)
 
 
-@implements
-def tril(m: Any, k: int = 0) -> Array:
+def tril(m: Any, k: int = 0) -> Any:
     return _triangle(m, operator.le, k)
 
 
-@implements
-def triu(m: Any, k: int = 0) -> Array:
+def triu(m: Any, k: int = 0) -> Any:
     return _triangle(m, operator.ge, k)
 
 
-@implements
-def vander(x: Any, N: int | None = None, increasing: bool = False) -> Array:
+def vander(x: Any, N: int | None = None, increasing: bool = False) -> ndarray:
     x = as_array(x)
     if x.ndim != 1:
         raise ValueError("x must be a one-dimensional array or sequence.")
@@ -67,7 +64,6 @@ def vander(x: Any, N: int | None = None, increasing: bool = False) -> Array:
     return matrix
 
 
-@implements
 def eye(
     N: int,
     M: int | None = None,
@@ -84,6 +80,5 @@ def eye(
     return copy_of(on_diagonal, dtype, as_order(order, "C", "CF"))
 
 
-@implements
 def identity(n: int, dtype: Any = None, *, like: Any = None) -> ndarray:
     return eye(n, dtype=dtype, like=like)

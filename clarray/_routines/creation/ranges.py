@@ -8,7 +8,6 @@ import numpy
 
 from ..._array.classes import Array
 from ..._array.convert import as_array, device_dtype
-from ..._array.dispatch import implements
 from ..._array.elementwise import as_operands, choose, common_dtype
 from ..._array.make import cast, counting
 from ..._array.ufuncs import ufuncs
@@ -18,8 +17,9 @@ from ..common.axes import positions
 from ..common.operands import host_value, moved, target_backend
 from ..manipulation.shapes import moveaxis, reshape
 
+__all__ = ["arange", "geomspace", "linspace", "logspace"]
 
-@implements
+
 def arange(
     start: Any = None,
     stop: Any = None,
@@ -28,7 +28,7 @@ def arange(
     *,
     device: Any = None,
     like: Any = None,
-) -> Array:
+) -> Any:
     if stop is None:
         start, stop = None, start
     if stop is None:
@@ -76,7 +76,6 @@ def _length(start: Any, stop: Any, step: Any) -> int:
     return max(0, math.ceil(steps))
 
 
-@implements
 def linspace(
     start: Any,
     stop: Any,
@@ -116,7 +115,6 @@ def linspace(
     return (samples, step) if retstep else samples
 
 
-@implements
 def logspace(
     start: Any,
     stop: Any,
@@ -125,7 +123,7 @@ def logspace(
     base: Any = 10.0,
     dtype: Any = None,
     axis: int = 0,
-) -> Array:
+) -> Any:
     dtype = None if dtype is None else device_dtype(dtype)
     _, (start, stop, base) = as_operands([start, stop, base])
     exponents = linspace(start, stop, num, endpoint)
@@ -138,10 +136,9 @@ def logspace(
     return moveaxis(samples, 0, axis) if axis else samples
 
 
-@implements
 def geomspace(
     start: Any, stop: Any, num: int = 50, endpoint: bool = True, dtype: Any = None, axis: int = 0
-) -> Array:
+) -> Any:
     num = operator.index(num)
     backend, ends = as_operands([start, stop])
     if any(bool(numpy.any(end == 0)) for end in ends):

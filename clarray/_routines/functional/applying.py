@@ -8,9 +8,8 @@ from typing import Any
 import numpy
 from numpy.lib.array_utils import normalize_axis_index
 
-from ..._array.classes import Array
+from ..._array.classes import ndarray
 from ..._array.convert import as_array, as_arrays, copy_into
-from ..._array.dispatch import implements
 from ..._array.make import allocate, cast
 from ..._meta.dtypes import BOOL
 from ..._meta.signals import NeedsNumPy
@@ -18,9 +17,10 @@ from ..common.operands import viewable
 from ..creation.filled import zeros_like
 from ..manipulation.shapes import expand_dims, moveaxis
 
+__all__ = ["apply_along_axis", "apply_over_axes", "piecewise"]
 
-@implements
-def piecewise(x: Any, condlist: Any, funclist: Any, *args: Any, **kw: Any) -> Array:
+
+def piecewise(x: Any, condlist: Any, funclist: Any, *args: Any, **kw: Any) -> ndarray:
     x = as_array(x)
     # One condition need not be in a list. Under a 0-d `x`, though, a flat list holds several.
     if not _is_sequence(condlist) or (x.ndim and not _is_sequence(condlist[0])):
@@ -46,7 +46,6 @@ def _is_sequence(value: Any) -> bool:
     return isinstance(value, (list, tuple)) or bool(getattr(value, "ndim", 0))
 
 
-@implements
 def apply_along_axis(
     func1d: Callable[..., Any], axis: int, arr: Any, *args: Any, **kwargs: Any
 ) -> Any:
@@ -72,7 +71,6 @@ def apply_along_axis(
     return moveaxis(result, range(-model.ndim, 0), range(axis, axis + model.ndim))
 
 
-@implements
 def apply_over_axes(func: Callable[..., Any], a: Any, axes: Any) -> Any:
     result = as_array(a)
     ndim = result.ndim

@@ -23,7 +23,6 @@ from ..._algorithms.offsets import (
 from ..._algorithms.scatter import assign_selected
 from ..._array.classes import Array, ndarray
 from ..._array.convert import as_array, backend_for, copy_into, fitted
-from ..._array.dispatch import implements
 from ..._array.elementwise import choose
 from ..._array.make import array_or_scalar, counting, view_of
 from ..._array.reshaping import memory_order
@@ -199,8 +198,7 @@ def _masks_all_of(a: Array, key: Any) -> bool:
     return mask.dtype == BOOL and mask.shape == a._layout.shape and mask.size > 1
 
 
-@implements("advanced.__getitem__")
-def get_item(a: Array, key: Any) -> Array:
+def advanced_getitem(a: Array, key: Any) -> Array:
     if _masks_all_of(a, key):
         return selected(a, key)
     key = Key(a, key)
@@ -210,8 +208,7 @@ def get_item(a: Array, key: Any) -> Array:
     return result if key.has_ellipsis else array_or_scalar(result)
 
 
-@implements("advanced.__setitem__")
-def set_item(a: Array, key: Any, value: Any) -> None:
+def advanced_setitem(a: Array, key: Any, value: Any) -> None:
     if _masks_all_of(a, key) and a._layout.c_contiguous:
         value = values_for(a, value)
         if not value.ndim:

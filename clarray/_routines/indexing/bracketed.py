@@ -11,6 +11,8 @@ from ..._meta.settings import settings
 from ..._meta.signals import HostData
 from ..._runtime.profiling import user_frame
 
+__all__ = ["bmat", "c_", "mgrid", "ogrid", "r_"]
+
 
 class Bracketed:
     """An object whose indexing makes an array, as NumPy's object of the same name does."""

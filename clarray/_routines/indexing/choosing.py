@@ -7,7 +7,6 @@ import numpy
 from ..._algorithms.offsets import AxisIndices, arithmetic, as_indices, as_mode, in_range
 from ..._array.classes import Array
 from ..._array.convert import as_array, deliver, device_dtype
-from ..._array.dispatch import implements
 from ..._array.elementwise import as_operands, common_dtype
 from ..._array.elementwise import choose as where
 from ..._array.make import cast, contiguous, copy_of
@@ -16,8 +15,9 @@ from ..._meta.layout import broadcast_shapes
 from ..logic.truth import any as any_of
 from ..manipulation.shapes import broadcast_to
 
+__all__ = ["choose", "select"]
 
-@implements
+
 def choose(a: Any, choices: Any, out: Any = None, mode: Any = "raise") -> Any:
     indices, mode = as_indices(a, "safe"), as_mode(mode)
     backend, (indices, *options) = as_operands([indices, *choices])
@@ -38,13 +38,11 @@ def choose(a: Any, choices: Any, out: Any = None, mode: Any = "raise") -> Any:
     return deliver(copy_of(broadcast_to(result, shape), order="C"), out)
 
 
-@implements("ndarray.choose")
-def _choose_method(a: Array, *choices: Any, out: Any = None, mode: Any = "raise") -> Any:
+def ndarray_choose(a: Array, *choices: Any, out: Any = None, mode: Any = "raise") -> Any:
     return choose(a, choices[0] if len(choices) == 1 else choices, out, mode)
 
 
-@implements
-def select(condlist: Any, choicelist: Any, default: Any = 0) -> Array:
+def select(condlist: Any, choicelist: Any, default: Any = 0) -> Any:
     if len(condlist) != len(choicelist):
         raise ValueError("list of cases must be same length as list of conditions")
     if not len(condlist):

@@ -9,7 +9,6 @@ import numpy
 from ..._algorithms.gather import cycled
 from ..._array.classes import Array, ndarray
 from ..._array.convert import as_array, check_writeable, copy_into
-from ..._array.dispatch import implements
 from ..._array.make import constant, counting, rearranged, view_of
 from ..._meta.layout import dense, strided
 from ..._meta.signals import Foreign
@@ -19,18 +18,20 @@ from ..creation.matrices import tri
 from ..manipulation.shapes import ravel
 from ..sorting.searching import nonzero
 
+__all__ = [
+    "diag", "diag_indices", "diag_indices_from", "diagflat", "diagonal", "fill_diagonal",
+    "mask_indices", "tril_indices", "tril_indices_from", "triu_indices", "triu_indices_from",
+]  # fmt: skip
 
-@implements("diagonal", "ndarray.diagonal")
+
 def diagonal(a: Any, offset: int = 0, axis1: int = 0, axis2: int = 1) -> ndarray:
     return rearranged(viewable(a), lambda x: x.diagonal(offset, axis1, axis2), writeable=False)
 
 
-@implements
 def tril_indices(n: int, k: int = 0, m: int | None = None) -> Any:
     return nonzero(tri(n, m, k, bool))
 
 
-@implements
 def triu_indices(n: int, k: int = 0, m: int | None = None) -> Any:
     return nonzero(~tri(n, m, operator.index(k) - 1, bool))
 
@@ -42,23 +43,19 @@ def _indices_from(arr: Any, indices: Callable[..., Any], k: int) -> Any:
         return indices(arr.shape[0], k, arr.shape[1])
 
 
-@implements
 def tril_indices_from(arr: Any, k: int = 0) -> Any:
     return _indices_from(arr, tril_indices, k)
 
 
-@implements
 def triu_indices_from(arr: Any, k: int = 0) -> Any:
     return _indices_from(arr, triu_indices, k)
 
 
-@implements
 def mask_indices(n: int, mask_func: Callable[..., Any], k: Any = 0) -> Any:
     return nonzero(mask_func(ones((n, n), int), k) != 0)
 
 
-@implements
-def diag(v: Any, k: int = 0) -> Array:
+def diag(v: Any, k: int = 0) -> ndarray:
     if numpy.ndim(v) == 2:
         return diagonal(viewable(v), k)
     v, k = as_array(v), operator.index(k)
@@ -70,8 +67,7 @@ def diag(v: Any, k: int = 0) -> Array:
     return matrix
 
 
-@implements
-def diagflat(v: Any, k: int = 0) -> Array:
+def diagflat(v: Any, k: int = 0) -> ndarray:
     return diag(ravel(as_array(v)), k)
 
 
@@ -87,7 +83,6 @@ def _check_cube(a: Any) -> None:
         raise ValueError("All dimensions of input must be of equal length")
 
 
-@implements
 def fill_diagonal(a: Any, val: Any, wrap: bool = False) -> None:
     if not isinstance(a, Array):
         raise Foreign
@@ -106,13 +101,11 @@ def fill_diagonal(a: Any, val: Any, wrap: bool = False) -> None:
         copy_into(target, values[number * (period - 1) :][: len(target)])
 
 
-@implements
-def diag_indices(n: int, ndim: int = 2) -> tuple[Array, ...]:
+def diag_indices(n: int, ndim: int = 2) -> tuple[ndarray, ...]:
     return (counting(target_backend(None), (max(0, operator.index(n)),), (1,)),) * ndim
 
 
-@implements
-def diag_indices_from(arr: Any) -> tuple[Array, ...]:
+def diag_indices_from(arr: Any) -> tuple[ndarray, ...]:
     _check_cube(arr)
     backend = target_backend(None, arr if isinstance(arr, Array) else None)
     return (counting(backend, arr.shape[:1], (1,)),) * arr.ndim

@@ -10,7 +10,6 @@ from ..._algorithms.gather import cycled
 from ..._algorithms.offsets import as_mode
 from ..._array.classes import Array
 from ..._array.convert import as_array, as_arrays, check_writeable, copy_into
-from ..._array.dispatch import implements
 from ..._array.flat import coordinates
 from ..._array.make import cast, copy_of, counting
 from ..._array.ufuncs import ufuncs
@@ -20,6 +19,8 @@ from ..._meta.views import reshape_layout
 from ..common.operands import as_value, leave_host_scalars_to_numpy
 from ..logic import truth
 from ..manipulation.shapes import ravel, reshape
+
+__all__ = ["ravel_multi_index", "unravel_index"]
 
 
 def _as_indices(given: Any, a: Array) -> Array:
@@ -38,7 +39,6 @@ def _check_range(is_outside: Any, message: str) -> None:
         raise ValueError(message)
 
 
-@implements
 def ravel_multi_index(multi_index: Any, dims: Any, mode: Any = "raise", order: Any = "C") -> Any:
     dims, given = as_integers(dims), list(multi_index)
     leave_host_scalars_to_numpy(*given)
@@ -63,7 +63,6 @@ def ravel_multi_index(multi_index: Any, dims: Any, mode: Any = "raise", order: A
     return flat
 
 
-@implements
 def unravel_index(indices: Any, shape: Any, order: Any = "C") -> tuple[Any, ...]:
     leave_host_scalars_to_numpy(indices)
     shape, flat = as_integers(shape), _as_indices(indices, as_array(indices))
@@ -79,8 +78,7 @@ def unravel_index(indices: Any, shape: Any, order: Any = "C") -> tuple[Any, ...]
     return coordinates(flat, shape)
 
 
-@implements("flatiter.__getitem__")
-def _get_flat(a: Array, key: Any) -> Any:
+def flatiter_getitem(a: Array, key: Any) -> Any:
     key = _checked(key, a.size)
     if isinstance(key, int):
         return a[coordinates(key, a.shape)]
@@ -88,8 +86,7 @@ def _get_flat(a: Array, key: Any) -> Any:
     return copy_of(chosen) if isinstance(key, slice) else chosen
 
 
-@implements("flatiter.__setitem__")
-def _set_flat(a: Array, key: Any, value: Any) -> None:
+def flatiter_setitem(a: Array, key: Any, value: Any) -> None:
     key = _checked(key, a.size)
     check_writeable(a, "underlying array")
     if isinstance(key, int):
@@ -129,7 +126,6 @@ def _checked(key: Any, size: int) -> Any:
     return position % size
 
 
-@implements("ndarray.item")
 def item(a: Array, *args: Any) -> Any:
     index = args[0] if len(args) == 1 and isinstance(args[0], tuple) else args
     if not index:

@@ -6,7 +6,6 @@ from typing import Any
 import numpy
 
 from ..._array.convert import as_array, backend_for, device_dtype
-from ..._array.dispatch import register
 from ..._array.elementwise import common_dtype
 from ..._array.make import cast
 from ..._meta.dtypes import INT64
@@ -29,10 +28,10 @@ def _counts_points(step: Any) -> bool:
     return isinstance(step, (complex, numpy.complexfloating))
 
 
-def _open_grid(key: Any, allow_reversed: bool = True) -> Any:
+def ogrid_getitem(key: Any, allow_reversed: bool = True) -> Any:
     """An axis whose step leads away from its stop is empty in `ogrid`, and an error in `mgrid`."""
     if isinstance(key, slice):
-        return _open_grid((key,))[0] if _counts_points(key.step) else arange(*_bounds(key))
+        return ogrid_getitem((key,))[0] if _counts_points(key.step) else arange(*_bounds(key))
     axes = [_bounds(item) for item in key]
     numbers = [abs(x) if _counts_points(x) else x for bounds in axes for x in bounds]
     dtype = device_dtype(numpy.result_type(0, *numbers))
@@ -50,15 +49,15 @@ def _open_grid(key: Any, allow_reversed: bool = True) -> Any:
     return tuple(lines)
 
 
-def _full_grid(key: Any) -> Any:
-    lines = _open_grid(key, allow_reversed=False)
+def mgrid_getitem(key: Any) -> Any:
+    lines = ogrid_getitem(key, allow_reversed=False)
     if isinstance(key, slice):
         return lines
     shape = tuple(line.size for line in lines)
     return stack([broadcast_to(line, shape) for line in lines])
 
 
-def _joined(key: Any, axis: int = 0, ndmin: int = 1, first_axis: int = -1) -> Any:
+def r_getitem(key: Any, axis: int = 0, ndmin: int = 1, first_axis: int = -1) -> Any:
     """`first_axis` is where the axes of an array go when others are added to reach `ndmin`."""
     items = list(key) if isinstance(key, tuple) else [key]
     if items and isinstance(items[0], str):
@@ -95,7 +94,5 @@ def _piece(item: Any) -> Any:
     )
 
 
-register("mgrid.__getitem__", _full_grid)
-register("ogrid.__getitem__", _open_grid)
-register("r_.__getitem__", _joined)
-register("c_.__getitem__", lambda key: _joined(key, -1, 2, 0))
+def c_getitem(key: Any) -> Any:
+    return r_getitem(key, -1, 2, 0)

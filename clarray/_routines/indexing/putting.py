@@ -19,7 +19,6 @@ from ..._algorithms.scan import scanned
 from ..._algorithms.scatter import assign_selected
 from ..._array.classes import Array, ndarray
 from ..._array.convert import as_array, backend_for, check_cast, copy_into
-from ..._array.dispatch import implements
 from ..._array.elementwise import choose
 from ..._array.make import cast, counting
 from ..._array.ufuncs import ufuncs
@@ -30,13 +29,14 @@ from ..manipulation.shapes import ravel, reshape
 from .advanced import fitted_values, values_for
 from .taking import checked_along, flat_for_along
 
+__all__ = ["place", "put", "put_along_axis", "putmask"]
+
 
 def _assign_flat(a: Array, positions: Array, values: Array) -> None:
     offsets = flat_offsets(positions, a.shape, a._layout.strides)
     assign_selected(a, Selection.of(offsets), values)
 
 
-@implements
 def put(a: Any, ind: Any, v: Any, mode: Any = "raise") -> None:
     a, mode = as_target(a, "put: output array"), as_mode(mode)
     indices, values = as_indices(ind, "safe").reshape(-1), values_for(a, v)
@@ -52,12 +52,10 @@ def put(a: Any, ind: Any, v: Any, mode: Any = "raise") -> None:
         _assign_flat(a, positions, cycled_at(values, counting(backend, indices.shape, (1,))))
 
 
-@implements("ndarray.put")
-def _put_method(a: Array, indices: Any, values: Any, mode: Any = "raise") -> None:
+def ndarray_put(a: Array, indices: Any, values: Any, mode: Any = "raise") -> None:
     put(a, indices, values, mode)
 
 
-@implements
 def put_along_axis(arr: Any, indices: Any, values: Any, axis: int | None) -> None:
     a, indices = as_target(arr, "assignment destination"), device_or_host(indices)
     values = values_for(a, values)
@@ -79,7 +77,6 @@ def _mask_and_values(name: str, a: Array, mask: Any, values: Any) -> tuple[Array
     return reshape(mask, a.shape), values_for(a, values)
 
 
-@implements
 def putmask(a: Any, /, mask: Any, values: Any) -> None:
     a = as_target(a, "putmask: output array")
     mask, values = _mask_and_values("putmask", a, mask, values)
@@ -90,7 +87,6 @@ def putmask(a: Any, /, mask: Any, values: Any) -> None:
         copy_into(a, choose(mask, cycled_at(values, positions), a))
 
 
-@implements
 def place(arr: Any, mask: Any, vals: Any) -> None:
     a = as_target(arr, "place: output array")
     mask, values = _mask_and_values("place", a, mask, vals)

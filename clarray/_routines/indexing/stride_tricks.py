@@ -5,13 +5,14 @@ from typing import Any
 import numpy
 
 from ..._array.classes import Array, ndarray
-from ..._array.dispatch import implements
 from ..._array.make import rearranged, view_of
 from ..._array.wrapping import is_foreign
 from ..._meta.dtypes import UINT8
 from ..._meta.layout import as_integers, as_shape, dense, strided
 from ..._meta.signals import Foreign, HostData
 from ..common.operands import viewable
+
+__all__ = ["as_strided", "sliding_window_view"]
 
 
 def _plain(x: Any, subok: bool) -> Array:
@@ -20,7 +21,6 @@ def _plain(x: Any, subok: bool) -> Array:
     return viewable(numpy.asarray(x) if is_foreign(x) else x)
 
 
-@implements("lib.stride_tricks.sliding_window_view")
 def sliding_window_view(
     x: Any, window_shape: Any, axis: Any = None, *, subok: bool = False, writeable: bool = False
 ) -> ndarray:
@@ -28,10 +28,9 @@ def sliding_window_view(
     return rearranged(_plain(x, subok), lambda a: slide(a, window_shape, axis), writeable)
 
 
-@implements("lib.stride_tricks.as_strided")
 def as_strided(
     x: Any, shape: Any = None, strides: Any = None, subok: bool = False, writeable: bool = True
-) -> Array:
+) -> ndarray:
     a = _plain(x, subok)
     size = a.itemsize
     shape = a.shape if shape is None else as_shape(tuple(shape))

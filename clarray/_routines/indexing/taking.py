@@ -16,11 +16,12 @@ from ..._algorithms.offsets import (
 )
 from ..._array.classes import Array
 from ..._array.convert import as_array, as_arrays, backend_for, check_cast, check_out, deliver
-from ..._array.dispatch import implements
 from ..._array.make import allocate
 from ..common.axes import flat_or_along, flat_or_along_1d
 from ..manipulation.shapes import ravel
 from ..sorting.searching import flatnonzero
+
+__all__ = ["compress", "extract", "take", "take_along_axis"]
 
 
 def deliver_taken(result: Array, out: Any) -> Any:
@@ -31,7 +32,6 @@ def deliver_taken(result: Array, out: Any) -> Any:
     return deliver(result, out)
 
 
-@implements("take", "ndarray.take")
 def take(
     a: Any, indices: Any, axis: int | None = None, out: Any = None, mode: Any = "raise"
 ) -> Any:
@@ -70,14 +70,12 @@ def flat_for_along(a: Array, indices: Indices, axis: int | None) -> tuple[Array,
     return flat_or_along(a, axis)
 
 
-@implements
-def take_along_axis(arr: Any, indices: Any, axis: int | None = -1) -> Array:
+def take_along_axis(arr: Any, indices: Any, axis: int | None = -1) -> Any:
     indices = device_or_host(indices)
     a, axis = flat_for_along(as_array(arr, backend=backend_for(arr, indices)), indices, axis)
     return taken_along(a, checked_along(a, indices, axis), axis)
 
 
-@implements
 def compress(condition: Any, a: Any, axis: int | None = None, out: Any = None) -> Any:
     condition, a = as_arrays(condition, a)
     if condition.ndim != 1:
@@ -94,12 +92,10 @@ def compress(condition: Any, a: Any, axis: int | None = None, out: Any = None) -
     return deliver_taken(taken(a, flatnonzero(condition), axis), out)
 
 
-@implements("ndarray.compress")
-def _compress_method(a: Array, condition: Any, axis: int | None = None, out: Any = None) -> Any:
+def ndarray_compress(a: Array, condition: Any, axis: int | None = None, out: Any = None) -> Any:
     return compress(condition, a, axis, out)
 
 
-@implements
 def extract(condition: Any, arr: Any) -> Any:
     condition, arr = as_arrays(condition, arr)
     return compress(ravel(condition), arr)

@@ -3,29 +3,28 @@
 from typing import Any
 
 from ..._array.convert import as_arrays
-from ..._array.dispatch import implements
 from ..indexing import diagonals
 from ..manipulation import shapes
 from . import matmul as generalised
 from . import products
 
+__all__ = [
+    "cross", "diagonal", "matmul", "matrix_transpose", "outer", "tensordot", "trace", "vecdot",
+]  # fmt: skip
 
-@implements("linalg.matmul")
+
 def matmul(x1: Any, x2: Any, /) -> Any:
     return generalised.matmul(x1, x2)
 
 
-@implements("linalg.vecdot")
 def vecdot(x1: Any, x2: Any, /, *, axis: int = -1) -> Any:
     return generalised.vecdot(x1, x2, axis=axis)
 
 
-@implements("linalg.tensordot")
 def tensordot(x1: Any, x2: Any, /, *, axes: Any = 2) -> Any:
     return products.tensordot(x1, x2, axes)
 
 
-@implements("linalg.outer")
 def outer(x1: Any, x2: Any, /) -> Any:
     a, b = as_arrays(x1, x2)
     if a.ndim != 1 or b.ndim != 1:
@@ -33,7 +32,6 @@ def outer(x1: Any, x2: Any, /) -> Any:
     return products.outer(a, b)
 
 
-@implements("linalg.cross")
 def cross(x1: Any, x2: Any, /, *, axis: int = -1) -> Any:
     a, b = as_arrays(x1, x2)
     if a.shape[axis] != 3 or b.shape[axis] != 3:
@@ -41,16 +39,13 @@ def cross(x1: Any, x2: Any, /, *, axis: int = -1) -> Any:
     return products.cross(a, b, axis=axis)
 
 
-@implements("linalg.trace")
 def trace(x: Any, /, *, offset: int = 0, dtype: Any = None) -> Any:
     return products.trace(x, offset, -2, -1, dtype)
 
 
-@implements("linalg.diagonal")
 def diagonal(x: Any, /, *, offset: int = 0) -> Any:
     return diagonals.diagonal(x, offset, -2, -1)
 
 
-@implements("linalg.matrix_transpose")
 def matrix_transpose(x: Any, /) -> Any:
     return shapes.matrix_transpose(x)

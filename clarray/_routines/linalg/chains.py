@@ -3,9 +3,8 @@
 import operator
 from typing import Any
 
-from ..._array.classes import Array
+from ..._array.classes import ndarray
 from ..._array.convert import as_array, as_arrays, deliver
-from ..._array.dispatch import implements
 from ..._array.make import copy_of, laid_out
 from ..._meta.layout import dense_like
 from ..creation.matrices import eye
@@ -15,9 +14,10 @@ from .matmul import matmul
 from .products import dot
 from .solving import inv
 
+__all__ = ["matrix_power", "multi_dot"]
 
-@implements("linalg.matrix_power")
-def matrix_power(a: Any, n: int) -> Array:
+
+def matrix_power(a: Any, n: int) -> ndarray:
     a = as_array(a)
     check_square(a)
     try:
@@ -49,7 +49,6 @@ def _cheapest_cuts(sides: list[int]) -> dict[tuple[int, int], int]:
     return cuts
 
 
-@implements("linalg.multi_dot")
 def multi_dot(arrays: Any, *, out: Any = None) -> Any:
     chain = as_arrays(*arrays)
     if len(chain) < 2:

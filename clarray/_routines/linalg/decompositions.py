@@ -12,10 +12,9 @@ from ..._algorithms.ordering import row_order, sorted_rows
 from ..._algorithms.spectral.householder import factorise
 from ..._algorithms.spectral.spectra import decompose, diagonalise
 from ..._algorithms.spectral.support import identities
-from ..._array.classes import Array
+from ..._array.classes import Array, ndarray
 from ..._array.complex_parts import conjugated
 from ..._array.convert import as_array
-from ..._array.dispatch import implements
 from ..._array.elementwise import choose
 from ..._array.make import allocate, constant, contiguous, copy_of, stored
 from ..._array.ufuncs import ufuncs
@@ -27,6 +26,8 @@ from ..logic import truth
 from ..manipulation.shapes import matrix_transpose, reshape
 from ..math.complex_numbers import real
 from .inputs import check_matrices, check_square, flat_stack, result_dtype, working_dtype
+
+__all__ = ["cholesky", "eigh", "eigvalsh", "qr", "svd", "svdvals"]
 
 _numpys: Any = numpy.linalg._linalg  # type: ignore[attr-defined]
 EighResult, QRResult, SVDResult = _numpys.EighResult, _numpys.QRResult, _numpys.SVDResult
@@ -63,7 +64,6 @@ def _qr_mode(mode: Any) -> Any:
     return "reduced" if isinstance(outcome, tuple) else "economic"
 
 
-@implements("linalg.qr")
 def qr(a: Any, mode: str = "reduced") -> Any:
     a, mode = as_array(a), _qr_mode(mode)
     check_matrices(a)
@@ -105,12 +105,10 @@ def _eigen(a: Any, triangle: str, with_vectors: bool) -> Any:
     return EighResult(values, _unstacked(vectors, a, dtype)) if with_vectors else values
 
 
-@implements("linalg.eigh")
 def eigh(a: Any, UPLO: str = "L") -> Any:
     return _eigen(a, UPLO, with_vectors=True)
 
 
-@implements("linalg.eigvalsh")
 def eigvalsh(a: Any, UPLO: str = "L") -> Any:
     return _eigen(a, UPLO, with_vectors=False)
 
@@ -126,7 +124,6 @@ def _hermitian_svd(a: Array, compute_uv: bool) -> Any:
     return SVDResult(u, abs(values), matrix_transpose(conjugated(v)))
 
 
-@implements("linalg.svd")
 def svd(
     a: Any, full_matrices: bool = True, compute_uv: bool = True, hermitian: bool = False
 ) -> Any:
@@ -154,13 +151,11 @@ def svd(
     return SVDResult(_unstacked(u, a, dtype), values, _unstacked(vh, a, dtype))
 
 
-@implements("linalg.svdvals")
 def svdvals(x: Any, /) -> Any:
     return svd(x, compute_uv=False)
 
 
-@implements("linalg.cholesky")
-def cholesky(a: Any, /, *, upper: bool = False) -> Array:
+def cholesky(a: Any, /, *, upper: bool = False) -> ndarray:
     a = as_array(a)
     check_square(a)
     backend, dtype = a._storage.backend, result_dtype(a)

@@ -12,13 +12,14 @@ from ..._algorithms.gemm import matrix_product
 from ..._algorithms.reducing import reduced
 from ..._array.classes import Array
 from ..._array.convert import as_arrays, backend_for, check_cast, check_out, deliver, device_dtype
-from ..._array.dispatch import implements
 from ..._array.make import cast, copy_of, view_of
 from ..._array.ufuncs import ufuncs
 from ..._meta.dtypes import FLOAT16, FLOAT32
 from ..._meta.layout import as_order, strided
 from ..common.operands import hollow, viewable
 from ..manipulation.shapes import broadcast_to, reshape
+
+__all__ = ["einsum", "einsum_path"]
 
 # A letter names an axis. An axis under an ellipsis is named by its place from the ellipsis's end.
 Label = str | int
@@ -165,7 +166,6 @@ def _path(text: str, arrays: list[Array], optimize: Any) -> list[Any]:
     return numpy.einsum_path(text, *hollow(arrays), optimize=optimize or True)[0][1:]
 
 
-@implements
 def einsum(
     *operands: Any,
     out: Any = None,
@@ -210,6 +210,5 @@ def einsum(
     return deliver(result)
 
 
-@implements
 def einsum_path(*operands: Any, optimize: Any = "greedy") -> Any:
     return numpy.einsum_path(*hollow(operands), optimize=optimize)

@@ -7,10 +7,9 @@ from typing import Any
 import numpy
 from numpy.linalg import LinAlgError
 
-from ..._array.classes import Array
+from ..._array.classes import Array, ndarray
 from ..._array.complex_parts import conjugated, squared_magnitude
 from ..._array.convert import as_array, as_arrays, deliver
-from ..._array.dispatch import implements
 from ..._array.elementwise import choose
 from ..._array.make import allocate, cast, contiguous
 from ..._array.standard import NO_VALUE
@@ -24,6 +23,8 @@ from .inputs import check_one_matrix, check_square, result_dtype, working_dtype
 from .matmul import matmul
 from .norms import matrix_norm
 from .solving import inverse_or_nan
+
+__all__ = ["cond", "lstsq", "matrix_rank", "pinv"]
 
 
 def _adjoint(a: Array) -> Array:
@@ -69,8 +70,7 @@ def _lstsq_on_device(a: Array, b: Array, rcond: Any) -> tuple[Array, Array, Arra
     return x if b.ndim == 2 else x[:, 0], residuals, rank, values
 
 
-@implements("linalg.lstsq")
-def lstsq(a: Any, b: Any, rcond: Any = None) -> tuple[Array, Array, Any, Array]:
+def lstsq(a: Any, b: Any, rcond: Any = None) -> tuple[Any, Any, Any, Any]:
     a, b = as_arrays(a, b)
     check_one_matrix(a)
     if b.ndim != 1:
@@ -85,8 +85,7 @@ def lstsq(a: Any, b: Any, rcond: Any = None) -> tuple[Array, Array, Any, Array]:
     return contiguous(x, dtype), cast(residuals, real), deliver(rank), cast(values, real)
 
 
-@implements("linalg.pinv")
-def pinv(a: Any, rcond: Any = None, hermitian: bool = False, *, rtol: Any = NO_VALUE) -> Array:
+def pinv(a: Any, rcond: Any = None, hermitian: bool = False, *, rtol: Any = NO_VALUE) -> ndarray:
     a = as_array(a)
     if rcond is not None and rtol is not NO_VALUE:
         raise ValueError("`rtol` and `rcond` can't be both set.")
@@ -105,7 +104,6 @@ def pinv(a: Any, rcond: Any = None, hermitian: bool = False, *, rtol: Any = NO_V
     return matmul(_adjoint(vh), _divided_where(kept, _adjoint(u), values))
 
 
-@implements("linalg.matrix_rank")
 def matrix_rank(A: Any, tol: Any = None, hermitian: bool = False, *, rtol: Any = None) -> Any:
     if tol is not None and rtol is not None:
         raise ValueError("`tol` and `rtol` can't be both set.")
@@ -120,7 +118,6 @@ def matrix_rank(A: Any, tol: Any = None, hermitian: bool = False, *, rtol: Any =
     return searching.count_nonzero(values > _per_matrix(rtol, a) * _largest(values), -1)
 
 
-@implements("linalg.cond")
 def cond(x: Any, p: Any = None) -> Any:
     x = as_array(x)
     if 0 in x.shape[-2:]:

@@ -12,7 +12,6 @@ from ..._algorithms.reducing import reduced
 from ..._array.classes import Array, ndarray
 from ..._array.complex_parts import conjugated
 from ..._array.convert import as_arrays, backend_for, check_out, deliver
-from ..._array.dispatch import implements, register
 from ..._array.elementwise import resolve
 from ..._array.make import cast, copy_of
 from ..._array.precision import held, refuse_double_loop
@@ -181,14 +180,9 @@ matmul = _generalised(numpy.matmul, None)
 matvec = _generalised(numpy.matvec, (2, 1))
 vecmat = _generalised(numpy.vecmat, (1, 2))
 vecdot = _generalised(numpy.vecdot, (1, 1))
-register("matmul", matmul)
-register("matvec", matvec)
-register("vecmat", vecmat)
-register("vecdot", vecdot)
 
 
-@implements("ndarray.__imatmul__")
-def _multiply_in_place(a: ndarray, other: Any) -> Any:
+def ndarray_imatmul(a: ndarray, other: Any) -> Any:
     b = as_arrays(a, other)[1]
     if a.ndim < 1 or b.ndim < 2:
         raise ValueError(

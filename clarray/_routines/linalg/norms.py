@@ -9,7 +9,6 @@ from numpy.lib.array_utils import normalize_axis_index
 from ..._array.classes import Array
 from ..._array.complex_parts import squared_magnitude
 from ..._array.convert import as_array, deliver
-from ..._array.dispatch import implements
 from ..._array.make import cast
 from ..._array.standard import NO_VALUE
 from ..._array.ufuncs import ufuncs
@@ -19,6 +18,8 @@ from ..common.axes import axes_of
 from ..manipulation.shapes import moveaxis, reshape
 from ..math import extrema, sums
 from .decompositions import svdvals
+
+__all__ = ["matrix_norm", "norm", "vector_norm"]
 
 
 def _total(x: Array, axes: Shape) -> Array:
@@ -68,7 +69,6 @@ def _measured(x: Array, axes: Shape, measure: Any, order: Any, keepdims: bool) -
     return deliver(reshape(measure(x if x.ndim else x[None], axes, order), shape))
 
 
-@implements("linalg.norm")
 def norm(x: Any, ord: Any = None, axis: Any = None, keepdims: bool = False) -> Any:
     x = as_array(x)
     if axis is None:
@@ -81,12 +81,10 @@ def norm(x: Any, ord: Any = None, axis: Any = None, keepdims: bool = False) -> A
     return _measured(x, axes, _of_matrices if len(axes) == 2 else _of_vectors, ord, keepdims)
 
 
-@implements("linalg.vector_norm")
 def vector_norm(x: Any, /, *, axis: Any = None, keepdims: bool = False, ord: Any = 2) -> Any:
     x = as_array(x)
     return _measured(x, axes_of(axis, x.ndim), _of_vectors, ord, keepdims)
 
 
-@implements("linalg.matrix_norm")
 def matrix_norm(x: Any, /, *, keepdims: bool = False, ord: Any = "fro") -> Any:
     return norm(x, ord, (-2, -1), keepdims)

@@ -8,10 +8,9 @@ import numpy
 from numpy.lib.array_utils import normalize_axis_tuple
 
 from ..._algorithms.gemm import matrix_product
-from ..._array.classes import Array
+from ..._array.classes import Array, ndarray
 from ..._array.complex_parts import conjugated
 from ..._array.convert import as_array, as_arrays, backend_for, check_out, deliver
-from ..._array.dispatch import implements
 from ..._array.make import cast, contiguous
 from ..._array.ufuncs import ufuncs
 from ..._meta.layout import Shape, as_integers, shape_text
@@ -20,6 +19,8 @@ from ..manipulation.joining import concatenate
 from ..manipulation.shapes import moveaxis, ravel, reshape, transpose
 from ..math import sums
 from .matmul import contract, sum_of_products
+
+__all__ = ["cross", "dot", "inner", "kron", "outer", "tensordot", "trace", "vdot"]
 
 
 def _summed_over(a: Array, a_axes: Shape, b: Array, b_axes: Shape) -> Array:
@@ -50,7 +51,6 @@ def _dot_along(a: Array, b: Array, b_axis: int) -> Array:
     return _summed_over(a, (a.ndim - 1,), b, (b_axis,))
 
 
-@implements("dot", "ndarray.dot")
 def dot(a: Any, b: Any, out: Any = None) -> Any:
     a, b = as_arrays(a, b)
     if out is not None:
@@ -65,13 +65,11 @@ def dot(a: Any, b: Any, out: Any = None) -> Any:
     return deliver(c, out)
 
 
-@implements
 def inner(a: Any, b: Any, /) -> Any:
     a, b = as_arrays(a, b)
     return deliver(_dot_along(a, b, b.ndim - 1))
 
 
-@implements
 def vdot(a: Any, b: Any, /) -> Any:
     a, b = as_arrays(a, b)
     dtype = numpy.result_type(a.dtype, b.dtype)
@@ -79,13 +77,11 @@ def vdot(a: Any, b: Any, /) -> Any:
     return deliver(sum_of_products(conjugated(cast(a, dtype)), b, tuple(range(a.ndim)), dtype))
 
 
-@implements
 def outer(a: Any, b: Any, out: Any = None) -> Any:
     a, b = as_arrays(a, b)
     return ufuncs.multiply(ravel(a)[:, None], ravel(b)[None, :], out=out)
 
 
-@implements
 def tensordot(a: Any, b: Any, axes: Any = 2) -> Any:
     a, b = as_arrays(a, b)
     if numpy.iterable(axes):
@@ -99,17 +95,15 @@ def tensordot(a: Any, b: Any, axes: Any = 2) -> Any:
     return _summed_over(a, a_axes, b, b_axes)
 
 
-@implements("trace", "ndarray.trace")
 def trace(
     a: Any, offset: int = 0, axis1: int = 0, axis2: int = 1, dtype: Any = None, out: Any = None
 ) -> Any:
     return sums.sum(diagonal(as_array(a), offset, axis1, axis2), -1, dtype, out)
 
 
-@implements
 def cross(
     a: Any, b: Any, axisa: int = -1, axisb: int = -1, axisc: int = -1, axis: int | None = None
-) -> Array:
+) -> ndarray:
     a, b = as_arrays(a, b)
     if axis is not None:
         axisa = axisb = axisc = axis
@@ -136,7 +130,6 @@ def cross(
     return moveaxis(contiguous(c), -1, axisc)
 
 
-@implements
 def kron(a: Any, b: Any) -> Any:
     a, b = as_arrays(a, b)
     if not a.ndim or not b.ndim:

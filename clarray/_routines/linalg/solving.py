@@ -9,9 +9,8 @@ from numpy.linalg import LinAlgError
 from ..._algorithms.factor.blocks import BLOCK
 from ..._algorithms.factor.lu import eliminate_blocked, eliminate_small
 from ..._algorithms.factor.triangular import solve_triangular_into
-from ..._array.classes import Array
+from ..._array.classes import Array, ndarray
 from ..._array.convert import as_array, as_arrays, deliver
-from ..._array.dispatch import implements
 from ..._array.elementwise import choose
 from ..._array.make import allocate, cast, contiguous, copy_of, stored
 from ..._array.ufuncs import ufuncs
@@ -23,6 +22,8 @@ from ..logic import truth
 from ..manipulation.shapes import moveaxis, ravel, reshape
 from ..math import sums
 from .inputs import check_square, flat_stack, result_dtype, working_dtype
+
+__all__ = ["det", "inv", "slogdet", "solve", "tensorinv", "tensorsolve"]
 
 SlogdetResult: Any = numpy.linalg._linalg.SlogdetResult  # type: ignore[attr-defined]
 
@@ -51,8 +52,7 @@ def _solution(a: Array, b: Array, dtype: DType, checked: bool = True) -> Array:
     return reshape(cast(x, dtype), (*stack, order, sides))
 
 
-@implements("linalg.solve")
-def solve(a: Any, b: Any) -> Array:
+def solve(a: Any, b: Any) -> Any:
     a, b = as_arrays(a, b)
     check_square(a)
     dtype = result_dtype(a, b)
@@ -61,8 +61,7 @@ def solve(a: Any, b: Any) -> Array:
     return _solution(a, b[:, None], dtype)[..., 0] if b.ndim == 1 else _solution(a, b, dtype)
 
 
-@implements("linalg.inv")
-def inv(a: Any) -> Array:
+def inv(a: Any) -> Any:
     a = as_array(a)
     check_square(a)
     dtype = result_dtype(a)
@@ -94,7 +93,6 @@ def _sign_and_logarithm(a: Array, dtype: DType) -> tuple[Array, Array]:
     )
 
 
-@implements("linalg.slogdet")
 def slogdet(a: Any) -> Any:
     a = as_array(a)
     check_square(a)
@@ -103,7 +101,6 @@ def slogdet(a: Any) -> Any:
     return SlogdetResult(deliver(cast(sign, dtype)), deliver(cast(logarithm, real_dtype(dtype))))
 
 
-@implements("linalg.det")
 def det(a: Any) -> Any:
     a = as_array(a)
     check_square(a)
@@ -113,8 +110,7 @@ def det(a: Any) -> Any:
     return deliver(reshape(cast(sign * ufuncs.exp(logarithm), dtype), a.shape[:-2]))
 
 
-@implements("linalg.tensorsolve")
-def tensorsolve(a: Any, b: Any, axes: Any = None) -> Array:
+def tensorsolve(a: Any, b: Any, axes: Any = None) -> ndarray:
     a, b = as_arrays(a, b)
     if axes is not None:
         a = moveaxis(a, tuple(axes), range(-len(axes), 0))
@@ -125,8 +121,7 @@ def tensorsolve(a: Any, b: Any, axes: Any = None) -> Array:
     return reshape(solve(reshape(a, (order, order)), ravel(b)), shape)
 
 
-@implements("linalg.tensorinv")
-def tensorinv(a: Any, ind: int = 2) -> Array:
+def tensorinv(a: Any, ind: int = 2) -> ndarray:
     a = as_array(a)
     if ind <= 0:
         raise ValueError("Invalid ind argument.")

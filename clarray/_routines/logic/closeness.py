@@ -6,7 +6,6 @@ import numpy
 
 from ..._array.classes import Array
 from ..._array.convert import as_arrays
-from ..._array.dispatch import implements
 from ..._array.elementwise import as_operands, common_dtype
 from ..._array.make import cast
 from ..._array.ufuncs import ufuncs
@@ -16,8 +15,9 @@ from ..._runtime.profiling import warn
 from ..common.operands import as_value, leave_host_scalars_to_numpy
 from . import truth
 
+__all__ = ["allclose", "array_equal", "array_equiv", "isclose"]
 
-@implements
+
 def isclose(a: Any, b: Any, rtol: Any = 1e-5, atol: Any = 1e-8, equal_nan: bool = False) -> Any:
     leave_host_scalars_to_numpy(a, b, rtol, atol)
     _, operands = as_operands([a, b, rtol, atol])
@@ -41,7 +41,6 @@ def _report_tolerances(rtol: Any, atol: Any) -> None:
         warn(f"One of rtol or atol is not valid, atol: {atol}, rtol: {rtol}")
 
 
-@implements
 def allclose(a: Any, b: Any, rtol: Any = 1e-5, atol: Any = 1e-8, equal_nan: bool = False) -> bool:
     return bool(truth.all(isclose(a, b, rtol, atol, equal_nan)))
 
@@ -58,7 +57,6 @@ def _pair(first: Any, second: Any) -> list[Array] | None:
         return None
 
 
-@implements
 def array_equal(a1: Any, a2: Any, equal_nan: bool = False) -> bool:
     pair = _pair(a1, a2)
     if pair is None or pair[0].shape != pair[1].shape:
@@ -67,7 +65,6 @@ def array_equal(a1: Any, a2: Any, equal_nan: bool = False) -> bool:
     return bool(truth.all((a == b) | (a != a) & (b != b) if equal_nan else a == b))
 
 
-@implements
 def array_equiv(a1: Any, a2: Any) -> bool:
     pair = _pair(a1, a2)
     if pair is None:

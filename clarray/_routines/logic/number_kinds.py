@@ -5,12 +5,13 @@ from typing import Any
 
 from ..._array.complex_parts import parts_of
 from ..._array.convert import as_array
-from ..._array.dispatch import implements
 from ..._array.make import array_or_scalar, constant
 from ..._array.ufuncs import ufuncs
 from ..._meta.dtypes import BOOL
 from ..._meta.layout import dense_like
 from ..common.operands import leave_host_scalars_to_numpy
+
+__all__ = ["iscomplex", "isneginf", "isposinf", "isreal"]
 
 
 def _has_imaginary_part(x: Any, answer: bool) -> Any:
@@ -22,12 +23,10 @@ def _has_imaginary_part(x: Any, answer: bool) -> Any:
     return array_or_scalar((ufuncs.not_equal if answer else ufuncs.equal)._array(parts_of(x)[1], 0))
 
 
-@implements
 def iscomplex(x: Any) -> Any:
     return _has_imaginary_part(x, True)
 
 
-@implements
 def isreal(x: Any) -> Any:
     return _has_imaginary_part(x, False)
 
@@ -42,11 +41,9 @@ def _equals_infinity(x: Any, infinity: float, out: Any) -> Any:
     return ufuncs.equal._apply(x, infinity, out=out)
 
 
-@implements
 def isposinf(x: Any, out: Any = None) -> Any:
     return _equals_infinity(x, math.inf, out)
 
 
-@implements
 def isneginf(x: Any, out: Any = None) -> Any:
     return _equals_infinity(x, -math.inf, out)

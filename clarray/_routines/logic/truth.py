@@ -2,20 +2,19 @@
 
 from typing import Any
 
-from ..._array.dispatch import implements
 from ..._array.ufuncs import ufuncs
 from ..._meta.dtypes import BOOL
 from ..ufunc_methods.reduce import reduce
 
+__all__ = ["all", "any"]
 
-@implements("any", "ndarray.any")
+
 def any(
     a: Any, axis: Any = None, out: Any = None, keepdims: Any = False, *, where: Any = True
 ) -> Any:
     return reduce(ufuncs.logical_or, a, axis, BOOL, out, keepdims, where=where)
 
 
-@implements("all", "ndarray.all")
 def all(
     a: Any, axis: Any = None, out: Any = None, keepdims: Any = False, *, where: Any = True
 ) -> Any:

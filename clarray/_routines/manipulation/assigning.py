@@ -6,22 +6,21 @@ import numpy
 
 from ..._array.classes import Array, ndarray
 from ..._array.convert import check_cast, check_writeable, copy_into
-from ..._array.dispatch import implements
 from ..._array.elementwise import as_mask, as_operands, choose, common_dtype
 from ..._array.make import cast
 from ..._array.wrapping import is_foreign
 from ..._meta.signals import Foreign
 from .shapes import broadcast_to
 
+__all__ = ["copyto"]
 
-@implements("ndarray.fill")
+
 def fill(a: Array, value: Any) -> None:
     if numpy.ndim(value):
         raise ValueError("setting an array element with a sequence.")
     copy_into(a, value)
 
 
-@implements
 def copyto(dst: Any, src: Any, casting: Any = "same_kind", where: Any = True) -> None:
     if type(dst) is not ndarray or is_foreign(src):
         raise Foreign

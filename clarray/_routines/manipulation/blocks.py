@@ -4,15 +4,15 @@ from typing import Any
 
 import numpy
 
-from ..._array.classes import Array
+from ..._array.classes import ndarray
 from ..._array.convert import as_arrays, copy_into
-from ..._array.dispatch import implements
 from ..._array.make import allocate
 from ..._meta.layout import Shape, fortran_order
 
+__all__ = ["block"]
 
-@implements
-def block(arrays: Any) -> Array:
+
+def block(arrays: Any) -> ndarray:
     places, leaves = zip(*_leaves(arrays, ()), strict=True)
     depth = len(places[0])
     for place in places:

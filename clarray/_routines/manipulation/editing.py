@@ -8,9 +8,8 @@ import numpy
 from numpy.lib.array_utils import normalize_axis_tuple
 
 from ..._algorithms.gather import cycled
-from ..._array.classes import Array
+from ..._array.classes import Array, ndarray
 from ..._array.convert import as_array, copy_into
-from ..._array.dispatch import implements
 from ..._array.elementwise import choose
 from ..._array.make import allocate, cast, constant, counting, laid_out
 from ..._array.reshaping import along
@@ -26,6 +25,8 @@ from ..sorting import searching
 from ..sorting.searching import nonzero
 from ..sorting.sorts import argsort
 from .shapes import moveaxis, ravel, reshape
+
+__all__ = ["delete", "insert", "resize", "trim_zeros"]
 
 
 def _order_of_copy(a: Array) -> Shape | None:
@@ -61,8 +62,7 @@ def _is_integer(obj: Any) -> bool:
     return isinstance(obj, (int, numpy.integer)) and not isinstance(obj, bool)
 
 
-@implements
-def delete(arr: Any, obj: Any, axis: int | None = None) -> Array:
+def delete(arr: Any, obj: Any, axis: int | None = None) -> Any:
     a, axis = flat_or_along(arr, axis)
     extent = a.shape[axis]
     if _is_integer(obj):
@@ -85,8 +85,7 @@ def delete(arr: Any, obj: Any, axis: int | None = None) -> Array:
     return laid_out(rest, dense(a.dtype, rest.shape, _order_of_copy(a)))
 
 
-@implements
-def insert(arr: Any, obj: Any, values: Any, axis: int | None = None) -> Array:
+def insert(arr: Any, obj: Any, values: Any, axis: int | None = None) -> Any:
     a, axis = flat_or_along(arr, axis)
     extent, backend = a.shape[axis], a._storage.backend
     values = as_array(values, a.dtype, backend)
@@ -132,8 +131,7 @@ def _inserted_at(a: Array, axis: int, place: int, values: Array, as_slices: bool
     return result
 
 
-@implements
-def resize(a: Any, new_shape: Any) -> Array:
+def resize(a: Any, new_shape: Any) -> ndarray:
     a, shape = as_array(a), as_integers(new_shape)
     if any(extent < 0 for extent in shape):
         raise ValueError("all elements of `new_shape` must be non-negative")
@@ -142,7 +140,6 @@ def resize(a: Any, new_shape: Any) -> Array:
     return reshape(cycled(ravel(a), math.prod(shape)), shape)
 
 
-@implements
 def trim_zeros(filt: Any, trim: str = "fb", axis: Any = None) -> Any:
     if isinstance(filt, (list, tuple)):
         raise HostData  # the answer is a slice of that sequence

@@ -2,15 +2,18 @@
 
 from typing import Any
 
-import numpy
 from numpy.lib.array_utils import normalize_axis_index
 
 from ..._algorithms.join import joined
 from ..._array.classes import Array
 from ..._array.convert import as_arrays, deliver, device_dtype
-from ..._array.dispatch import implements
 from ..._array.make import warn
 from .shapes import atleast_1d, atleast_2d, atleast_3d, expand_dims, ravel, reshape
+
+__all__ = [
+    "append", "column_stack", "concat", "concatenate", "dstack", "hstack", "row_stack", "stack",
+    "vstack",
+]  # fmt: skip
 
 
 def _pieces(arrays: Any) -> list[Array]:
@@ -21,7 +24,6 @@ def _pieces(arrays: Any) -> list[Array]:
     return as_arrays(*arrays)
 
 
-@implements("concatenate", "concat")
 def concatenate(
     arrays: Any,
     /,
@@ -43,12 +45,13 @@ def concatenate(
     if not pieces[0].ndim:
         raise ValueError("zero-dimensional arrays cannot be concatenated")
     axis, dtype = normalize_axis_index(axis, pieces[0].ndim), getattr(out, "dtype", dtype)
-    return deliver(
-        joined(pieces, axis, None if dtype is None else device_dtype(dtype), casting), out
-    )
+    dtype = None if dtype is None else device_dtype(dtype)
+    return deliver(joined(pieces, axis, dtype, casting), out)
 
 
-@implements
+concat = concatenate
+
+
 def stack(
     arrays: Any, axis: int = 0, out: Any = None, *, dtype: Any = None, casting: Any = "same_kind"
 ) -> Any:
@@ -61,36 +64,28 @@ def stack(
     return concatenate(pieces, axis, out, dtype=dtype, casting=casting)
 
 
-@implements
 def vstack(tup: Any, *, dtype: Any = None, casting: Any = "same_kind") -> Any:
     return concatenate([atleast_2d(x) for x in _pieces(tup)], 0, dtype=dtype, casting=casting)
 
 
-@implements
 def hstack(tup: Any, *, dtype: Any = None, casting: Any = "same_kind") -> Any:
     pieces = [atleast_1d(x) for x in _pieces(tup)]
     axis = 0 if pieces and pieces[0].ndim == 1 else 1
     return concatenate(pieces, axis, dtype=dtype, casting=casting)
 
 
-@implements
 def dstack(tup: Any) -> Any:
     return concatenate([atleast_3d(x) for x in _pieces(tup)], 2)
 
 
-@implements
 def column_stack(tup: Any) -> Any:
     return concatenate([x if x.ndim > 1 else reshape(x, (x.size, 1)) for x in _pieces(tup)], 1)
 
 
-@implements
 def append(arr: Any, values: Any, axis: int | None = None) -> Any:
     return concatenate((arr, values), axis)
 
 
-if hasattr(numpy, "row_stack"):
-
-    @implements
-    def row_stack(tup: Any, *, dtype: Any = None, casting: Any = "same_kind") -> Any:
-        warn("`row_stack` alias is deprecated. Use `np.vstack` directly.", DeprecationWarning)
-        return vstack(tup, dtype=dtype, casting=casting)
+def row_stack(tup: Any, *, dtype: Any = None, casting: Any = "same_kind") -> Any:
+    warn("`row_stack` alias is deprecated. Use `np.vstack` directly.", DeprecationWarning)
+    return vstack(tup, dtype=dtype, casting=casting)

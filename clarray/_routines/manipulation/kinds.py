@@ -7,7 +7,6 @@ import numpy
 
 from ..._array.classes import Array, ndarray
 from ..._array.convert import as_array, check_cast, device_dtype
-from ..._array.dispatch import implements
 from ..._array.make import cast, copy_of, view_of
 from ..._array.precision import held, refuse_double
 from ..._array.ufuncs import ufuncs
@@ -20,6 +19,8 @@ from ..creation.from_data import array, asarray
 from ..logic import truth
 from ..math.complex_numbers import real
 
+__all__ = ["asarray_chkfinite", "astype", "require"]
+
 _REQUIREMENTS = {
     **dict.fromkeys(["C", "C_CONTIGUOUS", "CONTIGUOUS"], "C"),
     **dict.fromkeys(["F", "F_CONTIGUOUS", "FORTRAN"], "F"),
@@ -31,15 +32,13 @@ _REQUIREMENTS = {
 }
 
 
-@implements("ndarray.to_device")
 def to_device(a: Array, /, *, device: Any, stream: Any = None) -> Array:
     if stream is not None:
         raise ValueError("The stream argument to to_device() is not supported")
     return same_kind(moved(a, backend_of(device)), a)
 
 
-@implements("ndarray.astype")
-def _astype_method(
+def ndarray_astype(
     a: Array,
     dtype: Any,
     order: str | None = "K",
@@ -77,20 +76,18 @@ def _check_values_survive(a: Array, dtype: DType) -> None:
         raise ValueError(f"could not cast 'same_value' {a.dtype} to {dtype}")
 
 
-@implements
-def astype(x: Any, dtype: Any, /, *, copy: bool = True, device: Any = None) -> Array:
+def astype(x: Any, dtype: Any, /, *, copy: bool = True, device: Any = None) -> Any:
     if not isinstance(x, (Array, numpy.ndarray, numpy.generic)):
         raise TypeError(f"Input should be a NumPy array or scalar. It is a {type(x)} instead.")
     if device is None:
-        return _astype_method(as_array(x), dtype, copy=copy)
+        return ndarray_astype(as_array(x), dtype, copy=copy)
     x = as_array(x, backend=backend_of(device))
     # The cast is made on the device that can lose less.
     if x._storage.backend.has_float64:
-        return to_device(_astype_method(x, dtype, copy=copy), device=device)
-    return _astype_method(to_device(x, device=device), dtype, copy=copy)
+        return to_device(ndarray_astype(x, dtype, copy=copy), device=device)
+    return ndarray_astype(to_device(x, device=device), dtype, copy=copy)
 
 
-@implements("ndarray.view")
 def view(a: Array, dtype: Any = None, type: Any = None) -> Array:
     if inspect.isclass(dtype) and issubclass(dtype, (Array, numpy.ndarray)):
         dtype, type = None, dtype
@@ -127,7 +124,6 @@ def _check_resizable(a: Array, itemsize: int) -> None:
         )
 
 
-@implements
 def require(a: Any, dtype: Any = None, requirements: Any = None, *, like: Any = None) -> Any:
     wanted = {_REQUIREMENTS[name.upper()] for name in requirements or ()}
     if wanted >= {"C", "F"}:
@@ -139,7 +135,6 @@ def require(a: Any, dtype: Any = None, requirements: Any = None, *, like: Any = 
     return copy_of(result, order=order)
 
 
-@implements
 def asarray_chkfinite(a: Any, dtype: Any = None, order: str | None = None) -> Any:
     result = asarray(a, dtype, order)
     if result.dtype.kind in "fc" and not truth.all(ufuncs.isfinite._array(result)):

@@ -8,7 +8,6 @@ import numpy
 
 from ..._array.classes import Array
 from ..._array.convert import as_array, copy_into
-from ..._array.dispatch import implements
 from ..._array.elementwise import choose
 from ..._array.make import allocate, constant, gathered
 from ..._array.reshaping import along
@@ -22,6 +21,8 @@ from ..statistics.moments import mean
 from ..statistics.quantiles import median
 from .rearranging import flip
 from .shapes import moveaxis, transpose
+
+__all__ = ["pad"]
 
 Pair = tuple[Any, Any]
 
@@ -40,8 +41,7 @@ _STATISTICS: dict[str, Callable[..., Any]] = {
 }
 
 
-@implements
-def pad(array: Any, pad_width: Any, mode: Any = "constant", **kwargs: Any) -> Array:
+def pad(array: Any, pad_width: Any, mode: Any = "constant", **kwargs: Any) -> Any:
     a = as_array(numpy.asarray(array) if is_foreign(array) else array)
     widths = _widths(pad_width, a.ndim)
     if callable(mode):

@@ -7,9 +7,8 @@ from typing import Any
 import numpy
 from numpy.lib.array_utils import normalize_axis_tuple
 
-from ..._array.classes import Array, ndarray
+from ..._array.classes import ndarray
 from ..._array.convert import as_array, copy_into
-from ..._array.dispatch import implements
 from ..._array.make import copy_of, rearranged, rolled, stored
 from ..._engine.plans.common import SMALL
 from ..._meta.layout import Shape, broadcast_shapes
@@ -17,9 +16,10 @@ from ..common.operands import viewable
 from ..creation.filled import empty_like
 from .shapes import ravel, reshape
 
+__all__ = ["flip", "fliplr", "flipud", "roll", "rot90"]
 
-@implements
-def roll(a: Any, shift: Any, axis: Any = None) -> Array:
+
+def roll(a: Any, shift: Any, axis: Any = None) -> ndarray:
     a = as_array(a)
     if axis is None:
         return reshape(roll(ravel(a), shift, 0), a.shape)
@@ -66,23 +66,19 @@ def _shifts(shape: Shape, shift: Any, axis: Any) -> Shape:
     return tuple(shifts)
 
 
-@implements
 def flip(m: Any, axis: Any = None) -> Any:
     m = viewable(m)
     axes = range(m.ndim) if axis is None else normalize_axis_tuple(axis, m.ndim)
     return m[tuple(slice(None, None, -1 if k in axes else 1) for k in range(m.ndim))]
 
 
-@implements
 def fliplr(m: Any) -> ndarray:
     return rearranged(viewable(m), numpy.fliplr)
 
 
-@implements
 def flipud(m: Any) -> ndarray:
     return rearranged(viewable(m), numpy.flipud)
 
 
-@implements
 def rot90(m: Any, k: int = 1, axes: Any = (0, 1)) -> ndarray:
     return rearranged(viewable(m), lambda x: numpy.rot90(x, k, axes))

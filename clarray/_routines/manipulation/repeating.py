@@ -10,7 +10,6 @@ from ..._algorithms.scan import scanned
 from ..._algorithms.scatter_reduce import update_selected
 from ..._array.classes import Array
 from ..._array.convert import as_array, backend_for
-from ..._array.dispatch import implements
 from ..._array.make import allocate, constant, copy_of, view_of
 from ..._array.ufuncs import ufuncs
 from ..._meta.dtypes import INT64
@@ -19,6 +18,8 @@ from ..._meta.operations import typed
 from ..common.axes import flat_or_along_1d
 from .shapes import reshape
 
+__all__ = ["repeat", "tile"]
+
 
 def _copied(a: Array, runs: list[tuple[int, int]], shape: Shape) -> Array:
     """A new array of `shape`, from the view of `a` with an extent and a stride for each axis."""
@@ -26,8 +27,7 @@ def _copied(a: Array, runs: list[tuple[int, int]], shape: Shape) -> Array:
     return reshape(view_of(a, strided(a.dtype, extents, strides)), shape, copy=True)
 
 
-@implements
-def tile(A: Any, reps: Any) -> Array:
+def tile(A: Any, reps: Any) -> Any:
     a, counts = as_array(A), as_shape(tuple(reps) if numpy.iterable(reps) else reps)
     rank = max(a.ndim, len(counts))
     a, counts = reshape(a, (1,) * (rank - a.ndim) + a.shape), (1,) * (rank - len(counts)) + counts
@@ -40,8 +40,7 @@ def tile(A: Any, reps: Any) -> Array:
     return _copied(a, runs, tuple(shape))
 
 
-@implements("repeat", "ndarray.repeat")
-def repeat(a: Any, repeats: Any, axis: int | None = None) -> Array:
+def repeat(a: Any, repeats: Any, axis: int | None = None) -> Any:
     counts = as_indices(repeats)
     if counts.ndim > 1:
         raise ValueError("object too deep for desired array")

@@ -7,7 +7,6 @@ from numpy.lib.array_utils import normalize_axis_tuple
 
 from ..._array.classes import Array, ndarray, scalar
 from ..._array.convert import as_arrays
-from ..._array.dispatch import implements
 from ..._array.make import as_scalar, copy_of, rearranged, view_of
 from ..._array.reshaping import broadcast, permuted
 from ..._meta import layout as layouts
@@ -15,13 +14,18 @@ from ..._meta.layout import as_integers, as_order, as_shape, dense, fortran_orde
 from ..._meta.views import reshape_layout, resolve_shape
 from ..common.operands import viewable
 
+__all__ = [
+    "atleast_1d", "atleast_2d", "atleast_3d", "broadcast_arrays", "broadcast_to", "expand_dims",
+    "matrix_transpose", "moveaxis", "permute_dims", "ravel", "reshape", "rollaxis", "squeeze",
+    "swapaxes", "transpose",
+]  # fmt: skip
+
 
 def _same_scalar(a: scalar) -> Any:
     """A scalar that is rearranged to no axes stays a scalar."""
     return as_scalar(a)
 
 
-@implements
 def reshape(a: Any, /, shape: Any, order: str | None = "C", *, copy: bool | None = None) -> ndarray:
     a = viewable(a)
     shape = a.shape if shape is None else resolve_shape(a.size, as_integers(shape))
@@ -38,8 +42,7 @@ def reshape(a: Any, /, shape: Any, order: str | None = "C", *, copy: bool | None
     return view_of(copy_of(a, order="C"), dense(a.dtype, shape))
 
 
-@implements("ndarray.reshape")
-def _reshape_method(
+def ndarray_reshape(
     a: Array, /, *shape: Any, order: str = "C", copy: bool | None = None
 ) -> ndarray:
     if not shape:
@@ -47,13 +50,11 @@ def _reshape_method(
     return reshape(a, shape[0] if len(shape) == 1 else shape, order, copy=copy)
 
 
-@implements("ravel", "ndarray.ravel")
 def ravel(a: Any, order: str | None = "C") -> ndarray:
     a = _in_order(viewable(a), order)
     return reshape(a, -1, copy=not a._layout.c_contiguous)
 
 
-@implements("ndarray.flatten")
 def flatten(a: Array, order: str | None = "C") -> ndarray:
     return reshape(_in_order(a, order), -1, copy=True)
 
@@ -66,7 +67,6 @@ def _in_order(a: Array, order: str | None) -> Array:
     return transpose(a) if order == "F" or (order == "A" and a.flags.fnc) else a
 
 
-@implements("transpose", "permute_dims")
 def transpose(a: Any, axes: Any = None) -> ndarray:
     a = viewable(a)
     if isinstance(a, scalar) and not axes:
@@ -76,12 +76,13 @@ def transpose(a: Any, axes: Any = None) -> ndarray:
     return permuted(a, as_integers(axes))
 
 
-@implements("ndarray.transpose")
-def _transpose_method(a: Array, /, *axes: Any) -> ndarray:
+permute_dims = transpose
+
+
+def ndarray_transpose(a: Array, /, *axes: Any) -> ndarray:
     return transpose(a, axes[0] if len(axes) == 1 else axes or None)
 
 
-@implements
 def matrix_transpose(x: Any, /) -> ndarray:
     x = viewable(x)
     if x.ndim < 2:
@@ -89,28 +90,23 @@ def matrix_transpose(x: Any, /) -> ndarray:
     return swapaxes(x, -1, -2)
 
 
-@implements("swapaxes", "ndarray.swapaxes")
 def swapaxes(a: Any, axis1: int, axis2: int) -> ndarray:
     return rearranged(viewable(a), lambda x: x.swapaxes(axis1, axis2))
 
 
-@implements
 def moveaxis(a: Any, source: Any, destination: Any) -> ndarray:
     return rearranged(viewable(a), lambda x: numpy.moveaxis(x, source, destination))
 
 
-@implements
 def rollaxis(a: Any, axis: int, start: int = 0) -> ndarray:
     return rearranged(viewable(a), lambda x: numpy.rollaxis(x, axis, start))
 
 
-@implements("squeeze", "ndarray.squeeze")
 def squeeze(a: Any, axis: Any = None) -> ndarray:
     result = rearranged(viewable(a), lambda x: x.squeeze(axis))
     return _same_scalar(a) if isinstance(a, scalar) else result
 
 
-@implements
 def expand_dims(a: Any, axis: Any = 0) -> ndarray:
     a = viewable(a)
     axes = as_integers(axis)
@@ -128,29 +124,24 @@ def _at_least(arrays: tuple[Any, ...], shapes: list[Any]) -> Any:
     return results[0] if len(results) == 1 else tuple(results)
 
 
-@implements
 def atleast_1d(*arys: Any) -> Any:
     return _at_least(arys, [lambda: (1,)])
 
 
-@implements
 def atleast_2d(*arys: Any) -> Any:
     return _at_least(arys, [lambda: (1, 1), lambda n: (1, n)])
 
 
-@implements
 def atleast_3d(*arys: Any) -> Any:
     return _at_least(arys, [lambda: (1, 1, 1), lambda n: (1, n, 1), lambda m, n: (m, n, 1)])
 
 
-@implements
 def broadcast_to(array: Any, shape: Any, subok: bool = False) -> ndarray:
     """`subok` is for subclasses, which NumPy takes."""
     return broadcast(viewable(array), as_shape(shape))
 
 
-@implements
-def broadcast_arrays(*args: Any, subok: bool = False) -> tuple[Array, ...]:
+def broadcast_arrays(*args: Any, subok: bool = False) -> tuple[Any, ...]:
     arrays = as_arrays(*map(viewable, args))
     shape = layouts.broadcast_shapes([x.shape for x in arrays])
     return tuple(x if x.shape == shape else broadcast_to(x, shape) for x in arrays)

@@ -6,15 +6,15 @@ from typing import Any
 import numpy
 from numpy.lib.array_utils import normalize_axis_index
 
-from ..._array.classes import Array
-from ..._array.dispatch import implements
+from ..._array.classes import Array, ndarray
 from ..common.axes import section
 from ..common.operands import viewable
 from .shapes import moveaxis
 
+__all__ = ["array_split", "dsplit", "hsplit", "split", "unstack", "vsplit"]
 
-@implements
-def array_split(ary: Any, indices_or_sections: Any, axis: int = 0) -> list[Array]:
+
+def array_split(ary: Any, indices_or_sections: Any, axis: int = 0) -> list[Any]:
     a = viewable(ary)
     axis = normalize_axis_index(axis, a.ndim)
     if numpy.ndim(indices_or_sections):
@@ -28,8 +28,7 @@ def array_split(ary: Any, indices_or_sections: Any, axis: int = 0) -> list[Array
     return [section(a, axis, *ends) for ends in itertools.pairwise([0, *cuts, None])]
 
 
-@implements
-def split(ary: Any, indices_or_sections: Any, axis: int = 0) -> list[Array]:
+def split(ary: Any, indices_or_sections: Any, axis: int = 0) -> list[ndarray]:
     a = viewable(ary)
     if not numpy.ndim(indices_or_sections) and a.shape[axis] % indices_or_sections:
         raise ValueError("array split does not result in an equal division")
@@ -43,23 +42,19 @@ def _with_rank(ary: Any, ndim: int, name: str) -> Array:
     return a
 
 
-@implements
-def hsplit(ary: Any, indices_or_sections: Any) -> list[Array]:
+def hsplit(ary: Any, indices_or_sections: Any) -> list[ndarray]:
     a = _with_rank(ary, 1, "hsplit")
     return split(a, indices_or_sections, min(1, a.ndim - 1))
 
 
-@implements
-def vsplit(ary: Any, indices_or_sections: Any) -> list[Array]:
+def vsplit(ary: Any, indices_or_sections: Any) -> list[ndarray]:
     return split(_with_rank(ary, 2, "vsplit"), indices_or_sections, 0)
 
 
-@implements
-def dsplit(ary: Any, indices_or_sections: Any) -> list[Array]:
+def dsplit(ary: Any, indices_or_sections: Any) -> list[ndarray]:
     return split(_with_rank(ary, 3, "dsplit"), indices_or_sections, 2)
 
 
-@implements
 def unstack(x: Any, /, *, axis: int = 0) -> tuple[Any, ...]:
     x = viewable(x)
     if not x.ndim:

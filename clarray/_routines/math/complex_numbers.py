@@ -8,7 +8,6 @@ import numpy
 from ..._array.classes import Array
 from ..._array.complex_parts import part_view, parts_of
 from ..._array.convert import as_array
-from ..._array.dispatch import implements
 from ..._array.make import array_or_scalar, constant
 from ..._array.ufuncs import ufuncs
 from ..._meta.layout import dense_like
@@ -17,8 +16,9 @@ from ..common.operands import leave_host_scalars_to_numpy, same_kind
 from ..creation.from_data import asanyarray
 from ..logic import truth
 
+__all__ = ["angle", "imag", "real", "real_if_close"]
 
-@implements
+
 def real(val: Any) -> Any:
     if isinstance(val, (int, float, complex, numpy.generic)):
         return val.real
@@ -26,7 +26,6 @@ def real(val: Any) -> Any:
     return same_kind(part_view(val, 0), val) if val.dtype.kind == "c" else val
 
 
-@implements
 def imag(val: Any) -> Any:
     if isinstance(val, (int, float, complex, numpy.generic)):
         return val.imag
@@ -38,14 +37,6 @@ def imag(val: Any) -> Any:
     return same_kind(zeros, val)
 
 
-@implements("ndarray.conj", "ndarray.conjugate")
-def _conjugate_method(a: Array, out: Any = None, /) -> Any:
-    if a.dtype.kind != "c" and out is None:
-        return a
-    return ufuncs.conjugate._apply(a, out=out)
-
-
-@implements
 def angle(z: Any, deg: bool = False) -> Any:
     leave_host_scalars_to_numpy(z)
     z = as_array(z)
@@ -54,7 +45,6 @@ def angle(z: Any, deg: bool = False) -> Any:
     return array_or_scalar(ufuncs.multiply._array(radians, 180 / math.pi) if deg else radians)
 
 
-@implements
 def real_if_close(a: Any, tol: float = 100) -> Any:
     a = asanyarray(a)
     if not isinstance(a, Array):

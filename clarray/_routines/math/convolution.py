@@ -7,7 +7,6 @@ import numpy
 from ..._algorithms.correlation import correlated
 from ..._array.classes import Array
 from ..._array.convert import as_arrays
-from ..._array.dispatch import implements
 from ..._array.make import cast, contiguous, copy_of
 from ..._array.precision import held
 from ..._array.ufuncs import ufuncs
@@ -17,21 +16,21 @@ from ..indexing.stride_tricks import sliding_window_view
 from ..manipulation.shapes import atleast_1d
 from . import sums
 
+__all__ = ["convolve", "correlate"]
+
 _MODES = ("valid", "same", "full")  # in the order of NumPy's numbers for them
 # Fewer sums than this cannot occupy a GPU, unless each is itself split up as in a reduction.
 _FEW_SUMS = 4096
 
 
-@implements
-def correlate(a: Any, v: Any, mode: Any = "valid") -> Array:
+def correlate(a: Any, v: Any, mode: Any = "valid") -> Any:
     a, v = _sequences(*as_arrays(a, v))
     if len(v) <= len(a):
         return _sliding_sums(a, v.conj(), mode)
     return copy_of(_sliding_sums(v.conj(), a, mode)[::-1])
 
 
-@implements
-def convolve(a: Any, v: Any, mode: Any = "full") -> Array:
+def convolve(a: Any, v: Any, mode: Any = "full") -> Any:
     a, v = sorted(_sequences(*atleast_1d(*as_arrays(a, v))), key=len, reverse=True)
     return _sliding_sums(a, v[::-1], mode)
 

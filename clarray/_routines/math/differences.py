@@ -7,9 +7,8 @@ from typing import Any
 import numpy
 from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 
-from ..._array.classes import Array
+from ..._array.classes import Array, ndarray
 from ..._array.convert import as_array, as_arrays, copy_into
-from ..._array.dispatch import implements
 from ..._array.elementwise import as_operands, choose, common_dtype
 from ..._array.make import cast, copy_of
 from ..._array.standard import NO_VALUE
@@ -20,8 +19,9 @@ from ..manipulation.joining import concatenate
 from ..manipulation.shapes import broadcast_to, ravel, reshape
 from .sums import cumsum, sum
 
+__all__ = ["diff", "ediff1d", "gradient", "trapezoid", "unwrap"]
 
-@implements
+
 def diff(
     a: Any, n: int = 1, axis: int = -1, prepend: Any = NO_VALUE, append: Any = NO_VALUE
 ) -> Any:
@@ -45,8 +45,7 @@ def diff(
     return a
 
 
-@implements
-def ediff1d(ary: Any, to_end: Any = None, to_begin: Any = None) -> Array:
+def ediff1d(ary: Any, to_end: Any = None, to_begin: Any = None) -> ndarray:
     values = ravel(as_array(ary))
     ends = []
     for name, end in (("to_begin", to_begin), ("to_end", to_end)):
@@ -62,7 +61,6 @@ def ediff1d(ary: Any, to_end: Any = None, to_begin: Any = None) -> Array:
     return concatenate([ends[0], steps, ends[1]], dtype=values.dtype)
 
 
-@implements
 def gradient(f: Any, *varargs: Any, axis: Any = None, edge_order: int = 1) -> Any:
     f = as_array(f)
     axes = tuple(range(f.ndim)) if axis is None else normalize_axis_tuple(axis, f.ndim)
@@ -138,7 +136,6 @@ def _slope(f: Array, axis: int, step: Any, edge_order: int) -> Array:
     return slope
 
 
-@implements
 def trapezoid(y: Any, x: Any = None, dx: Any = 1.0, axis: int = -1) -> Any:
     y = as_array(y)
     _, (_, widths) = as_operands([y, dx if x is None else x])
@@ -152,8 +149,7 @@ def trapezoid(y: Any, x: Any = None, dx: Any = 1.0, axis: int = -1) -> Any:
     )
 
 
-@implements
-def unwrap(p: Any, discont: Any = None, axis: int = -1, *, period: Any = math.tau) -> Array:
+def unwrap(p: Any, discont: Any = None, axis: int = -1, *, period: Any = math.tau) -> ndarray:
     p = as_array(p)
     _, (_, period) = as_operands([p, period])
     jumps = diff(p, axis=axis)

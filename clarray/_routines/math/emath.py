@@ -5,12 +5,13 @@ from typing import Any
 
 from ..._array.classes import Array
 from ..._array.convert import as_arrays, deliver
-from ..._array.dispatch import implements, register
 from ..._array.make import cast
 from ..._array.ufuncs import ufuncs
 from ..._meta.dtypes import COMPLEX64, COMPLEX128, FLOAT64
 from ..common.operands import as_value, leave_host_scalars_to_numpy
 from ..logic import truth
+
+__all__ = ["arccos", "arcsin", "arctanh", "log", "log2", "log10", "logn", "power", "sqrt"]
 
 
 def _is_negative(x: Array) -> Any:
@@ -37,20 +38,21 @@ def _extended(name: str, is_outside: Callable[[Array], Any]) -> Callable[[Any], 
     return function
 
 
-for _name in ("sqrt", "log", "log2", "log10"):
-    register(f"lib.scimath.{_name}", _extended(_name, _is_negative))
-for _name in ("arccos", "arcsin", "arctanh"):
-    register(f"lib.scimath.{_name}", _extended(_name, _is_beyond_one))
+sqrt = _extended("sqrt", _is_negative)
+log = _extended("log", _is_negative)
+log2 = _extended("log2", _is_negative)
+log10 = _extended("log10", _is_negative)
+arccos = _extended("arccos", _is_beyond_one)
+arcsin = _extended("arcsin", _is_beyond_one)
+arctanh = _extended("arctanh", _is_beyond_one)
 
 
-@implements("lib.scimath.logn")
 def logn(n: Any, x: Any) -> Any:
     leave_host_scalars_to_numpy(n, x)
     base, value = (ufuncs.log._array(_in_domain(a, _is_negative)) for a in as_arrays(n, x))
     return deliver(ufuncs.divide._array(value, base))
 
 
-@implements("lib.scimath.power")
 def power(x: Any, p: Any) -> Any:
     leave_host_scalars_to_numpy(x, p)
     x, p = as_arrays(x, p)

@@ -1,7 +1,8 @@
 """Sums of exponentials that do not overflow, with the arguments of `scipy.special`."""
 
 import functools
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 import numpy
 
@@ -10,7 +11,6 @@ from ..._array.calls import Routine
 from ..._array.classes import Array
 from ..._array.complex_parts import complex_of, parts_of
 from ..._array.convert import as_array, deliver
-from ..._array.dispatch import Function
 from ..._array.elementwise import as_operands, choose, common_dtype
 from ..._array.make import cast, for_user
 from ..._array.special import for_scipy, in_scipy
@@ -21,6 +21,8 @@ from ..common.axes import axes_of
 from ..manipulation.shapes import atleast_1d, broadcast_arrays, squeeze
 from .extrema import max
 from .sums import sum
+
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def _public(function: Function) -> Function:

@@ -6,19 +6,19 @@ import numpy
 
 from ..._array.classes import Array
 from ..._array.convert import as_array, deliver
-from ..._array.dispatch import implements
 from ..._array.short_path import short_ternary
 from ..._array.standard import NO_VALUE, clip_bound
 from ..._array.ufuncs import DeviceUfunc, ufuncs
 from ..common.operands import all_host_scalars
 from ..ufunc_methods.reduce import reduce
 
+__all__ = ["amax", "amin", "clip", "max", "min", "ptp"]
+
 # NumPy does not export the ufunc behind `clip`. Its name here is that of its row in the table.
 _clip_both = DeviceUfunc(numpy._core.umath.clip)  # type: ignore[attr-defined]
 _clip_both.__name__ = "_clip"
 
 
-@implements("max", "amax", "ndarray.max")
 def max(
     a: Any,
     axis: Any = None,
@@ -30,7 +30,6 @@ def max(
     return reduce(ufuncs.maximum, a, axis, None, out, keepdims, initial, where)
 
 
-@implements("min", "amin", "ndarray.min")
 def min(
     a: Any,
     axis: Any = None,
@@ -42,7 +41,6 @@ def min(
     return reduce(ufuncs.minimum, a, axis, None, out, keepdims, initial, where)
 
 
-@implements
 def clip(
     a: Any,
     min: Any = NO_VALUE,
@@ -56,11 +54,10 @@ def clip(
     low, high = clip_bound(min, a_min), clip_bound(max, a_max)
     if out is None and all_host_scalars(a, low, high):
         return numpy.clip(a, low, high, **kwargs)
-    return _clip_method(as_array(a), low, high, out, **kwargs)
+    return ndarray_clip(as_array(a), low, high, out, **kwargs)
 
 
-@implements("ndarray.clip")
-def _clip_method(a: Array, min: Any = None, max: Any = None, out: Any = None, **kwargs: Any) -> Any:
+def ndarray_clip(a: Array, min: Any = None, max: Any = None, out: Any = None, **kwargs: Any) -> Any:
     if out is None and not kwargs and (result := short_ternary("_clip", a, min, max)) is not None:
         return deliver(result)
     if a.dtype.kind in "iu":
@@ -76,8 +73,10 @@ def _clip_method(a: Array, min: Any = None, max: Any = None, out: Any = None, **
     return _clip_both._apply(a, min, max, out=out, **kwargs)
 
 
-@implements
 def ptp(a: Any, axis: Any = None, out: Any = None, keepdims: Any = False) -> Any:
     a = as_array(a)
     highest, lowest = (f(a, axis, None, keepdims) for f in (max, min))
     return deliver(ufuncs.subtract._array(highest, lowest), out, "same_kind")
+
+
+amax, amin = max, min

@@ -5,7 +5,6 @@ from typing import Any
 from ..._array.classes import Array
 from ..._array.complex_parts import complex_of, parts_of
 from ..._array.convert import as_arrays, check_cast
-from ..._array.dispatch import implements
 from ..._array.elementwise import choose
 from ..._array.make import array_or_scalar, cast, contiguous, gathered
 from ..._array.precision import held
@@ -17,8 +16,9 @@ from ..sorting.searching import searchsorted
 from ..sorting.sorts import argsort
 from .differences import diff
 
+__all__ = ["interp"]
 
-@implements
+
 def interp(
     x: Any, xp: Any, fp: Any, left: Any = None, right: Any = None, period: Any = None
 ) -> Any:

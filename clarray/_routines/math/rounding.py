@@ -8,15 +8,15 @@ import numpy
 from ..._array.classes import Array
 from ..._array.complex_parts import complex_of, parts_of
 from ..._array.convert import as_array, deliver
-from ..._array.dispatch import implements
 from ..._array.make import cast, copy_of, laid_out
 from ..._array.ufuncs import ufuncs
 from ..._meta.dtypes import FLOAT16, FLOAT64
 from ..._meta.layout import dense_like
 from ..common.operands import all_host_scalars, leave_host_scalars_to_numpy
 
+__all__ = ["around", "fix", "round"]
 
-@implements("round", "around", "ndarray.round")
+
 def round(a: Any, decimals: int = 0, out: Any = None) -> Any:
     if out is None and all_host_scalars(a):
         return numpy.round(a, decimals)
@@ -44,7 +44,9 @@ def _rounded(a: Array, decimals: int) -> Array:
     return cast(scale_down._array(whole, scale), a.dtype)
 
 
-@implements
 def fix(x: Any, out: Any = None) -> Any:
     leave_host_scalars_to_numpy(x, out)
     return ufuncs.trunc._apply(x, out=out)
+
+
+around = round

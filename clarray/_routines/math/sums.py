@@ -4,7 +4,6 @@ from typing import Any
 
 from ..._array.classes import Array
 from ..._array.convert import as_array
-from ..._array.dispatch import implements
 from ..._array.standard import NO_VALUE
 from ..._array.ufuncs import ufuncs
 from ..common.axes import flat_or_along_1d
@@ -12,8 +11,9 @@ from ..manipulation.shapes import atleast_1d
 from ..ufunc_methods.accumulate import accumulated
 from ..ufunc_methods.reduce import reduce
 
+__all__ = ["cumprod", "cumsum", "cumulative_prod", "cumulative_sum", "prod", "sum"]
 
-@implements("sum", "ndarray.sum")
+
 def sum(
     a: Any,
     axis: Any = None,
@@ -26,7 +26,6 @@ def sum(
     return reduce(ufuncs.add, a, axis, dtype, out, keepdims, initial, where)
 
 
-@implements("prod", "ndarray.prod")
 def prod(
     a: Any,
     axis: Any = None,
@@ -39,12 +38,10 @@ def prod(
     return reduce(ufuncs.multiply, a, axis, dtype, out, keepdims, initial, where)
 
 
-@implements("cumsum", "ndarray.cumsum")
 def cumsum(a: Any, axis: int | None = None, dtype: Any = None, out: Any = None) -> Any:
     return accumulated(ufuncs.add, *flat_or_along_1d(a, axis), dtype, out)
 
 
-@implements("cumprod", "ndarray.cumprod")
 def cumprod(a: Any, axis: int | None = None, dtype: Any = None, out: Any = None) -> Any:
     return accumulated(ufuncs.multiply, *flat_or_along_1d(a, axis), dtype, out)
 
@@ -58,7 +55,6 @@ def _with_named_axis(x: Any, axis: int | None) -> tuple[Array, int]:
     return x, 0 if axis is None else axis
 
 
-@implements
 def cumulative_sum(
     x: Any,
     /,
@@ -71,7 +67,6 @@ def cumulative_sum(
     return accumulated(ufuncs.add, *_with_named_axis(x, axis), dtype, out, include_initial)
 
 
-@implements
 def cumulative_prod(
     x: Any,
     /,

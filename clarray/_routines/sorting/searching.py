@@ -15,7 +15,6 @@ from ..._algorithms.reducing import run_reducer
 from ..._algorithms.sort import search_rows
 from ..._array.classes import Array, ndarray
 from ..._array.convert import as_array, as_arrays, deliver, device_dtype
-from ..._array.dispatch import implements
 from ..._array.elementwise import as_operands, choose, common_dtype
 from ..._array.make import allocate, array_or_scalar, cast, constant, contiguous, from_host
 from ..._array.short_path import short_ternary
@@ -28,8 +27,12 @@ from ..logic.truth import any as any_of
 from ..manipulation.shapes import transpose
 from ..math.sums import sum
 
+__all__ = [
+    "argmax", "argmin", "argwhere", "count_nonzero", "flatnonzero", "nonzero", "searchsorted",
+    "where",
+]  # fmt: skip
 
-@implements
+
 def count_nonzero(a: Any, axis: Any = None, *, keepdims: bool = False) -> Any:
     return sum(cast(as_array(a), BOOL), axis, INT64, keepdims=keepdims)
 
@@ -57,23 +60,19 @@ def _position_of(name: str, order: str, a: Any, axis: Any, out: Any, keepdims: A
     return deliver(with_axes_kept(result, axes, keepdims), out)
 
 
-@implements("argmax", "ndarray.argmax")
 def argmax(a: Any, axis: int | None = None, out: Any = None, *, keepdims: Any = False) -> Any:
     return _position_of("argmax", "_above", a, axis, out, keepdims)
 
 
-@implements("argmin", "ndarray.argmin")
 def argmin(a: Any, axis: int | None = None, out: Any = None, *, keepdims: Any = False) -> Any:
     return _position_of("argmin", "_below", a, axis, out, keepdims)
 
 
-@implements
 def flatnonzero(a: Any) -> ndarray:
     return true_positions(as_array(a))
 
 
-@implements("nonzero", "ndarray.nonzero")
-def nonzero(a: Any) -> tuple[Array, ...]:
+def nonzero(a: Any) -> tuple[Any, ...]:
     a = as_array(a)
     if not a.ndim:
         raise ValueError(
@@ -83,7 +82,6 @@ def nonzero(a: Any) -> tuple[Array, ...]:
     return tuple(unravelled(flatnonzero(a), a.shape))
 
 
-@implements
 def argwhere(a: Any) -> ndarray:
     a = as_array(a)
     positions = flatnonzero(a)
@@ -94,7 +92,6 @@ def argwhere(a: Any) -> ndarray:
     return transpose(positions // table[0] % table[1])
 
 
-@implements
 def where(condition: Any, x: Any = NO_VALUE, y: Any = NO_VALUE, /) -> Any:
     if (result := short_ternary("_where", condition, x, y)) is not None:
         return result
@@ -109,7 +106,6 @@ def where(condition: Any, x: Any = NO_VALUE, y: Any = NO_VALUE, /) -> Any:
     return choose(condition, x, y, dtype)
 
 
-@implements("searchsorted", "ndarray.searchsorted")
 def searchsorted(a: Any, v: Any, side: Any = "left", sorter: Any = None) -> Any:
     a, v, *sorters = as_arrays(a, v, *([] if sorter is None else [sorter]))
     numpy.empty(0).searchsorted(0, side)

@@ -14,9 +14,8 @@ from ..._algorithms.ordering import order_by_keys, row_order, sorted_rows
 from ..._algorithms.scan import scanned
 from ..._algorithms.scatter import assign_selected
 from ..._algorithms.sort import search_rows
-from ..._array.classes import Array
+from ..._array.classes import Array, ndarray
 from ..._array.convert import as_array, as_arrays
-from ..._array.dispatch import implements
 from ..._array.make import allocate, cast, constant, contiguous, counting
 from ..._array.ufuncs import ufuncs
 from ..._meta.dtypes import BOOL, INT64, UINT64
@@ -26,6 +25,11 @@ from ..manipulation.joining import concatenate
 from ..manipulation.shapes import moveaxis, ravel, reshape, transpose
 from ..math.differences import diff
 from .searching import flatnonzero
+
+__all__ = [
+    "intersect1d", "isin", "setdiff1d", "setxor1d", "union1d", "unique", "unique_all",
+    "unique_counts", "unique_inverse", "unique_values",
+]  # fmt: skip
 
 
 def _run_starts(ordered: Array, equal_nan: bool = False) -> Array:
@@ -47,7 +51,6 @@ def _lexical_order(rows: Array) -> Array:
     return order_by_keys(list(contiguous(transpose(rows))[::-1]))
 
 
-@implements
 def unique(
     ar: Any,
     return_index: bool = False,
@@ -86,23 +89,19 @@ def unique(
     return tuple(results) if len(results) > 1 else results[0]
 
 
-@implements
 def unique_all(x: Any) -> Any:
     return UniqueAllResult(*unique(x, True, True, True, equal_nan=False))
 
 
-@implements
 def unique_counts(x: Any) -> Any:
     return UniqueCountsResult(*unique(x, return_counts=True, equal_nan=False))
 
 
-@implements
 def unique_inverse(x: Any) -> Any:
     return UniqueInverseResult(*unique(x, return_inverse=True, equal_nan=False))
 
 
-@implements
-def unique_values(x: Any) -> Array:
+def unique_values(x: Any) -> ndarray:
     return unique(x, equal_nan=False)
 
 
@@ -130,7 +129,6 @@ def _check_kind(kind: Any, elements: Array, members: Array) -> None:
         )
 
 
-@implements
 def isin(
     element: Any,
     test_elements: Any,
@@ -138,7 +136,7 @@ def isin(
     invert: bool = False,
     *,
     kind: str | None = None,
-) -> Array:
+) -> ndarray:
     element, members = as_arrays(element, test_elements)
     _check_kind(kind, element, members)
     found = _is_among(ravel(element), ravel(members))
@@ -149,7 +147,6 @@ def _as_sets(first: Any, second: Any, assume_unique: bool) -> list[Array]:
     return [ravel(a) if assume_unique else unique(a) for a in as_arrays(first, second)]
 
 
-@implements
 def intersect1d(
     ar1: Any, ar2: Any, assume_unique: bool = False, return_indices: bool = False
 ) -> Any:
@@ -172,20 +169,17 @@ def intersect1d(
     return taken(both, pairs, 0), taken(origin, pairs, 0), taken(origin, pairs + 1, 0)
 
 
-@implements
-def union1d(ar1: Any, ar2: Any) -> Array:
+def union1d(ar1: Any, ar2: Any) -> ndarray:
     return unique(concatenate((ar1, ar2), None))
 
 
-@implements
-def setdiff1d(ar1: Any, ar2: Any, assume_unique: bool = False) -> Array:
+def setdiff1d(ar1: Any, ar2: Any, assume_unique: bool = False) -> Any:
     first, second = as_arrays(ar1, ar2)
     first = ravel(first) if assume_unique else unique(first)
     return selected(first, ~_is_among(first, ravel(second)))
 
 
-@implements
-def setxor1d(ar1: Any, ar2: Any, assume_unique: bool = False) -> Array:
+def setxor1d(ar1: Any, ar2: Any, assume_unique: bool = False) -> Any:
     both = sorted_rows(concatenate(_as_sets(ar1, ar2, assume_unique)))
     alone = _run_starts(both)
     alone[:-1] &= alone[1:]

@@ -9,7 +9,6 @@ from numpy.lib.array_utils import normalize_axis_index
 from ..._algorithms.ordering import order_by_keys, sorted_rows
 from ..._array.classes import Array
 from ..._array.convert import as_array, as_arrays, check_writeable, copy_into
-from ..._array.dispatch import implements
 from ..._array.make import array_or_scalar, cast, contiguous, counting
 from ..._array.transfers import asnumpy
 from ..._meta.dtypes import COMPLEX64, COMPLEX128
@@ -17,6 +16,8 @@ from ..._meta.layout import dense_like
 from ..common.axes import flat_or_along, flat_or_along_1d
 from ..creation.filled import empty_like
 from ..manipulation.shapes import moveaxis
+
+__all__ = ["argpartition", "argsort", "lexsort", "partition", "sort", "sort_complex"]
 
 
 def _moved(a: Array, source: int, destination: int) -> Array:
@@ -43,7 +44,6 @@ def _positions(keys: Sequence[Array], axis: int, descending: bool = False) -> Ar
     return contiguous(_moved(order, -1, axis))
 
 
-@implements
 def sort(
     a: Any,
     axis: int | None = -1,
@@ -52,14 +52,13 @@ def sort(
     *,
     stable: bool | None = None,
     descending: bool | None = None,
-) -> Array:
+) -> Any:
     a, axis = flat_or_along(a, axis)
     _check_options(a, kind, order, stable)
     return _sorted(a, axis, bool(descending))
 
 
-@implements("ndarray.sort")
-def _sort_method(
+def ndarray_sort(
     a: Array,
     /,
     axis: int = -1,
@@ -74,7 +73,6 @@ def _sort_method(
     copy_into(a, sort(a, axis, kind, order, stable=stable, descending=descending))
 
 
-@implements("argsort", "ndarray.argsort")
 def argsort(
     a: Any,
     axis: int | None = -1,
@@ -83,14 +81,13 @@ def argsort(
     *,
     stable: bool | None = None,
     descending: bool | None = None,
-) -> Array:
+) -> Any:
     a, axis = flat_or_along_1d(a, axis)
     _check_options(a, kind, order, stable)
     return _positions([a], axis, bool(descending))
 
 
-@implements
-def lexsort(keys: Any, axis: int = -1) -> Array:
+def lexsort(keys: Any, axis: int = -1) -> Any:
     if not hasattr(keys, "__len__") or not len(keys):
         raise TypeError("need sequence of keys with len > 0 in lexsort")
     rows: Any = keys if isinstance(keys, (list, tuple)) else as_array(keys)
@@ -102,8 +99,7 @@ def lexsort(keys: Any, axis: int = -1) -> Array:
     return _positions(keys, normalize_axis_index(axis, keys[0].ndim))
 
 
-@implements
-def sort_complex(a: Any) -> Array:
+def sort_complex(a: Any) -> Any:
     a = sort(a)
     if a.dtype.kind == "c":
         return a
@@ -126,17 +122,15 @@ def _check_partition(a: Array, kth: Any, axis: int, kind: Any, order: Any) -> No
 
 
 # A sorted array is partitioned at every index, and a radix sort takes linear time as well.
-@implements
 def partition(
     a: Any, kth: Any, axis: int | None = -1, kind: str = "introselect", order: Any = None
-) -> Array:
+) -> Any:
     a, axis = flat_or_along(a, axis)
     _check_partition(a, kth, axis, kind, order)
     return _sorted(a, axis)
 
 
-@implements("ndarray.partition")
-def _partition_method(
+def ndarray_partition(
     a: Array, kth: Any, /, axis: int = -1, kind: str = "introselect", order: Any = None
 ) -> None:
     axis = normalize_axis_index(axis, a.ndim)
@@ -144,10 +138,9 @@ def _partition_method(
     copy_into(a, partition(a, kth, axis, kind, order))
 
 
-@implements("argpartition", "ndarray.argpartition")
 def argpartition(
     a: Any, kth: Any, axis: int | None = -1, kind: str = "introselect", order: Any = None
-) -> Array:
+) -> Any:
     a, axis = flat_or_along_1d(a, axis)
     _check_partition(a, kth, axis, kind, order)
     return _positions([a], axis)

@@ -4,10 +4,9 @@ from typing import Any
 
 import numpy
 
-from ..._array.classes import Array
+from ..._array.classes import Array, ndarray
 from ..._array.complex_parts import complex_of, parts_of
 from ..._array.convert import as_array, as_arrays, check_cast, deliver, device_dtype
-from ..._array.dispatch import implements
 from ..._array.make import cast, constant
 from ..._array.ufuncs import ufuncs
 from ..._meta.dtypes import FLOAT64
@@ -22,8 +21,9 @@ from ..math import sums
 from ..math.extrema import clip
 from .moments import average
 
+__all__ = ["corrcoef", "cov"]
 
-@implements
+
 def cov(
     m: Any,
     y: Any = None,
@@ -34,7 +34,7 @@ def cov(
     aweights: Any = None,
     *,
     dtype: Any = None,
-) -> Array:
+) -> ndarray:
     if ddof is not None and ddof != int(ddof):
         raise ValueError("ddof must be integer")
     ddof = int(not bias) if ddof is None else ddof
@@ -89,7 +89,6 @@ def _observation_weights(name: str, given: Any, variables: Array) -> Array | Non
     return weights
 
 
-@implements
 def corrcoef(x: Any, y: Any = None, rowvar: bool = True, *, dtype: Any = None) -> Any:
     covariance = cov(x, y, rowvar, dtype=dtype)
     if not covariance.ndim:

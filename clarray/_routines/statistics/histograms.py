@@ -7,9 +7,8 @@ from typing import Any
 import numpy
 
 from ..._algorithms.histogram import bin_numbers, tally
-from ..._array.classes import Array
+from ..._array.classes import Array, ndarray
 from ..._array.convert import as_array, as_arrays, check_cast
-from ..._array.dispatch import implements
 from ..._array.elementwise import choose
 from ..._array.make import cast
 from ..._meta.dtypes import BOOL, FLOAT64, INT64, UINT8, UINT64
@@ -21,6 +20,8 @@ from ..math import extrema, sums
 from ..math.differences import diff
 from ..sorting.searching import searchsorted
 from .bin_edges import as_given, edges_for, given_edges, outer_edges, rank_of
+
+__all__ = ["bincount", "digitize", "histogram", "histogram2d", "histogram_bin_edges", "histogramdd"]
 
 
 def _with_weights(a: Any, weights: Any) -> tuple[Array, Array | None]:
@@ -40,8 +41,7 @@ def _float_weights(weights: Array | None, size: int) -> Array | None:
     return cast(weights, FLOAT64)
 
 
-@implements
-def bincount(x: Any, /, weights: Any = None, minlength: int = 0) -> Array:
+def bincount(x: Any, /, weights: Any = None, minlength: int = 0) -> Any:
     is_sequence = isinstance(x, (list, tuple))
     x, weights = _with_weights(x, weights)
     check_vector(x)
@@ -74,15 +74,13 @@ def _samples(a: Any, weights: Any) -> tuple[Array, Array | None]:
     return ravel(a), None if weights is None else ravel(weights)
 
 
-@implements
-def histogram_bin_edges(a: Any, bins: Any = 10, range: Any = None, weights: Any = None) -> Array:
+def histogram_bin_edges(a: Any, bins: Any = 10, range: Any = None, weights: Any = None) -> Any:
     return edges_for(_samples(a, weights)[0], bins, range, weights is not None)
 
 
-@implements
 def histogram(
     a: Any, bins: Any = 10, range: Any = None, density: Any = None, weights: Any = None
-) -> tuple[Array, Array]:
+) -> tuple[Any, Any]:
     a, weights = _samples(a, weights)
     edges = edges_for(a, bins, range, weights is not None)
     totals = tally(a, max(0, edges.size - 1), edges, weights)
@@ -117,10 +115,9 @@ def _cells(columns: list[Array], edges: list[Array]) -> Array:
     return cell
 
 
-@implements
 def histogramdd(
     sample: Any, bins: Any = 10, range: Any = None, density: Any = None, weights: Any = None
-) -> tuple[Array, list[Array]]:
+) -> tuple[Any, list[Any]]:
     is_table = getattr(sample, "ndim", None) == 2
     sample, weights = _with_weights(sample, weights)
     if sample.ndim > 2:
@@ -146,10 +143,9 @@ def histogramdd(
     return totals, edges
 
 
-@implements
 def histogram2d(
     x: Any, y: Any, bins: Any = 10, range: Any = None, density: Any = None, weights: Any = None
-) -> tuple[Array, Array, Array]:
+) -> tuple[ndarray, ndarray, ndarray]:
     if len(x) != len(y):
         raise ValueError("x and y must have the same length.")
     if _is_sized(bins) and len(bins) not in (1, 2):
@@ -158,7 +154,6 @@ def histogram2d(
     return totals, edges[0], edges[1]
 
 
-@implements
 def digitize(x: Any, bins: Any, right: bool = False) -> Any:
     x, edges = as_arrays(x, bins)
     if x.dtype.kind == "c":

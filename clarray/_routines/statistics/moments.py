@@ -17,7 +17,6 @@ from ..._algorithms.reducing import (
 from ..._array.classes import Array
 from ..._array.complex_parts import squared_magnitude
 from ..._array.convert import as_array, as_arrays, deliver, device_dtype
-from ..._array.dispatch import implements
 from ..._array.elementwise import as_mask
 from ..._array.make import array_or_scalar, cast, constant, copy_of, laid_out
 from ..._array.precision import held
@@ -32,6 +31,8 @@ from ..common.axes import axes_of, with_axes_kept
 from ..logic import truth
 from ..manipulation.shapes import broadcast_to, reshape, transpose
 from ..math import sums
+
+__all__ = ["average", "mean", "std", "var"]
 
 
 def _count(a: Array, axes: Shape, where: Any) -> Any:
@@ -88,7 +89,6 @@ def _sum_dtype(a: Array, dtype: Any) -> DType | None:
     return FLOAT64 if a.dtype.kind in "biu" else None
 
 
-@implements("mean", "ndarray.mean")
 def mean(
     a: Any,
     axis: Any = None,
@@ -144,7 +144,6 @@ def _variance(
     return with_axes_kept(result, axes, keepdims)
 
 
-@implements("var", "ndarray.var")
 def var(
     a: Any,
     axis: Any = None,
@@ -160,7 +159,6 @@ def var(
     return deliver(_variance(a, axis, dtype, ddof, keepdims, where, mean, correction), out)
 
 
-@implements("std", "ndarray.std")
 def std(
     a: Any,
     axis: Any = None,
@@ -177,7 +175,6 @@ def std(
     return deliver(cast(ufuncs.sqrt._array(variance), variance.dtype), out)
 
 
-@implements
 def average(
     a: Any, axis: Any = None, weights: Any = None, returned: bool = False, *, keepdims: Any = False
 ) -> Any:

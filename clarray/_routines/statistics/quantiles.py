@@ -15,7 +15,6 @@ from ..._algorithms.scan import scanned
 from ..._algorithms.sort import can_select, search_rows, select_in_rows
 from ..._array.classes import Array
 from ..._array.convert import as_array, as_arrays, check_out, deliver, device_dtype
-from ..._array.dispatch import implements
 from ..._array.elementwise import choose
 from ..._array.gateway import call_numpy
 from ..._array.make import cast, contiguous, copy_of
@@ -33,6 +32,8 @@ from ..manipulation.shapes import broadcast_to, reshape, transpose
 from ..nan_functions import nanmean
 from ..sorting import searching
 from .moments import aligned_weights, mean
+
+__all__ = ["median", "nanmedian", "nanpercentile", "nanquantile", "percentile", "quantile"]
 
 _is_nan = ufuncs.isnan._array
 
@@ -138,14 +139,12 @@ def _median(a: Any, axis: Any, out: Any, keepdims: Any, skip_nan: bool) -> Any:
 
 
 # `overwrite_input` is a permission, of which these functions have no need.
-@implements
 def median(
     a: Any, axis: Any = None, out: Any = None, overwrite_input: bool = False, keepdims: Any = False
 ) -> Any:
     return _median(a, axis, out, keepdims, skip_nan=False)
 
 
-@implements
 def nanmedian(
     a: Any,
     axis: Any = None,
@@ -230,7 +229,7 @@ def _fractions(q: Any, whole: int) -> numpy.ndarray:
     return q.astype(INT64 if q.dtype.kind in "biu" else device_dtype(q.dtype))
 
 
-def _define(name: str, whole: int, skip_nan: bool) -> Callable[..., Any]:
+def _define(whole: int, skip_nan: bool) -> Callable[..., Any]:
     def function(
         a: Any,
         q: Any,
@@ -270,7 +269,7 @@ def _define(name: str, whole: int, skip_nan: bool) -> Callable[..., Any]:
             result = broadcast_to(result, out.shape)  # as NumPy's last ufunc does
         return deliver(result, out, "unsafe" if skip_nan or given else "same_kind")
 
-    return implements(name)(function)
+    return function
 
 
 def _checked_weights(weights: Array, a: Array, axes: Shape | None, method: str) -> Array:
@@ -282,7 +281,7 @@ def _checked_weights(weights: Array, a: Array, axes: Shape | None, method: str) 
     return broadcast_to(weights, a.shape)
 
 
-quantile = _define("quantile", 1, skip_nan=False)
-percentile = _define("percentile", 100, skip_nan=False)
-nanquantile = _define("nanquantile", 1, skip_nan=True)
-nanpercentile = _define("nanpercentile", 100, skip_nan=True)
+quantile = _define(1, skip_nan=False)
+percentile = _define(100, skip_nan=False)
+nanquantile = _define(1, skip_nan=True)
+nanpercentile = _define(100, skip_nan=True)

@@ -8,7 +8,6 @@ from ..._algorithms.reducing import loop_dtype
 from ..._algorithms.scan import scanned
 from ..._array.classes import Array
 from ..._array.convert import as_array, check_out, deliver, device_dtype
-from ..._array.dispatch import implements
 from ..._array.make import cast
 from ..._array.reshaping import along
 from ..._array.ufuncs import DeviceUfunc, refuse_negative_powers, ufuncs
@@ -43,7 +42,6 @@ def method_arguments(function: DeviceUfunc, method: str, a: Array, axis: Any, ou
     return normalize_axis_index(axes[0], a.ndim), None if out is Ellipsis else out
 
 
-@implements("ufunc.accumulate")
 def accumulate(
     function: DeviceUfunc, array: Any, axis: Any = 0, dtype: Any = None, out: Any = None
 ) -> Any:

@@ -8,7 +8,6 @@ from ..._algorithms.scan import as_lines
 from ..._algorithms.scatter_reduce import reduce_segments, update_selected
 from ..._array.classes import Array
 from ..._array.convert import as_array, as_arrays, backend_for, check_out, deliver, device_dtype
-from ..._array.dispatch import implements
 from ..._array.elementwise import resolve
 from ..._array.make import allocate, cast, contiguous
 from ..._array.precision import held
@@ -26,7 +25,6 @@ from .accumulate import method_arguments
 _WRAPPING = {"add", "subtract", "multiply", "bitwise_and", "bitwise_or", "bitwise_xor"}
 
 
-@implements("ufunc.at")
 def at(function: DeviceUfunc, a: Any, indices: Any, b: Any = None, /) -> None:
     if function.signature is not None:
         raise TypeError(f"{function.__name__}.at does not support ufunc with non-trivial signature")
@@ -63,7 +61,6 @@ def _loop_of_at(function: DeviceUfunc, target: DType, inputs: list[DType]) -> Op
     return typed(name, tuple(operands), output)
 
 
-@implements("ufunc.reduceat")
 def reduceat(
     function: DeviceUfunc,
     array: Any,

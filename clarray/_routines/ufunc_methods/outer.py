@@ -4,11 +4,9 @@ from typing import Any
 
 from ..._algorithms.offsets import between
 from ..._array.convert import as_arrays
-from ..._array.dispatch import implements
 from ..._array.ufuncs import DeviceUfunc
 
 
-@implements("ufunc.outer")
 def outer(function: DeviceUfunc, a: Any, b: Any, /, **kwargs: Any) -> Any:
     if function.signature is not None:
         raise TypeError("method outer is not allowed in ufunc with non-trivial signature")

@@ -10,14 +10,12 @@ from ..._algorithms.reducing import (
     takes_one_kernel,
 )
 from ..._array.convert import as_array, check_out, deliver, device_dtype
-from ..._array.dispatch import implements
 from ..._array.make import array_or_scalar
 from ..._array.standard import NO_VALUE
 from ..._array.ufuncs import DeviceUfunc
 from ..common.axes import axes_of, with_axes_kept
 
 
-@implements("ufunc.reduce")
 def reduce(
     function: DeviceUfunc,
     array: Any,
