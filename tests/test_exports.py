@@ -98,3 +98,15 @@ def test_a_call_on_the_device_imports_only_its_own_chapter():
     """
     chapters = {name.split(".")[2] for name in output_of(python("-c", program)).split()}
     assert chapters == {"common", "creation"}
+
+
+def test_a_function_can_be_called_first_as_python_exits():
+    program = """if True:
+        import clarray as np
+        class Report:
+            def __del__(self):
+                print(self.total(self.x).tolist())
+        report = Report()
+        report.x, report.total = [1, 2, 3, 4], np.cumsum
+    """
+    assert output_of(python("-c", program)) == "[1, 3, 6, 10]\n"

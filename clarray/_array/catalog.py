@@ -5,8 +5,10 @@ function's row. A module is imported when a call first needs it, so small work i
 """
 
 import importlib
+import sys
 from typing import Any
 
+from .._meta.signals import HostData
 from . import costs, work
 from .costs import COPY, PRODUCT, REDUCTION, SCAN, USUAL, VIEW, first_argument, first_if, in_place
 from .placement import Cost
@@ -23,6 +25,8 @@ class _DevicePaths(dict[str, Any]):
     """What runs a call that has been placed on the device, or None."""
 
     def __missing__(self, name: str) -> Any:
+        if sys.is_finalizing():  # nothing can be imported any more
+            return _left_to_numpy
         if module := MODULES.get(name) or MODULES.get(name.removeprefix("ndarray.")):
             dispatch = importlib.import_module("clarray._array.dispatch")
             self[name] = dispatch.for_users(name, _function_in(module, name))
@@ -30,6 +34,10 @@ class _DevicePaths(dict[str, Any]):
             importlib.import_module("clarray._array.indexing")
             importlib.import_module("clarray._array.operators")
         return self.get(name)
+
+
+def _left_to_numpy(*args: Any, **kwargs: Any) -> None:
+    raise HostData
 
 
 def _function_in(module: str, name: str) -> Any:
