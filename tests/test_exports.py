@@ -106,6 +106,7 @@ def test_a_function_can_be_called_first_as_python_exits():
         class Report:
             def __del__(self):
                 print(self.total(self.x).tolist())
+        np.ones(1)  # opens the device
         report = Report()
         report.x, report.total = [1, 2, 3, 4], np.cumsum
     """
