@@ -10,7 +10,7 @@ os.environ["CLARRAY_FLOAT64"] = "narrow"
 
 import pytest
 
-from clarray._engine.rows import keep_all
+from clarray._engine.rules.row_kernels import fulfil_all
 from clarray._meta.settings import settings
 from clarray._runtime.devices import backend_of, lock
 from tests import abilities
@@ -37,7 +37,7 @@ def pytest_collection_modifyitems(config, items):
 def no_promise_is_left():
     """An earlier test's reduction would count among the launches of this one."""
     with lock:
-        keep_all()
+        fulfil_all()
 
 
 @pytest.fixture(params=["cpu", "gpu"])

@@ -5,9 +5,9 @@ from typing import Any
 from .._array.classes import Array, ndarray
 from .._array.make import allocate, contiguous, copy_of
 from .._array.ufuncs import ufuncs
-from .._engine.access import remembered
 from .._engine.launch import KernelFile, Written
 from .._engine.plans.common import GPU_ACCESS_BYTES, ceil_div
+from .._engine.rules.mask_counts import remembered
 from .._engine.transfer import download
 from .._meta.dtypes import BOOL, INT32, INT64, DType, same_size_dtype
 from .._meta.operations import typed

@@ -9,9 +9,9 @@ import numpy
 from .._array.classes import Array, ndarray
 from .._array.convert import check_cast, copy_into
 from .._array.make import allocate, view_of, warn_if_imaginary_is_lost
-from .._engine.access import fill_together
-from .._engine.graph import node_of
-from .._engine.plans.common import SMALL
+from .._engine.access import node_of
+from .._engine.rules.joins import fill_together
+from .._engine.thresholds import thresholds
 from .._meta.dtypes import DType
 from .._meta.layout import Layout, Shape, common_order, strided
 
@@ -72,7 +72,7 @@ def _joined_order(layouts: set[Layout], ndim: int) -> Shape:
 
 def _fill(targets: list[ndarray], pieces: list[Array]) -> None:
     """Large pieces of one shape share a kernel, which reads their common operands once."""
-    if len(pieces) == 1 or pieces[0]._layout.size <= SMALL:
+    if len(pieces) == 1 or pieces[0]._layout.size <= thresholds.joined_size:
         for target, piece in zip(targets, pieces, strict=True):
             copy_into(target, piece)
         return

@@ -10,10 +10,11 @@ from .._array.classes import Array, ndarray
 from .._array.convert import PYTHON_SCALARS, as_array, check_cast
 from .._array.elementwise import choose, compute
 from .._array.make import cast, copy_of, counting, from_host, gathered
+from .._engine.access import node_of
 from .._engine.defer import defer
-from .._engine.graph import node_of
 from .._engine.launch import KernelFile, Written
-from .._engine.plans.common import SMALL, ceil_div
+from .._engine.plans.common import ceil_div
+from .._engine.thresholds import thresholds
 from .._engine.transfer import download
 from .._meta.dtypes import BOOL, INT32, INT64
 from .._meta.layout import Shape, collapse, dense
@@ -125,7 +126,7 @@ def _inspect_on_device(backend: "Backend", parts: Sequence[AxisIndices]) -> list
         return [0, 0]
     flags = from_host(backend, numpy.zeros(2, INT32))
     kernels = KernelFile(backend, "scatter/check_indices.cl")
-    per_item, group = (2, backend.group_size) if backend.gpu_schedules else (SMALL, 1)
+    per_item, group = (2, backend.group_size) if backend.gpu_schedules else (thresholds.small, 1)
     for indices, extent in on_device:
         packed = indices if indices._layout.is_dense() else copy_of(indices)
         args = packed, Written(flags), packed.size, extent, per_item

@@ -12,7 +12,7 @@ from .._array.reshaping import along, broadcast
 from .._array.standard import NO_VALUE
 from .._array.ufuncs import DeviceUfunc, refuse_negative_powers
 from .._engine import reduce as engine
-from .._engine.plans.common import SMALL
+from .._engine.thresholds import thresholds
 from .._meta.dtypes import BOOL, COMPLEX64, COMPLEX128, FLOAT16, FLOAT32, FLOAT64, DType
 from .._meta.layout import (
     Layout,
@@ -28,9 +28,6 @@ from .._meta.operations import TABLE, typed
 from .._meta.reducers import Reducer
 from .._meta.signals import NoDevicePath
 from .join import joined
-
-# An axis of a pending value up to this long is reduced by elementwise operations on its slices.
-_TINY_AXIS = 4
 
 
 def run_reducer(a: Array, axes: Shape, reducer: Reducer) -> Array:
@@ -161,8 +158,8 @@ def _start(initial: Any, dtype: DType, backend: Any) -> Array:
 
 
 def _has_tiny_axis(a: Array, axes: Shape) -> bool:
-    is_pending = bool(a._storage.node.args)
-    return is_pending and a.size > SMALL and len(axes) == 1 and a.shape[axes[0]] <= _TINY_AXIS
+    is_tiny = len(axes) == 1 and a.shape[axes[0]] <= thresholds.sliced_axis
+    return is_tiny and a.size > thresholds.sliced_size and bool(a._storage.node.args)
 
 
 def _reduced_in_order(a: Array, axes: Shape, reducer: Reducer, start: Array | None) -> Array:

@@ -12,7 +12,7 @@ cdef set _inside_routines
 cdef dict CLASSES
 cdef set PLAIN
 cdef frozenset _NUMBERS
-cdef object _HostArray, _entered, broadcast, get_ident
+cdef object _HostArray, _HostFloat, _entered, broadcast, get_ident
 cdef list _NONE
 cdef Py_ssize_t _UNKNOWN
 
@@ -64,9 +64,10 @@ cdef class Routine(StandIn):
     cdef _with_numpy(self, tuple args, dict kwargs, list targets, home)
 
 
-@cython.locals(array=View, storage=Storage)
-cdef bint _is_settled_on_gpu(value, Cost cost) except -1
-cdef bint _are_settled_on_gpu(a, b, Cost cost) except -1
+@cython.locals(array=View, other=View, first=double, second=double)
+cdef bint _is_settled(a, b, Cost cost) except -1
+@cython.locals(array=View)
+cdef double _size_on_device(value) except? -2
 @cython.locals(array=View, storage=Storage)
 cdef _common_home(list found)
 @cython.locals(array=View)

@@ -45,7 +45,7 @@ from .wrapping import (
 # The threads that are inside a routine, whose own operations all stay on the device.
 _inside_routines: set[int] = set()
 _NUMBERS = frozenset([bool, int, float, complex])
-_HostArray = numpy.ndarray
+_HostArray, _HostFloat = numpy.ndarray, numpy.float64
 _entered = entered_devices.get
 _NONE: Found = []
 _UNKNOWN = -1
@@ -164,7 +164,7 @@ class Routine(StandIn):
         if a._size < self._cost.limit and storage.is_on_host and a._host is not None:  # noqa: SIM102
             if host_is_open():
                 return _new(self._host(a._host), storage.device)
-        if _is_settled_on_gpu(a, self._cost):
+        if _is_settled(a, 0, self._cost):
             return self._on_device((a,), {}, [a], _NONE, storage.device, [])
         return self.call((a,), {})
 
@@ -179,7 +179,7 @@ class Routine(StandIn):
                 and have_same_shape(left, right)
             ):
                 return _new(self._host(left, right), device)
-        if _are_settled_on_gpu(a, b, self._cost):
+        if _is_settled(a, b, self._cost):
             return self._on_device((a, b), {}, [a, b], _NONE, device, [])
         return self.call((a, b), {})
 
@@ -196,9 +196,9 @@ class Routine(StandIn):
                         return a
                 finally:
                     storage.writers -= 1
-        if _are_settled_on_gpu(a, b, self._cost):
+        if _is_settled(a, b, self._cost):
             with lock:
-                if not storage.is_on_host:  # as it was before the lock
+                if storage.value is not None:  # as it was before the lock
                     return self._on_device((a, b), {}, [a, b], [a], storage.device, [])
         return self.call((a, b), {})
 
@@ -435,23 +435,38 @@ class Routine(StandIn):
                 storage.writers -= 1
 
 
-def _is_settled_on_gpu(value: Any, cost: Cost) -> bool:
-    """Whether this array alone tells, without the rule, that elementwise work is the device's."""
-    if not isinstance(value, View) or cost.measure is not broadcast:
+def _is_settled(a: Any, b: Any, cost: Cost) -> bool:
+    """Whether the operands tell, without the rule, that elementwise work is the device's."""
+    if cost.measure is not broadcast or cost.side != "rule":
         return False
-    array = value
-    storage = array._storage
-    if storage.is_on_host or array._size < 2 * cost.limit or storage._backend.is_cpu:
+    first, second = _size_on_device(a), _size_on_device(b)
+    if first < 0 or second < 0:
         return False
-    storage.credit = 0
-    return settings.placement != "host"
+    array = a if isinstance(a, View) else b
+    if first and second:
+        other = b
+        if other._storage.device is not array._storage.device:
+            return False
+    backend = array._storage._backend
+    if not backend.has_float64:
+        return False
+    if not host_is_open():
+        return True
+    if max(first, second) < 2 * cost.limit or backend.is_cpu or settings.placement == "host":
+        return False
+    array._storage.credit = 0
+    if first and second:
+        other._storage.credit = 0
+    return True
 
 
-def _are_settled_on_gpu(a: Any, b: Any, cost: Cost) -> bool:
-    if type(a) is float or type(a) is int:
-        return _is_settled_on_gpu(b, cost)
-    is_second_settled = type(b) is float or type(b) is int or _is_settled_on_gpu(b, cost)
-    return is_second_settled and _is_settled_on_gpu(a, cost)
+def _size_on_device(value: Any) -> float:
+    """0 for a number, and -1 for all else but an array that has a value on its device."""
+    if isinstance(value, View):
+        array = value
+        return -1 if array._storage.value is None or not array._size else array._size
+    kind = type(value)
+    return 0 if kind is float or kind is int or kind is _HostFloat else -1
 
 
 def _common_home(found: Found) -> Device | None:

@@ -1,8 +1,9 @@
 cimport cython
 
-from .._engine.storage cimport Storage, View, host_storage, host_view
+from .._engine.storage cimport Storage, View, device_view, host_storage, host_view
 from .._meta.primitives cimport extent_of, rank_of
 from .._meta.settings cimport Settings
+from .._meta.views cimport index_layout
 from .calls cimport Routine, host_is_open, host_operand
 from .placement cimport Cost
 from .ufunc cimport ufunc
@@ -14,7 +15,7 @@ cdef frozenset _INTEGERS
 cdef set PLAIN
 cdef dict _METHODS, _OPERATORS, UFUNCS
 cdef Cost _COPY
-cdef Routine _GET_VIEW, _GET_ELEMENT, _GET_SELECTION, _SET_VIEW, _SET_SELECTION
+cdef Routine _GET_VIEW, _GET_ELEMENT, _GET_SELECTION, _SET_VIEW, _SET_PART, _SET_SELECTION
 
 cdef Routine _operator(str name)
 cdef _binary(str name, View array, other, bint is_reflected)
@@ -31,8 +32,10 @@ cdef bint _is_basic_item(item) except -1
 cdef bint _picks_element(key, Py_ssize_t ndim) except -1
 @cython.locals(index=View)
 cdef bint _is_small_index(View array, key) except -1
-@cython.locals(found=Routine)
+cdef _view_on_device(View array, key)
+@cython.locals(part=View)
 cdef _assign(View array, key, value)
+cdef bint _is_assigned_on_device(View array, key, value) except -1
 cdef _item(View array, key)
 
 

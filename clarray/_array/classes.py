@@ -13,11 +13,12 @@ from typing import Any
 
 import numpy
 
-from .._engine.storage import View, host_storage, host_view
+from .._engine.storage import View, device_view, host_storage, host_view
 from .._meta.dtypes import DEVICE_DTYPES, DType
 from .._meta.layout import Shape
 from .._meta.primitives import extent_of, rank_of
 from .._meta.settings import settings
+from .._meta.views import index_layout
 from .._runtime.devices import Device
 from . import costs
 from .buffer_slot import completed
@@ -65,6 +66,9 @@ _GET_VIEW = Routine("ndarray.__getitem__", operator.getitem, costs.VIEW)
 _GET_ELEMENT = Routine("ndarray.__getitem__", operator.getitem, costs.ELEMENT)
 _GET_SELECTION = Routine("ndarray.__getitem__", operator.getitem, costs.SELECTION)
 _SET_VIEW = Routine("ndarray.__setitem__", operator.setitem, costs.ASSIGNMENT)
+_SET_PART = Routine(
+    "ndarray.__assign__", lambda a, value: a.__setitem__(..., value), costs.PART_ASSIGNMENT
+)
 _SET_SELECTION = Routine("ndarray.__setitem__", operator.setitem, costs.SCATTER)
 
 
@@ -170,19 +174,42 @@ def _item(array: View, key: Any) -> Any:
         key = _with_host_integers(key)
         if not _is_basic(key):
             return _GET_SELECTION.call((array, key), {})
-    if _picks_element(key, array.ndim):  # type: ignore[attr-defined]
+    if _picks_element(key, array._present_layout().ndim):
         return _GET_ELEMENT.call((array, key), {})
-    if not array._storage.is_on_host and _GET_VIEW._device is not None:
-        return _GET_VIEW._device(array, key)
-    return _GET_VIEW.call((array, key), {})
+    if array._storage.is_on_host or type(array) is not ndarray:
+        return _GET_VIEW.call((array, key), {})
+    return _view_on_device(array, key)
+
+
+def _view_on_device(array: View, key: Any) -> Any:
+    """For a basic key."""
+    layout, shift = index_layout(array._present_layout(), key if type(key) is tuple else (key,))
+    base = array if array._base is None else array._base
+    writeable = array._may_write if array._host is None else array._writeable
+    return device_view(ndarray, array._storage, layout, array._start + shift, base, writeable)
 
 
 def _assign(array: View, key: Any, value: Any) -> None:
     """`array[key] = value`, where NumPy cannot simply be asked."""
     if not _is_basic(key):
         key = _with_host_integers(key)
-    found = _SET_VIEW if _is_basic(key) else _SET_SELECTION
-    found.call((array, key, value), {})
+    if not _is_basic(key):
+        _SET_SELECTION.call((array, key, value), {})
+    elif _is_assigned_on_device(array, key, value):
+        part = _view_on_device(array, key)
+        # `a[i:] += b` ends by assigning the part to itself.
+        if not (isinstance(value, View) and part._may_write and part._is_same_view(value)):
+            _SET_PART.in_place(part, value)
+    else:
+        _SET_VIEW.call((array, key, value), {})
+
+
+def _is_assigned_on_device(array: View, key: Any, value: Any) -> bool:
+    """Whether a basic key can be applied on the device, and the value be assigned to that view."""
+    if array._storage.is_on_host or type(array) is not ndarray:
+        return False
+    is_plain = isinstance(value, View) or type(value) is float or type(value) is int
+    return is_plain and not _picks_element(key, array._present_layout().ndim)
 
 
 class Array(View):

@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy
 
-from .._engine.access import assign
-from .._engine.graph import node_of
+from .._engine.access import node_of
 from .._engine.transfer import download
-from .._meta.dtypes import DType, on_device, scalar_bytes
+from .._engine.write import assign
+from .._meta.dtypes import FLOAT64, DType, on_device, scalar_bytes
 from .._meta.layout import Shape, dense, shape_text, strided
 from .._meta.signals import Foreign, HostData
-from .._meta.views import index_layout, same_elements
+from .._meta.views import index_layout
 from .._runtime.devices import backend_of, check_same_device
 from .classes import Array, ndarray
 from .make import (
@@ -125,43 +125,39 @@ def host_element(value: Any, dtype: DType) -> numpy.ndarray:
 def copy_into(target: Array, value: Any) -> None:
     """`target[...] = value`."""
     check_writeable(target)
-    backend, dtype = target._storage.backend, target._layout.dtype
+    backend, dtype = target._storage.backend, target._present_layout().dtype
+    if type(value) is float and dtype is FLOAT64:
+        assign(target, scalar_bytes(value, dtype))
+        return
     if not isinstance(value, Array):
         if isinstance(value, (*PYTHON_SCALARS, numpy.generic)):
             assign(target, scalar_bytes(host_element(value, dtype), dtype))
             return
         value = as_array(numpy.asarray(value) if is_foreign(value) else value, dtype, backend)
-    check_same_device(backend, value._storage.backend)
-    value = fitted(value, target._layout.shape)
-    if not _is_same_view(value, target):
-        warn_if_imaginary_is_lost(value._layout.dtype, dtype)
-        assign(target, node_of(value))
+    source = fitted(value, target._present_layout().shape)
+    if source._storage.device is not target._storage.device:
+        check_same_device(backend, source._storage.backend)
+    if not source._is_same_view(target):
+        if source._present_layout().dtype is not dtype:
+            warn_if_imaginary_is_lost(source._layout.dtype, dtype)
+        assign(target, node_of(source))
 
 
 def fitted(value: Array, shape: Shape) -> Array:
     """`value` without spare leading axes, once it is known to broadcast to `shape`."""
-    layout = value._layout
+    layout = value._present_layout()
     if layout.shape == shape:
         return value
-    spare = max(0, layout.ndim - len(shape))
-    pairs = zip(reversed(layout.shape), [*reversed(shape), *[1] * spare], strict=False)
-    if any(extent not in (1, wanted) for extent, wanted in pairs):
-        raise ValueError(
-            f"could not broadcast input array from shape {shape_text(layout.shape)} "
-            f"into shape {shape_text(shape)}"
-        )
-    if not spare:
+    spare = layout.ndim - len(shape)
+    for axis, extent in enumerate(layout.shape):
+        if extent != 1 and (axis < spare or extent != shape[axis - spare]):
+            raise ValueError(
+                f"could not broadcast input array from shape {shape_text(layout.shape)} "
+                f"into shape {shape_text(shape)}"
+            )
+    if spare <= 0:
         return value
     return view_of(value, strided(layout.dtype, layout.shape[spare:], layout.strides[spare:]))
-
-
-def _is_same_view(first: Array, second: Array) -> bool:
-    return (
-        first._storage is second._storage
-        and first._offset == second._offset
-        and first._layout.dtype == second._layout.dtype
-        and same_elements(first._layout, second._layout)
-    )
 
 
 def check_out(out: Any) -> None:

@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from typing import Any
 
+import numpy
+
 from .._engine.storage import Storage, View
-from .._meta.layout import strided
+from .._meta.layout import dense_like, strided
 from .work import Args, Found, Keywords
-from .wrapping import new_array, replaced, unwrapped
+from .wrapping import new_array, new_view, replaced, unwrapped
 
 
 def with_copies(
@@ -39,15 +41,36 @@ def _keeping_repeats(copy: Callable[[Any], Any], array: Any) -> Any:
 
 
 def copy_on_device(array: View) -> View:
-    from .make import snapshot
+    from .make import snapshot, view_of
 
-    return snapshot(array)  # type: ignore[arg-type]
+    if not _would_become_fortran(array):
+        return snapshot(array)  # type: ignore[arg-type]
+    wider = new_array(_with_spare_row(array._host_view()), array._storage.device)
+    twin = snapshot(wider)
+    return view_of(twin, strided(twin.dtype, array._layout.shape, twin._layout.strides))
 
 
 def copy_on_host(array: View) -> View:
     from .._engine.transfer import download
 
-    return new_array(download(array), array._storage.device)
+    host, device = download(array), array._storage.device
+    if not _would_become_fortran(array):
+        return new_array(host, device)
+    wider = new_array(_with_spare_row(host), device)
+    return new_view(wider, wider._host[:-1])
+
+
+def _would_become_fortran(array: View) -> bool:
+    """A packed copy of such a view would change what `order="A"` means."""
+    layout = array._layout
+    packed = dense_like(layout, layout.dtype)
+    return packed.f_contiguous and not packed.c_contiguous and not layout.f_contiguous
+
+
+def _with_spare_row(host: numpy.ndarray) -> numpy.ndarray:
+    wider = numpy.empty((len(host) + 1, *host.shape[1:]), host.dtype, "F")
+    wider[:-1] = host
+    return wider
 
 
 def is_view_of_copy(result: Any, copies: list[Storage]) -> bool:

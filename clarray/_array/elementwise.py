@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy
 
-from .._engine.access import update
+from .._engine.access import node_of
 from .._engine.defer import defer
-from .._engine.graph import node_of
+from .._engine.write import update
 from .._meta.dtypes import BOOL, DType, on_device, scalar_bytes
 from .._meta.layout import Layout, Shape, broadcast_shapes, result_layout, shape_text
 from .._meta.operations import Operation, typed

@@ -141,7 +141,7 @@ def write_back_shared(arrays: list[Any]) -> None:
     """After NumPy may have written to the host's copy of a buffer that pyopencl holds too."""
     for array in arrays:
         if isinstance(array, View) and array._storage.is_shared:
-            from .._engine.transfer import copy_to_device
+            from .._engine.moves import copy_to_device
 
             with lock:
                 copy_to_device(array._storage)

@@ -7,7 +7,7 @@ import numpy
 from .._engine.transfer import read_element, write_element
 from .._meta.layout import Layout
 from .._meta.settings import settings
-from .._meta.views import element_offset, index_layout, plain_index_layout
+from .._meta.views import element_offset, index_layout
 from .._runtime import profiling
 from .catalog import DEVICE_PATHS
 from .classes import Array, integer_scalar
@@ -24,11 +24,11 @@ def _basic_layout(array: Array, key: tuple[Any, ...]) -> tuple[Layout, int] | No
             continue
         if isinstance(item, (bool, Array, numpy.ndarray)) or not hasattr(item, "__index__"):
             return None
-    return index_layout(array._layout, key)
+    return index_layout(array._present_layout(), key)
 
 
 def _has_ellipsis(key: tuple[Any, ...]) -> bool:
-    return any(item is Ellipsis for item in key)
+    return any([item is Ellipsis for item in key])  # noqa: C419
 
 
 def _count_if_element(array: Array, items: tuple[Any, ...]) -> None:
@@ -43,7 +43,7 @@ def _get_item(self: Array, key: Any) -> Any:
     if settings.host_scalars and (shift := element_offset(self._layout, items)) is not None:
         # What `for_user` would make of a device scalar, without the kernel for its snapshot.
         return read_element(self, self._offset + shift)
-    selected = plain_index_layout(self._layout, items) or _basic_layout(self, items)
+    selected = _basic_layout(self, items)
     if selected is None:
         return DEVICE_PATHS["advanced.__getitem__"](self, key)
     view = view_of(self, selected[0], selected[1])
@@ -61,7 +61,7 @@ def _set_item(self: Array, key: Any, value: Any) -> None:
     if is_host_value and (shift := element_offset(self._layout, items)) is not None:
         write_element(self, self._offset + shift, host_element(value, self._layout.dtype))
         return
-    selected = plain_index_layout(self._layout, items) or _basic_layout(self, items)
+    selected = _basic_layout(self, items)
     if selected is None:
         DEVICE_PATHS["advanced.__setitem__"](self, key, value)
         return
@@ -71,5 +71,6 @@ def _set_item(self: Array, key: Any, value: Any) -> None:
     copy_into(view_of(self, layout, shift), value)
 
 
+DEVICE_PATHS["ndarray.__assign__"] = copy_into
 DEVICE_PATHS["ndarray.__getitem__"] = _get_item
 DEVICE_PATHS["ndarray.__setitem__"] = _set_item

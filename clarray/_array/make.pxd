@@ -1,3 +1,8 @@
-from .._engine.storage cimport View, device_view
+from .._engine.access cimport node_of
+from .._engine.defer cimport defer
+from .._engine.graph cimport new_leaf
+from .._engine.storage cimport Storage, View, device_storage, device_view
+from .._meta.layout cimport Layout, dense, dense_like
 
-cpdef view_of(View array, layout, Py_ssize_t shift=*, bint writeable=*)
+cpdef wrap(Storage storage, kind=*)
+cpdef view_of(View array, Layout layout, Py_ssize_t shift=*, bint writeable=*)

@@ -5,10 +5,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy
 
-from .._engine.access import table_of, wrapped
-from .._engine.defer import defer, force
-from .._engine.graph import iota, new_leaf, node_of, nodes_below, storage_of
-from .._engine.storage import Storage, device_view
+from .._engine.access import node_of, table_of
+from .._engine.defer import defer
+from .._engine.graph import iota, new_leaf, nodes_below
+from .._engine.record import force
+from .._engine.rules.rolls import wrapped
+from .._engine.storage import Storage, device_storage, device_view
 from .._engine.transfer import download, upload
 from .._meta.dtypes import INT64, DType, scalar_bytes
 from .._meta.layout import Layout, Shape, dense, dense_like, strided
@@ -29,7 +31,7 @@ _TINY_BUFFER = 256
 
 def wrap(storage: Storage, kind: Any = ndarray) -> Any:
     """The array that owns `storage`."""
-    return device_view(kind, storage, storage.node.layout, 0, None, True)
+    return device_view(kind, storage, storage.present_node().layout, 0, None, True)
 
 
 def view_of(array: Array, layout: Layout, shift: int = 0, writeable: bool = True) -> ndarray:
@@ -37,13 +39,9 @@ def view_of(array: Array, layout: Layout, shift: int = 0, writeable: bool = True
     if type(array) is not ndarray:  # a scalar
         array = copy_of(array)
     owner = array if array._base is None else array._base
+    writeable = writeable and (array._may_write if array._host is None else array._writeable)
     view: ndarray = device_view(
-        ndarray,
-        array._storage,
-        layout,
-        array._offset + shift,
-        owner,
-        writeable and array._writeable,
+        ndarray, array._storage, layout, array._offset + shift, owner, writeable
     )
     return view
 
@@ -58,7 +56,7 @@ def allocate(backend: "Backend", dtype: DType, shape: Shape, order: Shape | None
     if not backend.has_float64:
         dtype = held(backend, dtype)
     with lock:
-        return wrap(storage_of(new_leaf(backend, dense(dtype, shape, order)), backend))
+        return wrap(device_storage(backend, new_leaf(backend, dense(dtype, shape, order))))
 
 
 def from_host(backend: "Backend", host: numpy.ndarray) -> ndarray:

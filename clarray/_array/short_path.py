@@ -6,30 +6,29 @@ None for it, and operators pass it on.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
 import numpy
 
-from .._engine.access import update
+from .._engine.access import node_of
 from .._engine.defer import defer
-from .._engine.graph import node_of
-from .._meta.dtypes import BOOL, DEVICE_DTYPES, PACKING_ERRORS, SINGLE_OF, scalar_packer
+from .._engine.storage import View
+from .._engine.write import update
+from .._meta.dtypes import BOOL, DEVICE_DTYPES, PACKING_ERRORS, scalar_packer
 from .._meta.error_state import trapped_errors
 from .._meta.layout import Layout, broadcast_shapes, result_layout
 from .._meta.operations import TABLE, Operation, typed
 from .classes import SCALAR_CLASSES, ndarray
 from .convert import PYTHON_SCALARS
 from .elementwise import resolve
-from .precision import any_device_lacks_float64, held_operation
+from .precision import held_operation
 
 Binary = Callable[[Any, Any], Any]
 
 # Powers that NumPy computes with a simpler operation.
 SIMPLE_POWERS = {2: "square", 0.5: "sqrt", -1: "reciprocal", 1: "positive"}
 _MAX_RULES = 1024
-_ARRAY_CLASSES = frozenset([ndarray, *SCALAR_CLASSES.values()])
 _SCALAR_TYPES: dict[type, Any] = {
     **{dtype.type: dtype for dtype in DEVICE_DTYPES},
     **{kind: kind for kind in PYTHON_SCALARS},
@@ -37,129 +36,121 @@ _SCALAR_TYPES: dict[type, Any] = {
 }
 
 
-@dataclass(slots=True)
 class _Rule:
-    operation: Operation
-    layout: Layout
-    kind: Any  # the class of the result
-    pack: Callable[[Any], bytes] | None  # for the operand that is a host scalar
-    fits_first: bool  # whether the first operand has the result's shape and dtype
+    """What an operation on operands of certain layouts and types comes to."""
+
+    def __init__(self, operation: Operation, pack: Any, operands: list[Layout]) -> None:
+        shape = broadcast_shapes([layout.shape for layout in operands])
+        self.operation = operation
+        self.pack = pack  # for the operand that is a host scalar
+        self.layout = result_layout(operation.output, shape, operands)
+        self.kind = ndarray if shape else SCALAR_CLASSES[operation.output.kind]
+        # Whether the first operand has the result's shape and dtype.
+        first = operands[0]
+        self.fits_first = first.shape == shape and first.dtype == operation.output
 
 
-def _brings_in_double(operation: Operation, layouts: list[Layout]) -> bool:
-    uses_double = any(dtype in SINGLE_OF for dtype in (*operation.inputs, operation.output))
-    return uses_double and not any(layout.dtype in SINGLE_OF for layout in layouts)
-
-
-def _give_up(a: Any, b: Any) -> None:
-    return None
+def _key_of(operand: Any) -> Any:
+    """An array's Layout, or the class of anything else."""
+    if isinstance(operand, View):
+        array = operand
+        return array._present_layout()
+    return type(operand)
 
 
 class ShortPath:
     def __init__(self, original: numpy.ufunc) -> None:
         self._original = original
-        self._rules: dict[Any, _Rule | None] = {}
-        self.binary = self.operator(_give_up)
+        self._is_power = original is numpy.power
+        self._rules: dict[Any, _Rule] = {}
+        # By dtypes alone, which spares a new shape most of the work.
+        self._operations: dict[Any, Any] = {}
 
     def unary(self, x: Any) -> Any:
-        if type(x) not in _ARRAY_CLASSES or trapped_errors():
+        if not isinstance(x, View) or trapped_errors():
             return None
-        rule = self._rules.get(x._layout) or self._learn(x._layout, (x._layout,), x)
+        array = x
+        node, backend = node_of(array), array._storage._backend
+        rule = self._rule((backend, array._present_layout()))
         # A 0-d array may be a view, whose buffer the scalar result must not keep alive.
         if rule is None or (rule.kind is not ndarray and type(x) is ndarray):
             return None
-        return defer(x._storage.backend, rule.operation, (node_of(x),), rule.layout, rule.kind)
+        return defer(backend, rule.operation, (node,), rule.layout, rule.kind)
+
+    def binary(self, a: Any, b: Any, in_place: bool = False) -> Any:
+        is_first, is_second = isinstance(a, View), isinstance(b, View)
+        if not (is_first or is_second) or (self._is_power and not _is_plain_power(a, b)):
+            return None
+        array = a if is_first else b
+        backend = array._storage._backend or array._storage.backend
+        if is_first and is_second:
+            other = b
+            if other._storage.device is not array._storage.device:
+                return None
+        rule = self._rule((backend, _key_of(a), _key_of(b)))
+        if rule is None or trapped_errors():
+            return None
+        try:
+            args = (
+                node_of(a) if is_first else rule.pack(a),
+                node_of(b) if is_second else rule.pack(b),
+            )
+        except PACKING_ERRORS:
+            return None
+        if in_place:
+            if not (rule.fits_first and a._writeable):
+                return None
+            update(a, rule.operation, args)
+            return a
+        if rule.kind is not ndarray and (type(a) is ndarray or type(b) is ndarray):
+            return None
+        return defer(backend, rule.operation, args, rule.layout, rule.kind)
 
     def operator(self, otherwise: Binary, in_place: bool = False) -> Binary:
         """A function of two operands, which hands those without a rule to `otherwise`."""
-        find, learn = self._rules.get, self._learn
 
         def apply(a: Any, b: Any, /) -> Any:
-            key: tuple[Any, Any]
-            if type(a) not in _ARRAY_CLASSES:
-                if type(b) not in _ARRAY_CLASSES:
-                    return otherwise(a, b)
-                array, key = b, (type(a), b._layout)
-            elif type(b) not in _ARRAY_CLASSES:
-                array, key = a, (a._layout, type(b))
-            elif a._storage.backend is b._storage.backend:
-                array, key = a, (a._layout, b._layout)
-            else:
-                return otherwise(a, b)
-            rule = find(key) or learn(key, key, array)
-            if rule is None or trapped_errors():
-                return otherwise(a, b)
-            args: tuple[Any, Any] | None
-            try:
-                if (pack := rule.pack) is None:
-                    args = node_of(a), node_of(b)
-                else:
-                    args = (node_of(a), pack(b)) if array is a else (pack(a), node_of(b))
-            except PACKING_ERRORS:
-                args = None  # called from here, `otherwise` would chain its error to this one
-            if args is None:
-                return otherwise(a, b)
-            if in_place:
-                if not (rule.fits_first and a._writeable):
-                    return otherwise(a, b)
-                update(a, rule.operation, args)
-                return a
-            if rule.kind is not ndarray and ndarray in (type(a), type(b)):
-                return otherwise(a, b)
-            return defer(array._storage.backend, rule.operation, args, rule.layout, rule.kind)
+            result = self.binary(a, b, in_place)
+            return otherwise(a, b) if result is None else result
 
         return apply
 
-    def _learn(self, key: Any, operands: tuple[Any, ...], array: Any) -> _Rule | None:
-        """`operands` has each array's Layout, and the class of anything else.
-
-        A rule that depends on the device of `array`, one of the operands, has that in its key.
-        """
-        if key in self._rules:
-            return None
-        backend = array._storage.backend
-        if rule := self._rules.get((key, backend)):
-            return rule
-        name = self._original.__name__
-        layouts = [x for x in operands if isinstance(x, Layout)]
-        types = [x.dtype if isinstance(x, Layout) else _SCALAR_TYPES.get(x) for x in operands]
-        is_plain = name in TABLE and len(operands) == self._original.nin
-        if is_plain and all(kind is not None for kind in types):
-            *inputs, output = resolve(self._original, (*types, None))
-            operation = typed(name, tuple(inputs), output)
-            if _brings_in_double(operation, layouts) and any_device_lacks_float64():
-                operation, key = held_operation(backend, operation), (key, backend)
-            shape = broadcast_shapes([layout.shape for layout in layouts])
-            scalars = [
-                t for x, t in zip(operands, operation.inputs, strict=True) if x not in layouts
-            ]
-            rule = _Rule(
-                operation,
-                result_layout(operation.output, shape, layouts),
-                ndarray if shape else SCALAR_CLASSES[output.kind],
-                scalar_packer(scalars[0]) if scalars else None,
-                (layouts[0].shape, layouts[0].dtype) == (shape, operation.output),
-            )
-        if len(self._rules) >= _MAX_RULES:
-            self._rules.clear()
-        self._rules[key] = rule
+    def _rule(self, key: tuple[Any, ...]) -> Any:
+        """The key is the backend, and then `_key_of` each operand."""
+        rule = self._rules.get(key)
+        if rule is None:
+            kinds = tuple([x.dtype if type(x) is Layout else (x,) for x in key])
+            if kinds not in self._operations:
+                self._operations[kinds] = _operation_for(self._original, key[0], key[1:])
+            if (found := self._operations[kinds]) is None:
+                return None
+            if len(self._rules) >= _MAX_RULES:
+                self._rules.clear()
+            layouts = [x for x in key if type(x) is Layout]
+            rule = self._rules[key] = _Rule(found[0], found[1], layouts)
         return rule
 
 
-class PowerShortPath(ShortPath):
+def _operation_for(original: numpy.ufunc, backend: Any, operands: tuple[Any, ...]) -> Any:
+    """The operation, with the packer of its host scalar. None where the full path is needed."""
+    types = [x.dtype if isinstance(x, Layout) else _SCALAR_TYPES.get(x) for x in operands]
+    is_plain = original.__name__ in TABLE and len(operands) == original.nin
+    if not is_plain or any(kind is None for kind in types):
+        return None
+    *inputs, output = resolve(original, (*types, None))
+    operation = typed(original.__name__, tuple(inputs), output)
+    if not backend.has_float64:
+        operation = held_operation(backend, operation)
+    pairs = zip(operands, operation.inputs, strict=True)
+    packers = [scalar_packer(dtype) for x, dtype in pairs if not isinstance(x, Layout)]
+    return operation, packers[0] if packers else None
+
+
+def _is_plain_power(a: Any, b: Any) -> bool:
     """What a power computes can depend on the exponent's value, and one of integers can fail."""
-
-    def operator(self, otherwise: Binary, in_place: bool = False) -> Binary:
-        general = super().operator(otherwise, in_place=in_place)
-
-        def apply(a: Any, b: Any, /) -> Any:
-            if type(a) not in _ARRAY_CLASSES or a._layout.dtype.kind != "f":
-                return otherwise(a, b)
-            if type(b) in _ARRAY_CLASSES or (type(b) in _SCALAR_TYPES and b not in SIMPLE_POWERS):
-                return general(a, b)
-            return otherwise(a, b)
-
-        return apply
+    if not isinstance(a, View) or a._layout.dtype.kind != "f":
+        return False
+    return isinstance(b, View) or (type(b) in _SCALAR_TYPES and b not in SIMPLE_POWERS)
 
 
 def short_ternary(name: str, a: Any, b: Any, c: Any) -> Any:

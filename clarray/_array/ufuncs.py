@@ -27,7 +27,7 @@ from .elementwise import (
 )
 from .make import cast, for_user, wrap
 from .precision import refuse_double_loop
-from .short_path import SIMPLE_POWERS, PowerShortPath, ShortPath
+from .short_path import SIMPLE_POWERS, ShortPath
 from .traps import check_for_traps
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ class DeviceUfunc:
     def __init__(self, original: numpy.ufunc) -> None:
         self._original = original
         self.__name__ = original.__name__
-        self._short = (PowerShortPath if original is numpy.power else ShortPath)(original)
+        self._short = ShortPath(original)
 
     def __getattr__(self, name: str) -> Any:
         if name == "_original":

@@ -6,7 +6,7 @@ A schedule (a file of `kernels/`) walks the index space. It gives the body the c
 
 import re
 from collections import Counter
-from enum import Enum
+from enum import IntEnum
 from typing import Any, NamedTuple
 
 from .._meta.dtypes import C_TYPES, DType, real_dtype
@@ -20,14 +20,14 @@ SCALAR = -1
 _REPEATED = 4
 
 
-class Access(Enum):
+class Access(IntEnum):
     """How an operand lies along the innermost axis."""
 
-    BROADCAST = "one element for all lanes"
-    ALIGNED = "contiguous, and aligned for one vector access"
-    CONTIGUOUS = "contiguous"
-    STRIDED = "any stride"
-    TILED = "read through a tile of local memory"
+    BROADCAST = 0  # one element for all lanes
+    ALIGNED = 1  # contiguous, and aligned for one vector access
+    CONTIGUOUS = 2
+    STRIDED = 3
+    TILED = 4  # read through a tile of local memory
 
 
 class Operand(NamedTuple):

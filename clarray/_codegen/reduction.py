@@ -4,7 +4,7 @@ A schedule's body gives an `$element` and its `$position`, which `take` adds to 
 `lanes_t`. A target ends as those vectors, or along rows as their fold, a `single_t`.
 """
 
-from enum import Enum
+from enum import StrEnum
 from typing import NamedTuple
 
 from .._meta.dtypes import DType
@@ -19,7 +19,7 @@ PARTIALS_PER_ITEM = 1024
 MAX_SPLIT_GROUPS = 2048
 
 
-class Splitting(Enum):
+class Splitting(StrEnum):
     """What becomes of the totals where several groups share a target."""
 
     SECOND_PASS = "another kernel merges them"

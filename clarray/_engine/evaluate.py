@@ -4,16 +4,15 @@ import time
 from typing import TYPE_CHECKING
 
 from .._meta.layout import Layout
-from .._meta.operations import copy_as
 from .._runtime.jobs import StillBuilding
 from .._runtime.limits import GroupTooLarge, replanned
-from .graph import Node, new_leaf, new_node
-from .keeping import mark_stored, values_to_keep
-from .plans.elementwise import run_fused
+from .graph import Node, new_leaf
+from .plans.fused import run_fused
 from .plans.generic import run_generic
-from .plans.tiers import is_cold
-from .pushdown import pushed, should_push
-from .rows import keep, run_rows
+from .rules.extra_outputs import extra_outputs, mark_stored
+from .rules.row_kernels import fulfil, run_rows
+from .rules.tiers import is_cold
+from .rules.view_pushdown import pushed, should_push
 from .trace import Trace
 
 if TYPE_CHECKING:
@@ -33,7 +32,7 @@ def store(backend: "Backend", node: Node) -> None:
                 node.become_leaf(target.buffer)
                 return
             trace = prepare(backend, (node,), layout)
-        if not node.args:  # a promise that was kept on the way has stored it
+        if not node.args:  # a promise that was fulfilled on the way has stored it
             return
         run(backend, trace, (target,))
     node.become_leaf(target.buffer)
@@ -42,20 +41,20 @@ def store(backend: "Backend", node: Node) -> None:
 def run(
     backend: "Backend", trace: Trace, targets: tuple[Node, ...], transient: tuple[Node, ...] = ()
 ) -> None:
-    """Write each of the trace's roots to its leaf, and store the values worth keeping."""
+    """Write each of the trace's roots to its leaf, along with any extra outputs."""
     domain = targets[0].layout
-    kept = values_to_keep(backend, trace, domain, transient)
-    outputs = kept.copy()
+    extras = extra_outputs(backend, trace, domain, transient)
+    outputs = extras.copy()
     for position, root in enumerate(trace.roots):
         outputs[root] = targets[position]
-    if is_cold(backend, trace.steps, domain.size) or not _try_fused(backend, trace, outputs):
+    if is_cold(backend, trace.structure, domain.size) or not _try_fused(backend, trace, outputs):
         try:
             run_generic(backend, trace, outputs)
         except MemoryError:  # a fused kernel needs no temporaries
             while not _try_fused(backend, trace, outputs):
                 time.sleep(0.01)
-    if kept:
-        mark_stored(trace, kept)
+    if extras:
+        mark_stored(trace, extras)
 
 
 def _try_fused(backend: "Backend", trace: Trace, outputs: dict[int, Node]) -> bool:
@@ -71,9 +70,11 @@ def _try_fused(backend: "Backend", trace: Trace, outputs: dict[int, Node]) -> bo
 
 def prepare(backend: "Backend", roots: tuple[Node, ...], domain: Layout) -> Trace:
     """The trace of `roots`, after storing whatever cannot be a part of their kernel."""
-    while (trace := untangle(backend, roots, domain)).promised:
-        keep(trace.promised[0].buffer.promise)
-    return trace
+    while True:
+        trace = untangle(backend, roots, domain)
+        if not trace.promised:
+            return trace
+        fulfil(trace.promised[0].buffer)
 
 
 def untangle(backend: "Backend", roots: tuple[Node, ...], domain: Layout) -> Trace:
@@ -86,13 +87,6 @@ def untangle(backend: "Backend", roots: tuple[Node, ...], domain: Layout) -> Tra
             store(backend, part)
         else:
             return trace
-
-
-def copy_node(source: Node | bytes, layout: Layout) -> Node:
-    """A Node without a Storage that casts and broadcasts `source` to `layout`."""
-    if isinstance(source, bytes) or not source.args:
-        return new_node(copy_as(layout.dtype), (source,), layout, 1, 0)
-    return new_node(copy_as(layout.dtype), (source,), layout, source.weight + 1, source.oldest)
 
 
 def _resolve_views(backend: "Backend", trace: Trace, domain_size: int) -> None:

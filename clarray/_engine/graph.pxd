@@ -1,22 +1,33 @@
 cimport cython
 
-from .storage cimport Storage, View
+from .._meta.layout cimport Layout, distinct_bytes
+from .state cimport State
+
+cdef State state
 
 
 @cython.final
 cdef class Node:
-    cdef public object operation, layout, offset, buffer, owner, weight
+    cdef public object operation, offset, buffer, owner, weight, watch
+    cdef public Layout layout
     cdef public tuple args
     cdef public long long oldest
     cdef public bint computed
 
+    cpdef note_read(self)
+    cpdef become_leaf(self, buffer)
+
 
 @cython.locals(node=Node)
-cpdef Node new_node(operation, tuple args, layout, weight, long long oldest)
+cpdef Node new_node(operation, tuple args, Layout layout, weight, long long oldest)
+@cython.locals(live=dict, pending=list, references=list, count=Py_ssize_t, node=Node)
+cpdef dict live_pending()
 @cython.locals(node=Node)
-cpdef Node leaf(buffer, layout, offset=*)
+cpdef Node leaf(buffer, Layout layout, offset=*)
+cpdef Node new_leaf(backend, Layout layout)
 @cython.locals(node=Node)
-cpdef Node view_node(Node base, layout, offset)
-@cython.locals(node=Node)
-cpdef Node node_of(View view)
+cpdef Node view_node(Node base, Layout layout, offset)
+cpdef Node copy_node(source, Layout layout)
 cpdef dict nodes_below(Node root, dict found=*)
+@cython.locals(below=Node, seen=set, pins_memory=bint)
+cpdef bint worth_storing(Node node) except -1

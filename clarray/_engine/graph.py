@@ -17,14 +17,13 @@ A scalar is `bytes`. A Node with arguments is pending; once stored, it turns int
 """
 
 from collections.abc import Callable
-from operator import call
 from typing import TYPE_CHECKING, Any
-from weakref import ref
 
 from .._meta.dtypes import DEVICE_DTYPES
 from .._meta.layout import Layout, distinct_bytes
 from .._meta.operations import Operation, copy_as, typed
-from .storage import Storage, View, device_storage
+from .state import state
+from .thresholds import thresholds
 
 if TYPE_CHECKING:
     from .._runtime.backend import Backend
@@ -32,9 +31,6 @@ if TYPE_CHECKING:
 
 LOAD = {dtype: typed("load", (), dtype) for dtype in DEVICE_DTYPES}
 VIEW = typed("view", (), DEVICE_DTYPES[0])
-
-# A pending value of no more weight than this is cheaper to compute again than to store.
-LIGHT = 4
 
 
 def nobody() -> None:
@@ -45,7 +41,8 @@ class Node:
     """Made by `new_node`, since an `__init__` would slow down every recorded operation."""
 
     __slots__ = (
-        "operation", "args", "layout", "offset", "buffer", "owner", "weight", "oldest", "computed"
+        "operation", "args", "layout", "offset", "buffer", "owner", "weight", "oldest", "computed",
+        "watch",
     )  # fmt: skip
 
     if TYPE_CHECKING:
@@ -54,10 +51,11 @@ class Node:
         layout: Layout
         offset: int
         buffer: Any
-        owner: Callable[[], Storage | None]  # a weak reference
+        owner: Callable[[], Any]  # a weak reference to its Storage
         weight: int  # the cost of the operations below, counting shared ones each time
         oldest: int  # the serial number of the oldest pending Node below
         computed: bool  # whether a kernel has computed it without storing it
+        watch: Any  # of an extra output that nothing has read yet
 
     def is_shared(self) -> bool:
         """Whether this is a leaf in memory that another library holds too."""
@@ -67,6 +65,11 @@ class Node:
         """Whether no array has this leaf's buffer any more."""
         storage = self.owner()
         return storage is None or storage.value is None or storage.value.buffer is not self.buffer
+
+    def note_read(self) -> None:
+        if self.watch is not None:
+            self.watch.was_read = True
+            self.watch = None
 
     def become_leaf(self, buffer: "Buffer") -> None:
         self.buffer = buffer
@@ -87,34 +90,28 @@ def new_node(
     node.weight = weight
     node.oldest = oldest
     node.computed = False
+    node.watch = None
     return node
 
 
-# The Storages that were given a pending Node, oldest first. Many are dead or stored by now.
-pending: list[Callable[[], Storage | None]] = []
-
-
-def live_pending() -> dict[Storage, Node]:
+def live_pending() -> dict[Any, Node]:
     """The Storages whose value is pending, oldest first. Drops the others from the list.
 
     Other threads record without the lock. Whatever they derive from a value is appended before
     that value dies or is replaced, so this finds the one Node or the other.
     """
-    live, count = {}, 0
-    while newer := pending[count:]:
-        count += len(newer)
-        for storage in filter(None, map(call, newer)):
-            if (node := storage.value) is not None and node.args:
-                live[storage] = node
-    pending[:count] = map(ref, live)
+    live: dict[Any, Node] = {}
+    pending, references, count = state.pending, [], 0
+    while count < len(pending):
+        storage = pending[count]()
+        node = None if storage is None else storage.value
+        if node is not None and node.args:
+            if storage not in live:
+                references.append(pending[count])
+            live[storage] = node
+        count += 1
+    pending[:count] = references
     return live
-
-
-def storage_of(node: Node, backend: "Backend") -> Storage:
-    """A new Storage for a leaf."""
-    storage = device_storage(backend, node)
-    node.owner = ref(storage)
-    return storage
 
 
 def leaf(buffer: "Buffer", layout: Layout, offset: int = 0) -> Node:
@@ -141,15 +138,22 @@ def view_node(base: Node, layout: Layout, offset: int) -> Node:
     else:
         node = leaf(base.buffer, layout, offset)
         node.owner = base.owner
+        base.note_read()
     return node
 
 
-def node_of(view: View) -> Node:
-    """The present value of an array, as an argument for a Node."""
-    node, layout = view._storage.node, view._layout
-    if node.layout is layout and not view._start:
-        return node
-    return view_node(node, layout, view._start)
+def reader_of(base: Node, name: str, layout: Layout, offset: int) -> Node:
+    """A table or an address in the buffer of a leaf."""
+    node = view_node(base, layout, offset)
+    node.operation = typed(name, (), layout.dtype)
+    return node
+
+
+def copy_node(source: Any, layout: Layout) -> Node:
+    """A Node without a Storage that casts and broadcasts a Node or a scalar to `layout`."""
+    if type(source) is bytes or not source.args:
+        return new_node(copy_as(layout.dtype), (source,), layout, 1, 0)
+    return new_node(copy_as(layout.dtype), (source,), layout, source.weight + 1, source.oldest)
 
 
 def original_of(node: Node) -> Node:
@@ -181,10 +185,13 @@ def worth_storing(node: Node) -> bool:
     That is one made of less memory, such as an outer sum, or of about as much which live arrays
     hold anyway, such as `x - x.mean()`.
     """
-    if node.weight > LIGHT:
+    if node.weight > thresholds.light_weight:
         return True
-    leaves = {(n.buffer, n.layout, n.offset): n for n in nodes_below(node) if n.buffer is not None}
-    read, own = sum([distinct_bytes(layout) for _, layout, _ in leaves]), node.layout.nbytes
-    if not own <= read <= own + own // 8:
-        return read > own
-    return any(n.is_orphan() and 8 * distinct_bytes(n.layout) > own for n in leaves.values())
+    own, read, pins_memory, seen = node.layout.nbytes, 0, False, set()
+    for below in nodes_below(node):
+        if below.buffer is not None and (below.buffer, below.layout, below.offset) not in seen:
+            seen.add((below.buffer, below.layout, below.offset))
+            size = distinct_bytes(below.layout)
+            read += size
+            pins_memory = pins_memory or (8 * size > own and below.is_orphan())
+    return read > own + own // 8 or (read >= own and pins_memory)

@@ -2,14 +2,13 @@
 
 import contextlib
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 from weakref import ref
 
 from .._runtime.limits import memory_remedies
 from .evaluate import store
 from .graph import Node, live_pending, new_node, nodes_below
-from .promises import mark_kept, promises
-from .storage import Storage
+from .state import state
 
 if TYPE_CHECKING:
     from .._runtime.memory import Buffer, Pool
@@ -25,25 +24,25 @@ def bytes_of(buffers: Iterable["Buffer"]) -> int:
 
 
 def _store_values_that_pin_memory(pool: "Pool") -> None:
-    for promise in promises.copy():
+    for promise in list(state.promises.values()):
         try:
             promise.run_alone(_copied(promise.root, {}))
         except MemoryError:
             return
-        mark_kept(promise)
+        state.promises.pop(promise.result.buffer, None)
     for storage in sorted(_worth_storing(pool), key=lambda storage: storage.layout.nbytes):
         with contextlib.suppress(MemoryError):
             _store_a_copy(storage)
 
 
-def _worth_storing(pool: "Pool") -> set[Storage]:
+def _worth_storing(pool: "Pool") -> set[Any]:
     """Each orphan's readers, if together they take less memory than storing them would free."""
-    readers: dict[Buffer, set[Storage]] = {}
+    readers: dict[Buffer, set[Any]] = {}
     for storage, node in live_pending().items():
         if storage.backend.pool is pool:
             for buffer in orphans(node):
                 readers.setdefault(buffer, set()).add(storage)
-    chosen: set[Storage] = set()
+    chosen: set[Any] = set()
     for group in readers.values():
         freed = bytes_of(buffer for buffer, others in readers.items() if others <= group)
         if freed > sum(storage.layout.nbytes for storage in group):
@@ -51,7 +50,7 @@ def _worth_storing(pool: "Pool") -> set[Storage]:
     return chosen
 
 
-def _store_a_copy(storage: Storage) -> None:
+def _store_a_copy(storage: Any) -> None:
     """The failed allocation may be for a kernel under way, whose Nodes must not change."""
     node = storage.value
     twin = _copied(node, {})

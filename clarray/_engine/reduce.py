@@ -7,36 +7,22 @@ from .._meta.layout import Layout, Shape, dense, index_dtype, strided
 from .._meta.reducers import Reducer
 from .._meta.settings import settings
 from .._runtime.devices import lock
-from .._runtime.limits import plan_cache, replanned
-from .access import readable
-from .evaluate import copy_node, prepare, store, untangle
-from .graph import (
-    LOAD,
-    VIEW,
-    Node,
-    iota,
-    leaf,
-    new_leaf,
-    new_node,
-    node_of,
-    nodes_below,
-    storage_of,
-)
-from .keeping import mark_stored, values_to_keep
-from .plans.common import GPU_ACCESS_BYTES, MAX_PLANS, SMALL
-from .plans.reduction import Passes, plan_reduction
-from .plans.rows import SHORTEST_ROW, longest_row
-from .plans.tiers import is_cold
-from .promises import Promise, make, promises
-from .rows import keep
-from .storage import Storage, View
-from .trace import Trace
+from .._runtime.limits import replanned
+from .access import node_of
+from .evaluate import prepare, store, untangle
+from .graph import VIEW, Node, copy_node, iota, new_leaf, nodes_below
+from .plans.reduction import plan_reduction
+from .rules.extra_outputs import extra_outputs, mark_stored
+from .rules.promises import Promise, may_promise
+from .rules.row_kernels import fulfil
+from .rules.tiers import is_cold
+from .state import state
+from .storage import Storage, View, device_storage
+from .thresholds import thresholds
 
 if TYPE_CHECKING:
     from .._runtime.backend import Backend
     from .._runtime.memory import Buffer
-
-_MAX_PROMISES = 4
 
 
 def reduce(view: View, axes: Shape, reducer: Reducer, order: Shape) -> Storage:
@@ -46,17 +32,10 @@ def reduce(view: View, axes: Shape, reducer: Reducer, order: Shape) -> Storage:
     """
     backend, layout = view._storage.backend, view._layout
     with lock:
-        if _may_wait(backend, layout, axes, reducer, order):
-            result = _promised(backend, _cast(node_of(view), reducer), axes, reducer, order)
-        elif view._storage.node.args or layout.size <= SMALL or settings.tier:
-            result = _run(backend, axes, reducer, order, None, _cast(node_of(view), reducer))
-        else:
-            result = _run_on_stored(view, axes, reducer, order)
-    return storage_of(result, backend)
-
-
-def _cast(operand: Node, reducer: Reducer) -> Node:
-    return copy_node(operand, dense(reducer.accumulator, operand.layout.shape))
+        root = copy_node(node_of(view), dense(reducer.accumulator, layout.shape))
+        if thresholds.promises and may_promise(backend, layout, axes, reducer, order):
+            return device_storage(backend, _promised(backend, root, axes, reducer, order))
+        return device_storage(backend, _run(backend, axes, reducer, order, None, root))
 
 
 def _roots(root: Node, axes: Shape, reducer: Reducer) -> tuple[Node, ...]:
@@ -75,72 +54,26 @@ def _run(
     (operand,), layout, roots = root.args, root.layout, _roots(root, axes, reducer)
     trace = prepare(backend, roots, layout)
     # Only small reductions add in the same order on both tiers.
-    is_small = layout.size <= SMALL or settings.tier is not None
-    cold = is_small and is_cold(backend, trace.steps, layout.size)
+    is_small = layout.size <= thresholds.small or settings.tier is not None
+    cold = is_small and is_cold(backend, trace.structure, layout.size)
     if cold and operand.args:
         store(backend, operand)
         trace = prepare(backend, roots, layout)
-    kept = values_to_keep(backend, trace, layout, (operand,))
-    plan = plan_reduction(backend, trace, kept, reducer, layout.shape, axes, order, cold)
-    node = plan.run(backend, [*trace.leaves, *kept.values()], trace.scalars, result)
-    mark_stored(trace, kept)
+    extras = extra_outputs(backend, trace, layout, (operand,))
+    plan = plan_reduction(backend, trace, extras, reducer, layout.shape, axes, order, cold)
+    node = plan.run(backend, [*trace.leaves, *extras.values()], trace.scalars, result)
+    mark_stored(trace, extras)
     return node
 
 
-@replanned
-def _run_on_stored(view: View, axes: Shape, reducer: Reducer, order: Shape) -> Node:
-    """The same without a trace, which would delay the kernel of the commonest case."""
-    backend, layout, offset = view._storage.backend, view._layout, view._offset
-    task = layout, offset % GPU_ACCESS_BYTES, axes, reducer, order
-    plan, positions = _plan_for_stored(backend, backend.gpu_schedules, *task)
-    return plan.run(backend, [leaf(readable(view), layout, offset), *positions], [], None)
-
-
-@plan_cache(MAX_PLANS)
-def _plan_for_stored(
-    backend: "Backend",
-    on_gpu: bool,
-    layout: Layout,
-    offset: int,
-    axes: Shape,
-    reducer: Reducer,
-    order: Shape,
-) -> tuple[Passes, list[Node]]:
-    """The plan, and its operands after the first. `on_gpu` is only a part of the key."""
-    operand = new_node(LOAD[layout.dtype], (), layout, 0, 0)
-    operand.offset = offset
-    trace = Trace(_roots(_cast(operand, reducer), axes, reducer))
-    plan = plan_reduction(backend, trace, {}, reducer, layout.shape, axes, order, False)
-    return plan, trace.leaves[1:]
-
-
-def _may_wait(
-    backend: "Backend", layout: Layout, axes: Shape, reducer: Reducer, order: Shape
-) -> bool:
-    """Whether this reduces rows that one kernel could hold while it computes on their results."""
-    if axes != (layout.ndim - 1,) or layout.size <= SMALL or not backend.gpu_schedules:
-        return False
-    return (
-        SHORTEST_ROW <= layout.shape[-1] <= longest_row(backend, layout.dtype.itemsize)
-        and layout.ndim > 1
-        and layout.strides[-1] == 1
-        and order == tuple(range(layout.ndim))
-        # Merging the moments of a few elements for each work-item costs more than a second pass.
-        and not (reducer.finds_position or reducer.finds_moments or reducer.ordered)
-        and settings.fusion
-        and settings.tier != "generic"
-        and not (backend.pool.shared or backend.pool.is_crowded)
-    )
-
-
 def _promised(backend: "Backend", root: Node, axes: Shape, reducer: Reducer, order: Shape) -> Node:
-    if len(promises) >= _MAX_PROMISES:
-        keep(promises[0])
+    if len(state.promises) >= thresholds.promises:
+        fulfil(next(iter(state.promises)))
     if VIEW in [node.operation for node in nodes_below(root)]:
         untangle(backend, (root,), root.layout)
     result = new_leaf(backend, dense(reducer.result, root.layout.shape[:-1]))
     run_alone = partial(_run, backend, axes, reducer, order, result.buffer)
-    make(Promise(backend, root, reducer, result, run_alone))
+    state.promises[result.buffer] = Promise(backend, root, reducer, result, run_alone)
     return result
 
 

@@ -5,34 +5,32 @@ each OpenCL buffer, so that views of it are known to overlap. Callers hold the l
 """
 
 from typing import TYPE_CHECKING, Any
-from weakref import WeakValueDictionary
 
 from .._meta.dtypes import UINT8
 from .._meta.layout import dense
 from .access import writable
-from .graph import leaf, storage_of
-from .storage import Storage, View
+from .graph import leaf
+from .state import state
+from .storage import Storage, View, device_storage
 
 if TYPE_CHECKING:
     from .._runtime.backend import Backend
     from .._runtime.memory import Buffer
-
-_by_address: WeakValueDictionary[int, Storage] = WeakValueDictionary()
 
 
 def exported(view: View) -> "Buffer":
     buffer = writable(view)
     view._storage.backend.pool.give_up(buffer)
     view._storage.is_shared = True
-    _by_address[buffer.handle.int_ptr] = view._storage
+    state.shared[buffer.handle.int_ptr] = view._storage
     return buffer
 
 
 def imported(backend: "Backend", handle: Any) -> Storage:
-    storage = _by_address.get(handle.int_ptr)
+    storage = state.shared.get(handle.int_ptr)
     if storage is None:
         buffer = backend.pool.adopt(handle)
         node = leaf(buffer, dense(UINT8, (buffer.nbytes,)))
-        storage = _by_address[handle.int_ptr] = storage_of(node, backend)
+        storage = state.shared[handle.int_ptr] = device_storage(backend, node)
         storage.is_shared = True
     return storage

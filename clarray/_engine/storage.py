@@ -22,15 +22,13 @@ from .._meta.layout import Layout, dense, dense_like, layout_of
 from .._meta.primitives import address_of, element_count, new_instance
 from .._meta.signals import HostData
 from .._runtime.devices import Device, lock
+from .state import state
 
 if TYPE_CHECKING:
     from .._runtime.backend import Backend
 
 # A weak reference that never dies, for a loan whose end cannot be seen.
 FOR_LIFE = ref(object)
-# Those that have had a value on a device alone, which a forked child would lose. Many are dead.
-_ever_on_device: list[Any] = []
-_prune_at = 1024
 _HostArray = numpy.ndarray
 
 
@@ -44,7 +42,7 @@ class Storage:
 
     __slots__ = (
         "device", "host", "value", "is_on_host", "is_host_only", "writers", "loan", "blank",
-        "is_shared", "credit", "is_wanted_on_device", "_backend", "__weakref__",
+        "is_shared", "credit", "is_wanted_on_device", "memo", "_backend", "__weakref__",
     )  # fmt: skip
 
     if TYPE_CHECKING:
@@ -59,6 +57,7 @@ class Storage:
         is_shared: bool  # whether pyopencl holds the buffer, and may write to it at any time
         credit: float  # nanoseconds lost by being on the wrong side, which count towards a move
         is_wanted_on_device: bool  # whether large work has used it since its last download
+        memo: Any  # the latest question about the values and its answer, until the next write
         _backend: Any
 
     @property
@@ -69,6 +68,9 @@ class Storage:
 
     @property
     def node(self) -> Any:
+        return self.present_node()
+
+    def present_node(self) -> Any:
         """The value on the device, uploaded if need be. Raises HostData if it cannot go there."""
         node = self.value
         return self.bring_to_device() if node is None else node
@@ -95,7 +97,7 @@ class Storage:
         self.claim_for_host()
 
     def bring_to_device(self) -> Any:
-        from .transfer import copy_to_device
+        from .moves import copy_to_device
 
         with lock:
             if self.value is None:
@@ -106,14 +108,14 @@ class Storage:
                 if self.host.dtype in SINGLE_OF and not self.backend.has_float64:
                     raise HostData
                 copy_to_device(self)
-                _register(self)
+                _register(ref(self))
             return self.value
 
     def bring_to_host(self) -> None:
         """A shared buffer can change at any time, so its copy on the host never counts as valid."""
         if self.is_on_host:
             return
-        from .transfer import copy_to_host
+        from .moves import copy_to_host
 
         with lock:
             if not self.is_on_host:
@@ -129,7 +131,7 @@ class Storage:
         with lock:
             self.bring_to_host()
             if not self.is_shared:
-                self.value = None
+                self.value = self.memo = None
                 self.blank = ""
                 self.credit = 0
                 self.is_wanted_on_device = False
@@ -139,6 +141,7 @@ class Storage:
         """Before a write on the device, which has the value."""
         self.is_on_host = False
         self.blank = ""
+        self.memo = None
 
 
 def _new_storage(device: Device, host: Any, value: Any, backend: Any) -> Storage:
@@ -148,7 +151,7 @@ def _new_storage(device: Device, host: Any, value: Any, backend: Any) -> Storage
     storage.value = value
     storage.is_on_host = storage.is_host_only = value is None
     storage.writers = 0
-    storage.loan = None
+    storage.loan = storage.memo = None
     storage.blank = ""
     storage.is_shared = storage.is_wanted_on_device = False
     storage.credit = 0
@@ -161,25 +164,27 @@ def host_storage(device: Device, host: Any) -> Storage:
 
 
 def device_storage(backend: "Backend", node: Any) -> Storage:
+    """A new Storage, which owns the Node."""
     storage = _new_storage(backend.device, None, node, backend)
-    _register(storage)
+    node.owner = reference = ref(storage)
+    _register(reference)
     return storage
 
 
-def _register(storage: Storage) -> None:
-    global _prune_at
-    _ever_on_device.append(ref(storage))
-    if len(_ever_on_device) > _prune_at:
+def _register(reference: Any) -> None:
+    known = state.on_devices
+    known.append(reference)
+    if len(known) > state.pruning_length:
         with lock:
             # Other threads append meanwhile. A live Storage has one weak reference, however often.
-            count = len(_ever_on_device)
-            live = {id(x): x for x in _ever_on_device[:count] if x() is not None}
-            _ever_on_device[:count] = live.values()
-            _prune_at = 2 * len(live) + 1024
+            count = len(known)
+            live = {id(x): x for x in known[:count] if x() is not None}
+            known[:count] = live.values()
+            state.pruning_length = 2 * len(live) + 1024
 
 
 def storages_on_devices() -> list[Storage]:
-    found = [reference() for reference in _ever_on_device.copy()]
+    found = [reference() for reference in state.on_devices.copy()]
     return [storage for storage in found if storage is not None and storage.value is not None]
 
 
@@ -209,6 +214,9 @@ class View:
 
     @property
     def _layout(self) -> Layout:
+        return self._present_layout()
+
+    def _present_layout(self) -> Layout:
         if self._known_layout is None:
             self._describe()
         return self._known_layout
@@ -241,6 +249,15 @@ class View:
                 (address_of(host) - address_of(memory)) // host.itemsize if self._size else 0
             )
             self._known_layout = layout_of(host)
+
+    def _is_same_view(self, other: "View") -> bool:
+        """Whether the two are the very same elements, in one shape."""
+        if self._storage is not other._storage:
+            return False
+        own, others = self._present_layout(), other._present_layout()
+        if self._start != other._start or own.shape != others.shape:
+            return False
+        return own.moves == others.moves and own.dtype == others.dtype
 
     def _host_view(self) -> Any:
         """NumPy's view of the host memory, which the Storage must have."""

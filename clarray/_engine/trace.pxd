@@ -1,16 +1,24 @@
 cimport cython
 
-from .graph cimport Node
-from .storage cimport Storage
+from .._meta.layout cimport Layout
+from .graph cimport Node, worth_storing
+from .state cimport State
+from .structure cimport Structure, structure_of
+
+cdef State state
+cdef object SCALAR, VIEW
 
 
 @cython.final
 cdef class Trace:
     cdef public list nodes, leaves, scalars, held, views
     cdef public tuple steps, roots, promised
+    cdef public Structure structure
     cdef public bint repeats_work
 
-    @cython.locals(args=tuple, step=tuple, storage=Storage)
+    @cython.locals(operands=long, rank=long, needed=long, scalar=bytes)
+    cpdef bint fits(self, backend, Layout domain) except -1
+    @cython.locals(args=tuple, step=tuple)
     cdef _visit(self, Node node, list steps, dict numbers)
     @cython.locals(base=Node)
     cdef _visit_source(self, Node node, list steps, dict numbers)

@@ -5,17 +5,19 @@ from typing import TYPE_CHECKING, Any
 from .._codegen.body import SCALAR, Step
 from .._meta.layout import Layout
 from .graph import VIEW, Node, original_of, worth_storing
+from .state import state
+from .structure import Structure, structure_of
+from .thresholds import thresholds
 
 if TYPE_CHECKING:
     from .._runtime.backend import Backend
-
-_MAX_OPERANDS = 32
 
 
 class Trace:
     __slots__ = (
         "nodes",
         "steps",
+        "structure",
         "roots",
         "leaves",
         "scalars",
@@ -39,6 +41,7 @@ class Trace:
         for root in roots:
             self.roots += (self._visit(root, steps, numbers),)
         self.steps = tuple(steps)
+        self.structure: Structure = structure_of(self.steps)
 
     def fits(self, backend: "Backend", domain: Layout) -> bool:
         """Whether one kernel can take all the arguments."""
@@ -46,9 +49,9 @@ class Trace:
         # Plans drop axes of length 1, but may pad what is left to three.
         rank = domain.ndim if domain.ndim < 4 else max(3, domain.ndim - domain.shape.count(1))
         needed = operands * (16 + 8 * rank) + 24 * rank + 128
-        if self.scalars:
-            needed += len(b"".join(self.scalars))
-        return operands <= _MAX_OPERANDS and needed <= backend.parameter_bytes
+        for scalar in self.scalars:
+            needed += len(scalar)
+        return operands <= thresholds.kernel_operands and needed <= backend.parameter_bytes
 
     def _visit(self, node: Node, steps: list[Step], numbers: dict[Any, int]) -> int:
         if node in numbers:
@@ -94,16 +97,15 @@ class Trace:
                 return SCALAR
             node.owner = base.owner
             node.become_leaf(base.buffer)
+            base.note_read()
+        node.note_read()
         buffer = node.buffer
         # Equal views of one buffer are loaded once.
         identity = (node.operation, buffer, node.layout, node.offset)
         number = numbers[node] = numbers.setdefault(identity, len(steps))
         if number == len(steps):
-            if buffer is not None:
-                if buffer.watch is not None:
-                    buffer.watch.was_read = True
-                if buffer.promise is not None:
-                    self.promised += (node,)
+            if state.promises and buffer in state.promises:
+                self.promised += (node,)
             self.leaves.append(node)
             steps.append((node.operation,))
             self.nodes.append(node)

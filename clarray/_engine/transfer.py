@@ -1,34 +1,20 @@
-"""Copies between host arrays and Storages."""
+"""Copies of an array's elements to and from the host, which move no Storage."""
 
-from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
-from weakref import ref
 
 import numpy
 
-from .._meta.dtypes import scalar_bytes
-from .._meta.layout import Layout, dense, dense_like, layout_of
-from .._meta.operations import copy_as
-from .._meta.views import index_layout
+from .._meta.layout import dense, dense_like, layout_of
 from .._runtime.devices import lock
-from .access import readable, writable
-from .defer import record, replace_value
-from .evaluate import copy_node, store
-from .graph import Node, new_leaf, node_of, storage_of
-from .pushdown import pushed
-from .rows import keep
-from .storage import Storage, View
+from .access import node_of, readable
+from .evaluate import store
+from .graph import copy_node, leaf
+from .moves import empty_host, memory_of, uploaded
+from .readers import release
+from .storage import Storage, View, device_storage
 
 if TYPE_CHECKING:
     from .._runtime.backend import Backend
-
-# A value that does not fit into the device's memory leaves it in pieces of at most this size.
-_PIECE_BYTES = 2**26
-
-
-def _bytes_of(host: numpy.ndarray) -> numpy.ndarray:
-    """The memory of a dense host array."""
-    return host.ravel(order="K").view(numpy.uint8)
 
 
 def upload(backend: "Backend", host: numpy.ndarray) -> Storage:
@@ -39,14 +25,7 @@ def upload(backend: "Backend", host: numpy.ndarray) -> Storage:
         host = host if host.flags.f_contiguous else host.copy(order="K")
         layout = dense_like(layout_of(host), host.dtype)
     with lock:
-        return storage_of(_uploaded(backend, host, layout), backend)
-
-
-def _uploaded(backend: "Backend", host: numpy.ndarray, layout: Layout) -> Node:
-    node = new_leaf(backend, layout)
-    if layout.size:
-        backend.upload(node.buffer, 0, _bytes_of(host))
-    return node
+        return device_storage(backend, uploaded(backend, host, layout))
 
 
 def download(view: View) -> numpy.ndarray:
@@ -62,92 +41,23 @@ def download(view: View) -> numpy.ndarray:
             packed = copy_node(node_of(view), layout)
             store(backend, packed)
             buffer = packed.buffer
-        host = _empty_host(layout)
-        backend.download(buffer, offset * layout.dtype.itemsize, _bytes_of(host))
+        host = empty_host(layout)
+        backend.download(buffer, offset * layout.dtype.itemsize, memory_of(host))
     return host
-
-
-def _empty_host(layout: Layout) -> numpy.ndarray:
-    if layout.c_contiguous:
-        return numpy.empty(layout.shape, layout.dtype)
-    strides = [stride * layout.dtype.itemsize for stride in layout.strides]
-    return numpy.ndarray(layout.shape, layout.dtype, strides=strides)
 
 
 def read_element(view: View, offset: int) -> Any:
     """The NumPy scalar at `offset` in the buffer."""
     element = numpy.empty(1, view._layout.dtype)
     with lock:
-        view._storage.backend.download(readable(view), offset * element.nbytes, _bytes_of(element))
+        view._storage.backend.download(readable(view), offset * element.nbytes, memory_of(element))
     return element[0]
 
 
 def write_element(view: View, offset: int, element: numpy.ndarray) -> None:
     """Write a 0-d host array of the view's dtype at `offset` in the buffer."""
     with lock:
-        view._storage.backend.upload(writable(view), offset * element.nbytes, _bytes_of(element))
-
-
-def copy_to_device(storage: Storage) -> None:
-    """Give the Storage the value of its host memory. The caller holds the lock."""
-    backend, layout = storage.backend, storage.layout
-    if storage.is_shared:
-        backend.upload(storage.value.buffer, 0, _bytes_of(storage.host))
-    elif storage.blank == "zeros":
-        zero = scalar_bytes(0, layout.dtype)
-        replace_value(storage, record(backend, copy_as(layout.dtype), (zero,), layout))
-    else:
-        host = numpy.asarray(storage.host)
-        node = new_leaf(backend, layout) if storage.blank else _uploaded(backend, host, layout)
-        node.owner = ref(storage)
-        storage.value = node
-
-
-def copy_to_host(storage: Storage) -> None:
-    """Fill the Storage's host memory with its value. The caller holds the lock."""
-    backend, node = storage.backend, storage.value
-    if storage.host is None:
-        storage.host = _empty_host(node.layout)
-    if not node.layout.size:
-        return
-    try:
-        store(backend, node)
-    except MemoryError:
-        _download_in_pieces(backend, node, storage.host)
-    else:
-        _download_stored(backend, node, storage.host)
-
-
-def _download_stored(backend: "Backend", node: Node, host: numpy.ndarray) -> None:
-    if node.buffer.promise is not None:
-        keep(node.buffer.promise)
-    if node.buffer.watch is not None:
-        node.buffer.watch.was_read = True
-    backend.download(node.buffer, 0, _bytes_of(host))
-
-
-def _download_in_pieces(backend: "Backend", node: Node, host: numpy.ndarray) -> None:
-    """Compute a pending value for which the device has no room, and leave it pending there."""
-    pool, layout = backend.pool, node.layout
-    room = min(_PIECE_BYTES, min(pool.largest_buffer, pool.capacity - pool.bytes_in_use()) // 4)
-    for key in _pieces(layout, max(1, room // layout.dtype.itemsize)):
-        part, offset = index_layout(layout, key)
-        if (graph := pushed(node, part, offset)) is None:
-            raise MemoryError(f"the device has no room to compute {layout.nbytes:,} bytes")
-        piece = copy_node(graph, dense_like(part, part.dtype))
-        store(backend, piece)
-        _download_stored(backend, piece, host[key])
-
-
-def _pieces(layout: Layout, most: int) -> Iterator[tuple[Any, ...]]:
-    """Keys that cut a dense array into runs of memory of at most so many elements."""
-    order = [axis for axis in layout.axis_order() if layout.shape[axis] > 1]
-    cut = next(k for k, axis in enumerate(order) if layout.strides[axis] <= most)
-    step = most // layout.strides[order[cut]]
-    key: list[Any] = [slice(None)] * layout.ndim
-    for outer in numpy.ndindex(*[layout.shape[axis] for axis in order[:cut]]):
-        for axis, index in zip(order, outer, strict=False):
-            key[axis] = index
-        for start in range(0, layout.shape[order[cut]], step):
-            key[order[cut]] = slice(start, start + step)
-            yield tuple(key)
+        buffer = readable(view)
+        view._storage.leave_host()
+        release(leaf(buffer, dense(element.dtype, ()), offset))
+        view._storage.backend.upload(buffer, offset * element.nbytes, memory_of(element))

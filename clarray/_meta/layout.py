@@ -1,9 +1,7 @@
 """Where the elements of an array lie. Strides and offsets count elements, not bytes."""
 
-import math
 import operator
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from typing import Any
 
 import numpy
@@ -14,6 +12,8 @@ Shape = tuple[int, ...]
 
 MAX_RANK = 64
 _LARGEST_NARROW_INDEX = 2**31 - 1
+_MAX_LAYOUTS = 2**14
+_layouts: dict[tuple[Any, ...], "Layout"] = {}
 
 
 class Layout:
@@ -24,7 +24,8 @@ class Layout:
     """
 
     __slots__ = (
-        "dtype", "shape", "strides", "ndim", "size", "nbytes", "c_contiguous", "f_contiguous"
+        "dtype", "shape", "strides", "moves", "ndim", "size", "itemsize", "nbytes", "lowest",
+        "highest", "c_contiguous", "f_contiguous",
     )  # fmt: skip
 
     def __init__(self, dtype: DType, shape: Shape, strides: Shape) -> None:
@@ -33,53 +34,83 @@ class Layout:
                 f"maximum supported dimension for an ndarray is currently {MAX_RANK}, "
                 f"found {len(shape)}"
             )
+        size, lowest, highest, moves = 1, 0, 0, []
+        for axis in range(len(shape)):
+            extent, stride = shape[axis], strides[axis]
+            size *= extent
+            moves.append(0 if extent == 1 else stride)
+            span = (extent - 1) * stride
+            lowest, highest = (lowest + span, highest) if span < 0 else (lowest, highest + span)
         self.dtype = dtype
         self.shape = shape
         self.strides = strides
+        self.moves = tuple(moves)  # the strides in a broadcast, where an extent of 1 has none
         self.ndim = len(shape)
-        self.size = math.prod(shape)
-        self.nbytes = self.size * dtype.itemsize
-        self.c_contiguous = not self.size or _is_packed(shape[::-1], strides[::-1])
-        self.f_contiguous = not self.size or _is_packed(shape, strides)
+        self.size = size
+        self.itemsize = dtype.itemsize
+        self.nbytes = size * self.itemsize
+        self.lowest, self.highest = lowest, highest
+        self.c_contiguous = not size or _is_packed(shape, strides, True)
+        self.f_contiguous = not size or _is_packed(shape, strides, False)
 
     def __repr__(self) -> str:
         return f"Layout({self.dtype}, {self.shape}, {self.strides})"
 
     def reach(self) -> tuple[int, int]:
         """The lowest and the highest element, relative to the first."""
-        spans = [(n - 1) * stride for n, stride in zip(self.shape, self.strides, strict=True)]
-        return sum(s for s in spans if s < 0), sum(s for s in spans if s > 0)
+        return self.lowest, self.highest
 
     def axis_order(self) -> Shape:
         """The axes from the slowest in memory to the fastest."""
-        return tuple(sorted(range(self.ndim), key=lambda axis: -abs(self.strides[axis])))
+        order: list[int] = []
+        for axis in range(self.ndim):
+            place = axis
+            while place and abs(self.strides[order[place - 1]]) < abs(self.strides[axis]):
+                place -= 1
+            order.insert(place, axis)
+        return tuple(order)
 
     def is_dense(self) -> bool:
         """Whether the elements fill a run of memory that starts at the first, in any axis order."""
         if self.c_contiguous or self.f_contiguous:
             return True
-        order = self.axis_order()[::-1]
-        return _is_packed([self.shape[k] for k in order], [self.strides[k] for k in order])
+        order = self.axis_order()
+        shape = tuple([self.shape[axis] for axis in order])
+        return _is_packed(shape, tuple([self.strides[axis] for axis in order]), True)
 
 
-def _is_packed(shape: Iterable[int], strides: Iterable[int]) -> bool:
+def _is_packed(shape: Shape, strides: Shape, is_last_fastest: bool) -> bool:
     expected = 1
-    for extent, stride in zip(shape, strides, strict=True):
-        if extent != 1 and stride != expected:
+    for position in range(len(shape)):
+        axis = len(shape) - 1 - position if is_last_fastest else position
+        if shape[axis] != 1 and strides[axis] != expected:
             return False
-        expected *= extent
+        expected *= shape[axis]
     return True
 
 
-strided = lru_cache(maxsize=8192)(Layout)
+def _interned(key: tuple[Any, ...], layout: Layout) -> Layout:
+    if len(_layouts) >= _MAX_LAYOUTS:
+        _layouts.clear()
+    _layouts[key] = layout
+    return layout
 
 
-@lru_cache(maxsize=4096)
+def strided(dtype: DType, shape: Shape, strides: Shape) -> Layout:
+    key = dtype, shape, strides
+    layout = _layouts.get(key)
+    return _interned(key, Layout(dtype, shape, strides)) if layout is None else layout
+
+
 def dense(dtype: DType, shape: Shape, order: Shape | None = None) -> Layout:
     """The layout of a new array. `order` lists the axes from the slowest; the default is C."""
-    strides = [0] * len(shape)
-    step = 1
-    for axis in reversed(order or range(len(shape))):
+    key = order, shape, dtype, None
+    layout = _layouts.get(key)
+    if layout is not None:
+        return layout
+    strides, step = [0] * len(shape), 1
+    for position in range(len(shape) - 1, -1, -1):
+        axis = order[position] if order else position
         strides[axis] = step
         step *= shape[axis] or 1
     if step * dtype.itemsize >= 2**63:
@@ -87,14 +118,17 @@ def dense(dtype: DType, shape: Shape, order: Shape | None = None) -> Layout:
             "array is too big; `arr.size * arr.dtype.itemsize` is larger than the maximum "
             "possible size."
         )
-    return strided(dtype, shape, (0,) * len(shape) if 0 in shape else tuple(strides))
+    return _interned(
+        key, strided(dtype, shape, (0,) * len(shape) if 0 in shape else tuple(strides))
+    )
 
 
-@lru_cache(maxsize=4096)
 def distinct_bytes(layout: Layout) -> int:
     """The bytes that a pass over the array reads: broadcast axes count once."""
-    extents = (n for n, stride in zip(layout.shape, layout.strides, strict=True) if stride)
-    return math.prod(extents) * layout.dtype.itemsize
+    count = layout.itemsize
+    for axis in range(layout.ndim):
+        count *= layout.shape[axis] if layout.strides[axis] else 1
+    return count
 
 
 def index_dtype(largest: int) -> DType:
@@ -134,7 +168,6 @@ def fortran_order(ndim: int) -> Shape:
     return tuple(reversed(range(ndim)))
 
 
-@lru_cache(maxsize=4096)
 def dense_like(model: Layout, dtype: DType, order: str = "K") -> Layout:
     """The layout of a copy of `model`, as in `numpy.empty_like`."""
     if order == "C" or (order != "F" and model.c_contiguous):
@@ -146,9 +179,9 @@ def dense_like(model: Layout, dtype: DType, order: str = "K") -> Layout:
 
 def broadcast_shapes(shapes: Sequence[Shape]) -> Shape:
     first = shapes[0] if shapes else ()
-    if all(shape == first for shape in shapes):
+    if shapes.count(first) == len(shapes):
         return first
-    result = [1] * max(map(len, shapes))
+    result = [1] * max([len(shape) for shape in shapes])
     for shape in shapes:
         for axis, extent in enumerate(shape, len(result) - len(shape)):
             if result[axis] == 1:
@@ -163,21 +196,21 @@ def shape_text(shape: Shape) -> str:
     return str(shape).replace(" ", "")
 
 
-@lru_cache(maxsize=4096)
 def broadcast_strides(layout: Layout, ndim: int) -> Shape:
     """The strides of `layout` within a broadcast of rank `ndim`; 0 where its extent is 1."""
-    own = (s if n != 1 else 0 for n, s in zip(layout.shape, layout.strides, strict=True))
-    return (0,) * (ndim - layout.ndim) + tuple(own)
+    return layout.moves if ndim <= layout.ndim else (0,) * (ndim - layout.ndim) + layout.moves
 
 
 def result_layout(
     dtype: DType, shape: Shape, operands: Sequence[Layout], order: str = "K"
 ) -> Layout:
     """The layout that NumPy gives to the result of an elementwise operation."""
-    ndim = len(shape)
-    if ndim < 2 or order == "C" or (order != "F" and all(x.c_contiguous for x in operands)):
+    ndim, are_c, are_fortran = len(shape), True, True
+    for x in operands:
+        are_c, are_fortran = are_c and x.c_contiguous, are_fortran and x.f_contiguous
+    if ndim < 2 or order == "C" or (order != "F" and are_c):
         return dense(dtype, shape)
-    if order == "F" or (order == "A" and all(x.f_contiguous for x in operands)):
+    if order == "F" or (order == "A" and are_fortran):
         return dense(dtype, shape, fortran_order(ndim))
     if order == "A":
         return dense(dtype, shape)
@@ -207,7 +240,6 @@ def common_order(strides: Sequence[Shape]) -> Shape:
     return tuple(reversed(fastest_first))
 
 
-@lru_cache(maxsize=1024)
 def iteration_order(layout: Layout) -> Shape:
     """The axes from the slowest to the fastest, as NumPy's iterator would take them."""
     if layout.c_contiguous:
@@ -229,7 +261,7 @@ def collapse(
         if extent == 1:
             continue
         along = [operand[axis] for operand in strides]
-        if steps and steps[-1] == [stride * extent for stride in along]:
+        if steps and _walk_as_one(steps[-1], along, extent):
             extents[-1] *= extent
             steps[-1] = along
         else:
@@ -238,6 +270,14 @@ def collapse(
     return extents, steps
 
 
+def _walk_as_one(slow: list[int], fast: list[int], extent: int) -> bool:
+    for k in range(len(fast)):  # noqa: SIM110  (compiled, a generator costs more)
+        if slow[k] != fast[k] * extent:
+            return False
+    return True
+
+
 def layout_of(host: numpy.ndarray) -> Layout:
     """The layout of a host array whose strides are whole elements."""
-    return strided(host.dtype, host.shape, tuple(s // host.itemsize for s in host.strides))
+    itemsize = host.itemsize
+    return strided(host.dtype, host.shape, tuple([stride // itemsize for stride in host.strides]))

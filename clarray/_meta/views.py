@@ -15,31 +15,12 @@ from .layout import MAX_RANK, Layout, Shape, broadcast_strides, collapse, dense,
 # Elements of no size: NumPy can rearrange such an array, and even print it, without any memory.
 _NOTHING = numpy.empty(1, numpy.dtype([]))
 _BYTE = numpy.empty(1, numpy.uint8)
-_PLAIN_WORDS = frozenset([Layout, int, type(None), type(Ellipsis)])
-_MAX_INDEXED = 4096
-_indexed: dict[tuple[Any, ...], tuple[Layout, int]] = {}
-
-
-def plain_index_layout(layout: Layout, key: tuple[Any, ...]) -> tuple[Layout, int] | None:
-    """`index_layout` from a cache, or None unless every number in the key is a Python `int`."""
-    # A slice cannot be a key: before Python 3.12 it has no hash, and `1.0:` would equal `1:`.
-    # So each is spelled out, with the layout to mark its start.
-    words: tuple[Any, ...] = (layout,)
-    for item in key:
-        words += (layout, item.start, item.stop, item.step) if type(item) is slice else (item,)
-    if not _PLAIN_WORDS.issuperset(map(type, words)):
-        return None
-    if (view := _indexed.get(words)) is None:
-        if len(_indexed) >= _MAX_INDEXED:
-            _indexed.clear()
-        view = _indexed[words] = index_layout(layout, key)
-    return view
 
 
 def index_layout(layout: Layout, key: tuple[Any, ...]) -> tuple[Layout, int]:
     """The view that integers, slices, None and Ellipsis select, and its relative offset."""
-    shape: Shape = ()
-    strides: Shape = ()
+    shape: list[int] = []
+    strides: list[int] = []
     offset = axis = 0
     spare = layout.ndim
     ellipses = 0
@@ -62,12 +43,12 @@ def index_layout(layout: Layout, key: tuple[Any, ...]) -> tuple[Layout, int]:
             if extent > 0:
                 offset += start * stride
                 stride *= step
-            shape += (extent if extent > 0 else 0,)
-            strides += (stride,)
+            shape.append(extent if extent > 0 else 0)
+            strides.append(stride)
             axis += 1
         elif item is None:
-            shape += (1,)
-            strides += (0,)
+            shape.append(1)
+            strides.append(0)
         elif item is Ellipsis:
             shape += layout.shape[axis : axis + spare]
             strides += layout.strides[axis : axis + spare]
@@ -75,10 +56,12 @@ def index_layout(layout: Layout, key: tuple[Any, ...]) -> tuple[Layout, int]:
         else:
             offset += checked_index(item, layout.shape[axis], axis) * layout.strides[axis]
             axis += 1
-    shape += layout.shape[axis:]
+    for rest in range(axis, layout.ndim):
+        shape.append(layout.shape[rest])
+        strides.append(layout.strides[rest])
     if len(shape) > MAX_RANK:
         raise IndexError(f"number of dimensions must be within [0, {MAX_RANK}]")
-    return strided(layout.dtype, shape, strides + layout.strides[axis:]), offset
+    return strided(layout.dtype, tuple(shape), tuple(strides)), offset
 
 
 def element_offset(layout: Layout, key: tuple[Any, ...]) -> int | None:
@@ -86,7 +69,8 @@ def element_offset(layout: Layout, key: tuple[Any, ...]) -> int | None:
     if len(key) != layout.ndim:
         return None
     offset = 0
-    for index, extent, stride in zip(key, layout.shape, layout.strides):  # noqa: B905
+    for axis in range(layout.ndim):
+        index, extent, stride = key[axis], layout.shape[axis], layout.strides[axis]
         if type(index) is not int:
             if not isinstance(index, numpy.integer):
                 return None
@@ -98,7 +82,7 @@ def element_offset(layout: Layout, key: tuple[Any, ...]) -> int | None:
 
 
 def checked_index(index: Any, extent: int, axis: int) -> int:
-    position: int = operator.index(index)
+    position: int = index if type(index) is int else operator.index(index)
     if not -extent <= position < extent:
         raise IndexError(f"index {position} is out of bounds for axis {axis} with size {extent}")
     return position + extent if position < 0 else position
@@ -189,24 +173,47 @@ def compose(source: Layout, base: Layout, view: Layout, offset: int) -> tuple[La
 def same_elements(first: Layout, second: Layout) -> bool:
     """Whether `first`, broadcast to `second` from the same offset, is the same view."""
     return first is second or (
-        first.dtype.itemsize == second.dtype.itemsize
+        first.itemsize == second.itemsize
         and first.size == second.size
         and broadcast_strides(first, second.ndim) == broadcast_strides(second, second.ndim)
     )
 
 
+def may_overlap(first: Layout, first_offset: int, second: Layout, second_offset: int) -> bool:
+    """A quick `overlap`. It tells apart boxes of one array, and its odd and even elements."""
+    if not first.size or not second.size:
+        return False
+    if first.itemsize != second.itemsize:
+        return overlap(first, first_offset, second, second_offset, 200)
+    distance = second_offset + second.lowest - first_offset - first.lowest
+    if not second.lowest - second.highest <= distance <= first.highest - first.lowest:
+        return False
+    for stride in first.moves + second.moves:
+        period = abs(stride)
+        if period > 1:
+            # Within a period, the second view may fit into the gap that the first leaves.
+            start = distance % period
+            if _span_within(first, period) < start < period - _span_within(second, period):
+                return False
+    return True
+
+
+def _span_within(layout: Layout, period: int) -> int:
+    """How far the elements reach along the axes that do not step by whole periods."""
+    span = 0
+    for axis in range(layout.ndim):
+        if layout.moves[axis] % period:
+            span += (layout.shape[axis] - 1) * abs(layout.moves[axis])
+    return span
+
+
 def overlap(
-    first: Layout, first_offset: int, second: Layout, second_offset: int, max_work: int = 200
+    first: Layout, first_offset: int, second: Layout, second_offset: int, max_work: Any
 ) -> bool:
     """Whether two views of one buffer share a byte; True if `max_work` cannot settle it."""
     if not first.size or not second.size:
         return False
     distance = second_offset * second.dtype.itemsize - first_offset * first.dtype.itemsize
-    return _overlap_at(first, second, distance, max_work)
-
-
-@lru_cache(maxsize=2048)
-def _overlap_at(first: Layout, second: Layout, distance: int, max_work: Any) -> bool:
     try:
         return numpy.shares_memory(_addresses(first, 0), _addresses(second, distance), max_work)
     except numpy.exceptions.TooHardError:

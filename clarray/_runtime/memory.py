@@ -28,20 +28,14 @@ _GROWTH = 2**24
 class Buffer:
     # __del__ holds a built-in, because a finaliser written in Python would swallow a Ctrl-C.
     # It can run on any thread, in the middle of anything, so it only leaves a note.
-    __slots__ = ("handle", "nbytes", "memo", "watch", "promise", "is_shared", "__del__")
+    __slots__ = ("handle", "nbytes", "is_shared", "__del__")
     __del__: Callable[[], None]
 
     def __init__(self, handle: Any, nbytes: int) -> None:
         self.handle = handle
         self.nbytes = nbytes
-        # The latest question about the contents and its answer, until the next write.
-        self.memo: tuple[Any, Any] | None = None
         # Whether another library holds the memory too. The driver frees it once both have let go.
         self.is_shared = False
-        # Set by the engine, where it wants to know whether anything reads the buffer.
-        self.watch: Any = None
-        # Set by the engine until the kernel that fills the buffer has been launched.
-        self.promise: Any = None
 
 
 @lru_cache(maxsize=1024)

@@ -5,6 +5,8 @@ import itertools
 import numpy
 import pytest
 
+import clarray
+from clarray._array.copies import copy_on_host
 from clarray._array.gateway import call_numpy
 from clarray._meta.signals import HostData
 from tests.abilities import fails_on_llvmpipe
@@ -90,3 +92,16 @@ def test_a_fallback_sees_the_overlap_that_numpy_would():
         return a
 
     check(body, numpy.asfortranarray(numpy.arange(247).reshape(19, 13)))
+
+
+@pytest.mark.parametrize(
+    "work", [lambda np, a: np.pad(a, 1, "edge"), lambda np, a: a.flatten("A")], ids=["pad", "A"]
+)
+def test_a_copy_of_a_view_with_gaps_is_not_taken_for_a_fortran_array(work):
+    host = numpy.arange(25, dtype="f4").reshape(5, 5)
+    array, expected = clarray.array(host), work(numpy, host.T[1:, :4])
+    loan = numpy.asarray(array)
+    downloaded = copy_on_host(clarray.array(host).T[1:, :4])
+    for got in (work(clarray, array.T[1:, :4]), work(numpy, downloaded._host)):
+        assert got.strides == expected.strides and got.tolist() == expected.tolist()
+    del loan

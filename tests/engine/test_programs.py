@@ -12,7 +12,7 @@ import pytest
 
 import clarray
 from clarray._algorithms import reducing
-from clarray._engine import access
+from clarray._engine import readers, write
 from clarray._routines.manipulation import rearranging
 from tests.abilities import with_float64
 from tests.engine.programs import workers
@@ -81,7 +81,7 @@ def test_large_arrays(schedules):
 @pytest.mark.parametrize(
     ("module", "rule", "line"),
     [
-        (access, "_write_to_new_buffer", "x[1:] = x[:-1] * 2"),
+        (write, "write_to_new_buffer", "x[1:] = x[:-1] * 2"),
         (rearranging, "rolled", "x = np.roll(x, 1, 0)"),
         (reducing, "_has_tiny_axis", "x = (x * 2).sum(1)"),
     ],
@@ -119,13 +119,16 @@ def test_programs_are_valid_and_varied():
 
 
 @pytest.mark.parametrize(
-    ("rule", "broken"),
-    [("_readers_of", lambda buffer: []), ("_reads_elsewhere", lambda trace, target: False)],
+    ("module", "rule", "broken"),
+    [
+        (readers, "readers_of", lambda target: {}),
+        (write, "_reads_elsewhere", lambda trace, target: False),
+    ],
     ids=["invariant 2", "invariant 4"],
 )
-def test_a_broken_invariant_is_found_and_shrunk(rule, broken, monkeypatch):
+def test_a_broken_invariant_is_found_and_shrunk(module, rule, broken, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(access, rule, broken)
+        patch.setattr(module, rule, broken)
         failure = next(filter(first_difference, programs(range(20), FREE, schedules="cpu")))
         program, _ = workers.shrunk(failure, first_difference(failure), first_difference)
         assert len(program.lines) <= 8

@@ -4,7 +4,7 @@ import numpy
 import pytest
 
 import clarray
-from clarray._engine.promises import promises
+from clarray._engine.state import state
 from clarray._runtime.devices import backend_of
 from tests.support import assert_same, check, sample
 
@@ -116,13 +116,13 @@ def test_writes_come_after_the_promise():
     check(body, sample((401, 100), "i4"))
 
 
-def test_promises_are_bounded_and_synchronize_keeps_them():
+def test_promises_are_bounded_and_synchronize_fulfils_them():
     host = sample((401, 100), "i4")
     a = clarray.asarray(host)
     totals = [(a + k).sum(1) for k in range(8)]
-    assert 0 < len(promises) <= 4
+    assert 0 < len(state.promises) <= 4
     clarray.synchronize()
-    assert not promises
+    assert not state.promises
     assert_same(totals[7], (host + 7).sum(1))
 
 

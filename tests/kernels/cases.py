@@ -16,9 +16,7 @@ from tests.support import sample
 
 # Constants of clarray's modules. Each is replaced wherever it has been imported, too.
 THRESHOLDS = {
-    "_engine.plans.common.SMALL": 256,
     "_engine.plans.gemm._LEAST_TILED_WORK": 2**11,
-    "_engine.access._MIN_RENAMED_SIZE": 256,
     "_algorithms.factor.lu._NARROW_GROUP": 4,
     "_algorithms.factor.lu._SPAN": 32,
     "_algorithms.factor.cholesky._ROW_BYTES": 128,

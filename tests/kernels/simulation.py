@@ -10,6 +10,7 @@ import numpy
 import pyopencl
 
 from clarray._codegen import templates
+from clarray._engine.thresholds import thresholds
 from clarray._meta.settings import settings
 from clarray._runtime import backend, cache, compiler, limits
 from clarray._runtime.devices import Device, Found
@@ -26,6 +27,9 @@ class Simulation:
 
     def __init__(self):
         _replace_constants(self.thresholds)
+        if self.thresholds:
+            for name in ("small", "stencil_size", "joined_size", "rolled_size", "sliced_size"):
+                setattr(thresholds, name, 256)
         (platform,) = [x for x in pyopencl.get_platforms() if x.name == "Oclgrind"]
         self.device = Device(Found.of(0, platform.get_devices()[0], "gpu"))
         self.backend = self.device._open()

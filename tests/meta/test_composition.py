@@ -5,7 +5,7 @@ import random
 import numpy
 
 from clarray._meta.layout import layout_of
-from clarray._meta.views import compose, overlap
+from clarray._meta.views import compose, may_overlap, overlap
 
 
 def random_view(rng, array):
@@ -38,3 +38,25 @@ def test_overlap_is_exact():
         a, b = random_view(rng, base), random_view(rng, base)
         got = overlap(layout_of(a), int(a.flat[0]), layout_of(b), int(b.flat[0]), -1)
         assert got == numpy.shares_memory(a, b)
+
+
+def test_the_quick_check_misses_no_overlap():
+    rng, base = random.Random(2), numpy.arange(120).reshape(4, 5, 6)
+    for _ in range(3000):
+        a, b = (random_view(rng, base) for _ in "ab")
+        a, b = (x[tuple(slice(rng.randrange(n), None) for n in x.shape)] for x in (a, b))
+        if numpy.shares_memory(a, b):
+            assert may_overlap(layout_of(a), int(a.flat[0]), layout_of(b), int(b.flat[0]))
+
+
+def test_the_quick_check_tells_boxes_and_colours_apart():
+    x = numpy.arange(96).reshape(2, 6, 8)
+    pairs = [
+        (x[0], x[1]),
+        (x[:, :2], x[:, 2:]),
+        (x[0, 1:, 3], x[0, :, 4:]),
+        (x[..., ::-1][..., :3], x[..., :5]),
+        (x[..., ::2], x[..., 1::2]),
+    ]
+    for a, b in pairs + [pair[::-1] for pair in pairs]:
+        assert not may_overlap(layout_of(a), int(a.flat[0]), layout_of(b), int(b.flat[0]))

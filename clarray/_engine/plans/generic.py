@@ -9,8 +9,9 @@ from ..._meta.layout import Layout, broadcast_strides, collapse
 from ..._meta.operations import COSTLY, Operation, PerLane
 from ..._runtime.limits import GroupTooLarge, plan_cache, replanned
 from ..graph import Node, new_leaf
+from ..thresholds import thresholds
 from ..trace import Trace
-from .common import MAX_PLANS, ceil_div, pack_long, pad_rank
+from .common import ceil_div, pack_long, pad_rank
 
 if TYPE_CHECKING:
     from ..._runtime.backend import Backend
@@ -68,7 +69,7 @@ def _run_step(backend: "Backend", operation: Operation, operands: list[Any]) -> 
     backend.launch(plan.kernel, plan.global_size, plan.group_size, arguments)
 
 
-@plan_cache(MAX_PLANS)
+@plan_cache(thresholds.plans)
 def _plan(
     backend: "Backend", on_gpu: bool, operation: Operation, layouts: tuple[Layout | None, ...]
 ) -> _StepPlan:

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from ..._codegen.handwritten import handwritten_source
 from ..._meta.layout import Layout
 from ..._runtime.limits import replanned
-from .common import MAX_PLANS, ceil_div
+from ..thresholds import thresholds
+from .common import ceil_div
 
 if TYPE_CHECKING:
     from ..._runtime.backend import Backend
@@ -34,12 +35,12 @@ class Margins(NamedTuple):
         backend.launch(program.kernels["copy_margins"], size, (group, 1), arguments)
 
 
-@lru_cache(maxsize=MAX_PLANS)
+@lru_cache(maxsize=thresholds.plans)
 def margins_around(whole: Layout, box: Layout, offset: int) -> Margins | None:
-    """None unless `box` is a box that takes up nearly all of the dense layout `whole`."""
+    """None unless `box` is a box within the dense layout `whole`."""
     if box.dtype != whole.dtype or box.strides != whole.strides or whole.ndim > _RANK:
         return None
-    if not 0.8 * whole.size <= box.size < whole.size:
+    if box.size >= whole.size:
         return None
     order, padding = whole.axis_order(), [1] * (_RANK - whole.ndim)
     fields = padding + [whole.strides[axis] for axis in order]

@@ -2,9 +2,10 @@
 
 import math
 import struct
-from typing import TYPE_CHECKING, Any, NamedTuple
+from functools import cache
+from typing import TYPE_CHECKING, Any
 
-from ..._codegen.body import Access, Fusion, Operand, Step
+from ..._codegen.body import Access, Fusion, Operand
 from ..._codegen.reduction import (
     MAX_SPLIT_GROUPS,
     PARTIALS_PER_ITEM,
@@ -14,26 +15,31 @@ from ..._codegen.reduction import (
     reduction_source,
 )
 from ..._codegen.totals import Total
+from ..._meta.dtypes import DType
 from ..._meta.layout import Shape, collapse, reduced_layout
 from ..._meta.operations import COSTLY
 from ..._meta.reducers import Reducer
 from ..._runtime.limits import plan_cache
 from ..graph import Node, leaf
+from ..structure import Structure
+from ..thresholds import thresholds
 from ..trace import Trace
 from .common import (
     GPU_ACCESS_BYTES,
-    MAX_PLANS,
-    SMALL,
     Operands,
     Plan,
+    add_extents,
+    add_strides,
+    axis_names,
     ceil_div,
     ceil_power_of_two,
     classify,
     describe,
-    extent_values,
     floor_power_of_two,
+    named_tuple,
+    need_wide_index,
     pad_rank,
-    stride_values,
+    strides_of,
     widest_vector,
 )
 
@@ -51,18 +57,6 @@ _CPU_CHUNK = 2**16
 _CPU_BATCH = 8
 
 
-class _Problem(NamedTuple):
-    reducer: Reducer
-    steps: tuple[Step, ...]
-    roots: tuple[int, ...]
-    stored: tuple[int, ...]
-    operands: Operands
-    shape: Shape
-    axes: Shape
-    order: Shape
-    generic: bool  # whether one kernel is to serve every layout
-
-
 def plan_reduction(
     backend: "Backend",
     trace: Trace,
@@ -73,22 +67,22 @@ def plan_reduction(
     order: Shape,
     generic: bool,
 ) -> "Passes":
+    """With `generic`, one kernel is to serve every layout."""
+    operands = describe(trace.leaves + list(outputs.values()))
     return _plan(
-        backend, backend.gpu_schedules, reducer, trace.steps, trace.roots, tuple(outputs),
-        describe([*trace.leaves, *outputs.values()]), shape, axes, order, generic,
+        backend, backend.gpu_schedules, reducer, trace.structure, trace.roots, tuple(outputs),
+        operands, shape, axes, order, generic,
     )  # fmt: skip
 
 
-@plan_cache(MAX_PLANS)
-def _plan(backend: "Backend", on_gpu: bool, *problem: Any) -> "Passes":
-    return Passes(backend, on_gpu, _Problem(*problem))
+@plan_cache(thresholds.plans)
+def _plan(*problem: Any) -> "Passes":
+    return Passes(_Planner(*problem))
 
 
 class Passes:
-    def __init__(self, backend: "Backend", on_gpu: bool, problem: _Problem) -> None:
-        dtype = problem.reducer.result
-        self.result = reduced_layout(dtype, problem.shape, problem.axes, problem.order)
-        planner = _Planner(backend, on_gpu, problem)
+    def __init__(self, planner: "_Planner") -> None:
+        self.result = planner.result
         self._first, splits = planner.plan()
         self._partial_bytes = planner.partial_bytes(splits)
         needs_second = splits > 1 and not planner.last_merges
@@ -103,13 +97,13 @@ class Passes:
     ) -> Node:
         result = result or backend.allocate(self.result.nbytes)
         if not self._partial_bytes:
-            self._first.run(backend, operands, scalars, result)
+            self._first.run(backend, operands, scalars, (result,))
         elif self._second is None:
             partials = backend.allocate(self._partial_bytes)
-            self._first.run(backend, operands, scalars, result, partials)
+            self._first.run(backend, operands, scalars, (result, partials))
         else:
             partials = backend.allocate(self._partial_bytes)
-            self._first.run(backend, operands, scalars, partials)
+            self._first.run(backend, operands, scalars, (partials,))
             self._second.run(backend, partials, result)
         return leaf(result, self.result)
 
@@ -123,45 +117,70 @@ class _SecondPass:
         per_group = group // team if group > 1 else PARTIALS_PER_ITEM
         self._kernel = planner.backend.compiler.program(partials_source, planner.total, group).main
         self._sizes = [ceil_div(results, per_group) * group], [group]
-        divisor = planner.problem.reducer.divisor
+        divisor = planner.reducer.divisor
         self._parameters = struct.pack("4q", results, splits, team.bit_length() - 1, divisor)
 
     def run(self, backend: "Backend", partials: "Buffer", result: "Buffer") -> None:
         backend.launch(self._kernel, *self._sizes, (partials, result, self._parameters))
 
 
-class _Share(NamedTuple):
+class _Share:
     """How the work is shared out."""
 
-    schedule: str
-    targets_per_group: int
-    team: int  # the work-items of a group that share a target
-    splits: int  # the groups that share a target
-    batch: int
+    def __init__(
+        self, schedule: str, targets_per_group: int, team: int, splits: int, batch: int
+    ) -> None:
+        self.schedule = schedule
+        self.targets_per_group = targets_per_group
+        self.team = team  # the work-items of a group that share a target
+        self.splits = splits  # the groups that share a target
+        self.batch = batch
 
 
 class _Planner:
     """A target is a result, or a piece of a row of results. A unit is one step of its loop."""
 
-    def __init__(self, backend: "Backend", on_gpu: bool, problem: _Problem) -> None:
-        self.backend, self.on_gpu, self.problem = backend, on_gpu, problem
-        shape, axes, order = problem.shape, problem.axes, problem.order
+    def __init__(
+        self,
+        backend: "Backend",
+        on_gpu: bool,
+        reducer: Reducer,
+        structure: Structure,
+        roots: tuple[int, ...],
+        stored: tuple[int, ...],
+        operands: Operands,
+        shape: Shape,
+        axes: Shape,
+        order: Shape,
+        generic: bool,
+    ) -> None:
+        self.backend, self.on_gpu, self.reducer, self.generic = backend, on_gpu, reducer, generic
+        self.structure, self.roots, self.stored = structure, roots, stored
+        self.layouts, self.aligned = operands
+        self.result = reduced_layout(reducer.result, shape, axes, order)
         self.size = math.prod(shape)
+        self.is_small = self.size <= thresholds.small
         self.group = backend.group_size if on_gpu else 1
         self.last_merges = on_gpu and backend.nvidia_generation >= 7
-        self.total = self._total()
-        strides = problem.operands.strides(len(shape))
+        walked = [axis for axis in order if axis in axes]
+        position = structure.steps[roots[1]][0].output if len(roots) > 1 else None
+        # No program holds the divisor, and a small sum shares its program with the mean.
+        divides = reducer.divisor != 1 or self.is_small
+        self.total, self.total_bytes, self.is_ordered, self.finds_moments = _total_of(
+            reducer[:-1], divides, position, position is None or walked == sorted(walked)
+        )
+        strides = strides_of(self.layouts, len(shape))
         kept = collapse(shape, strides, [axis for axis in order if axis not in axes])
-        reduced = collapse(shape, strides, [axis for axis in order if axis in axes])
-        fastest = [axis for axis in order if shape[axis] > 1][-1:]
-        self.along_rows = not problem.reducer.ordered and all(axis in axes for axis in fastest)
+        reduced = collapse(shape, strides, walked)
+        moving = [axis for axis in order if shape[axis] > 1]
+        self.along_rows = not self.is_ordered and (not moving or moving[-1] in axes)
 
         inner = reduced if self.along_rows else kept
-        pad_rank(*inner, 1, len(strides))
+        pad_rank(inner[0], inner[1], 1, len(strides))
         self.columns, self.inner_strides = inner[0].pop(), inner[1].pop()
-        if problem.generic:
-            pad_rank(*kept, 2 if self.along_rows else 1, len(strides))
-            pad_rank(*reduced, 1 if self.along_rows else 2, len(strides))
+        if generic:
+            pad_rank(kept[0], kept[1], 2 if self.along_rows else 1, len(strides))
+            pad_rank(reduced[0], reduced[1], 1 if self.along_rows else 2, len(strides))
         self.kept, self.reduced = kept[0], reduced[0]
         self.outer_strides = kept[1] + reduced[1]
         self.width = self._width()
@@ -169,26 +188,14 @@ class _Planner:
         self.targets = math.prod(self.kept) * (1 if self.along_rows else self.pieces)
         self.units = math.prod(self.reduced) * (self.pieces if self.along_rows else 1)
 
-    def _total(self) -> Total:
-        problem, reducer = self.problem, self.problem.reducer
-        # No program holds the divisor, and a small sum shares its program with the mean.
-        divides = reducer.divisor != 1 or self.size <= SMALL
-        total = Total("single", reducer._replace(divisor=1), divides=divides)
-        if not reducer.finds_position:
-            return total
-        walked = [axis for axis in problem.order if axis in problem.axes]
-        position = problem.steps[problem.roots[1]][0].output
-        return total._replace(position=position, rising=walked == sorted(walked))
-
     def _width(self) -> int:
-        problem = self.problem
-        width = widest_vector(problem.steps, problem.operands, self.on_gpu)
-        if self.size <= SMALL:
+        width = widest_vector(self.structure, self.layouts, self.on_gpu)
+        if self.is_small:
             # The same for both tiers, so that both add in the same order.
             return 1 if self.on_gpu else min(width, 8)
         if self.on_gpu:
             room = min(_GPU_TOTAL_BYTES, self.backend.local_bytes // self.group)
-            width = min(width, floor_power_of_two(room // self.total.nbytes))
+            width = min(width, floor_power_of_two(room // self.total_bytes))
         if self.on_gpu and self.columns % width and self.columns < 16 * width:
             return math.gcd(self.columns, width)
         return min(width, ceil_power_of_two(self.columns))
@@ -201,10 +208,7 @@ class _Planner:
         splits = ceil_div(self.units, units_per_split)
 
         reduction = self._kernel(share, splits > 1)
-        axes = reduction.fusion.axes
-        values = stride_values([*axes, "column"], [*self.outer_strides, self.inner_strides])
-        values |= extent_values([*axes, "piece"], [*self.kept, *self.reduced, self.pieces])
-        values |= {
+        values = {
             "columns": self.columns,
             "targets": self.targets,
             "target_pieces": self.pieces,
@@ -214,26 +218,29 @@ class _Planner:
             "units": self.units,
             "units_per_split": units_per_split,
             "team_bits": share.team.bit_length() - 1,
-            "divisor": self.problem.reducer.divisor,
+            "divisor": self.reducer.divisor,
         }
+        axes = reduction.fusion.axes
+        add_strides(values, axes + ("column",), self.outer_strides + [self.inner_strides])
+        add_extents(values, axes + ("piece",), self.kept + self.reduced + [self.pieces])
         program = self.backend.compiler.program(reduction_source, reduction)
-        groups = [ceil_div(self.targets, share.targets_per_group), splits]
-        return Plan(program, values, reduction.fusion.wide_index, groups, [self.group, 1]), splits
+        groups = ceil_div(self.targets, share.targets_per_group), splits
+        return Plan(program, values, reduction.fusion.wide_index, groups, (self.group, 1)), splits
 
     def partial_bytes(self, splits: int) -> int:
         """Room for every split's totals, with rows padded to whole vectors."""
         padded = math.prod(self.kept) * (1 if self.along_rows else self.columns + self.width)
-        return splits * padded * self.total.nbytes if splits > 1 else 0
+        return splits * padded * self.total_bytes if splits > 1 else 0
 
     def _share_on_gpu(self) -> _Share:
-        group, units, reducer = self.group, self.units, self.problem.reducer
-        batch, is_small = self._batch_on_gpu(), self.size <= SMALL
-        if reducer.ordered:
+        group, units = self.group, self.units
+        batch, is_small = self._batch_on_gpu(), self.is_small
+        if self.is_ordered:
             return _Share("gpu", group, 1, 1, batch)
         if self.along_rows and (units == 1 or units * self.width < 4) and not is_small:
             return _Share("gpu_short", group * batch, 1, 1, batch)
         # Moments are costly to merge, so fewer work-items take more elements each.
-        effort = 8 if reducer.finds_moments else 1
+        effort = 8 if self.finds_moments else 1
         wanted = ceil_div(self.backend.compute_units * _GPU_ITEMS_PER_UNIT // effort, self.targets)
         team = min(ceil_power_of_two(wanted), floor_power_of_two(units // 2))
         if self.along_rows:
@@ -250,19 +257,17 @@ class _Planner:
 
     def _batch_on_gpu(self) -> int:
         """Enough loads in flight to keep memory busy, and no more: each lengthens the build."""
-        steps = self.problem.steps
-        if sum(step[0].cost for step in steps) >= 2 * COSTLY:
+        if self.structure.cost >= 2 * COSTLY:
             return 1
-        itemsizes = [step[0].output.itemsize for step in steps if step[0].name == "load"]
-        is_narrow = self.width * sum(itemsizes) < GPU_ACCESS_BYTES
-        return 4 if is_narrow or self.problem.reducer.finds_moments else 2
+        is_narrow = self.width * self.structure.loaded_bytes < GPU_ACCESS_BYTES
+        return 4 if is_narrow or self.finds_moments else 2
 
     def _share_on_cpu(self) -> _Share:
         work = self.size // self.targets or 1
         per_item, splits = max(1, _CPU_CHUNK // 4 // work), ceil_div(work, _CPU_CHUNK)
         if self.along_rows:
             return _Share("cpu_rows", per_item, 1, splits, 1)
-        if self.problem.reducer.ordered:
+        if self.is_ordered:
             splits = 1
         splits = min(
             splits, ceil_div(_CPU_ITEMS_PER_UNIT * self.backend.compute_units, self.targets)
@@ -272,26 +277,32 @@ class _Planner:
         return _Share("cpu_columns", per_item, 1, splits, batch)
 
     def _kernel(self, share: _Share, is_split: bool) -> Reduction:
-        problem, width = self.problem, self.width
-        axes = [f"k{k}" for k in range(len(self.kept))] + [
-            f"r{k}" for k in range(len(self.reduced))
-        ]
-        operands = classify(
-            self.outer_strides,
-            self.inner_strides,
-            lambda k: self.on_gpu and problem.operands.aligned[k],
-            width,
-        )
-        if problem.generic:
+        width, steps = self.width, self.structure.steps
+        axes = axis_names("k", len(self.kept)) + axis_names("r", len(self.reduced))
+        aligned = self.aligned if self.on_gpu else 0
+        operands = classify(self.outer_strides, self.inner_strides, aligned, width)
+        if self.generic:
             operands = (Operand(Access.STRIDED, (True,) * len(axes)),) * len(operands)
         ragged = width > 1 and (not self.on_gpu or self.columns % width != 0)
-        wide_index = not self.on_gpu or problem.operands.need_wide_index(self.size)
-        fusion = Fusion(
-            problem.steps, problem.stored, operands, tuple(axes), width, ragged, wide_index
+        wide_index = not self.on_gpu or need_wide_index(self.layouts, self.size)
+        fusion = named_tuple(
+            Fusion, (steps, self.stored, operands, axes, width, ragged, wide_index, 1)
         )
         splitting = Splitting.LAST_MERGES if self.last_merges else Splitting.SECOND_PASS
         return Reduction(
-            share.schedule, self.total, fusion, problem.roots, len(self.kept), self.along_rows,
+            share.schedule, self.total, fusion, self.roots, len(self.kept), self.along_rows,
             splitting if is_split else None, self.group, _CPU_PIECE, share.batch,
-            alone=self.on_gpu and share.team == 1 and self.size > SMALL and not is_split,
+            self.on_gpu and share.team == 1 and not self.is_small and not is_split,
         )  # fmt: skip
+
+
+@cache
+def _total_of(
+    undivided: tuple[Any, ...], divides: bool, position: DType | None, rising: bool
+) -> tuple[Total, int, bool, bool]:
+    """The running total and its size, and whether the reducer is ordered and finds moments."""
+    reducer = Reducer(*undivided)
+    total = Total("single", reducer, divides=divides)
+    if position is not None:
+        total = total._replace(position=position, rising=rising)
+    return total, total.nbytes, reducer.ordered, reducer.finds_moments

@@ -10,7 +10,7 @@ from numpy.lib.array_utils import normalize_axis_tuple
 from ..._array.classes import ndarray
 from ..._array.convert import as_array, copy_into
 from ..._array.make import copy_of, rearranged, rolled, stored
-from ..._engine.plans.common import SMALL
+from ..._engine.thresholds import thresholds
 from ..._meta.layout import Shape, broadcast_shapes
 from ..common.operands import viewable
 from ..creation.filled import empty_like
@@ -27,7 +27,7 @@ def roll(a: Any, shift: Any, axis: Any = None) -> ndarray:
     shifts = (_shifts if is_plain else _shifts.__wrapped__)(a._layout.shape, shift, axis)
     if not any(shifts):
         return copy_of(a)
-    if a._layout.size > SMALL:
+    if a._layout.size > thresholds.rolled_size:
         for k, amount in enumerate(shifts):
             a = rolled(a, k, amount) if amount else a
         return a

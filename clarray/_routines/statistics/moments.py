@@ -22,7 +22,7 @@ from ..._array.make import array_or_scalar, cast, constant, copy_of, laid_out
 from ..._array.precision import held
 from ..._array.standard import NO_VALUE
 from ..._array.ufuncs import ufuncs
-from ..._engine.plans.common import SMALL
+from ..._engine.thresholds import thresholds
 from ..._meta.dtypes import FLOAT16, FLOAT32, FLOAT64, INT64, DType
 from ..._meta.layout import Layout, Shape, dense, dense_like
 from ..._meta.reducers import Reducer
@@ -74,7 +74,7 @@ def _averager(layout: Layout, axes: Shape, has_float64: bool) -> Reducer | None:
 def _variance_in_one_pass(a: Array, axes: Shape, ddof: Any) -> Array | None:
     """None where NumPy's two passes serve. A small array takes those: they need no new build."""
     has_float64 = a._storage.backend.has_float64
-    if a._layout.size <= SMALL or not has_float64 or ddof.__class__ is not int:
+    if a._layout.size <= thresholds.small or not has_float64 or ddof.__class__ is not int:
         return None
     averager = _averager(a._layout, axes, has_float64)
     if averager is None or not 0 <= ddof < averager.divisor or not takes_one_kernel(a, axes):

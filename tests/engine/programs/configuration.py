@@ -1,46 +1,46 @@
 """The engine's settings and thresholds for a run."""
 
 import contextlib
+import dataclasses
 import functools
 import gc
-import importlib
 import operator
-import sys
 from typing import NamedTuple
 
 import clarray
 from clarray._array import placement
 from clarray._engine.storage import View
+from clarray._engine.thresholds import thresholds
 from clarray._meta.settings import settings
 from clarray._meta.signals import HostData
 from clarray._runtime.devices import backend_of
+from clarray._runtime.limits import forget_plans
 from tests.abilities import has
 
 # With these, the rules for large arrays and long programs apply to small and short ones.
-_LOWERED = {
-    "_engine.access._MIN_RENAMED_SIZE": 0,
-    "_engine.access._MAX_SEARCH_DEBT": 0,
-    "_engine.defer.MAX_NODES": 16,
-    "_engine.defer._MAX_PENDING": 6,
-    "_engine.defer._MANY_DIVISIONS": 32,
-    "_engine.defer._REVIEW_EVERY_VALUES": 24,
-    "_engine.trace._MAX_OPERANDS": 8,
-    "_algorithms.reducing.SMALL": 8,
-}
+_LOWERED = dataclasses.replace(
+    thresholds,
+    stencil_size=0,
+    search_debt=0,
+    graph_nodes=16,
+    pending_values=6,
+    repeated_divisions=32,
+    pending_list=24,
+    kernel_operands=8,
+    sliced_size=8,
+)
 # These call for kernels of their own, so the generic tier goes without them.
-_LOWERED_WITH_BUILDS = {
-    "_engine.plans.tiers._HOT": 12,
-    "_engine.keeping._MIN_WATCHED_SIZE": 0,
-    "_engine.keeping._WASTED_TIMES": 1,
-    "_engine.reduce.SMALL": 8,
-    "_engine.reduce.SHORTEST_ROW": 2,
-    "_engine.plans.elementwise.SMALL": 8,
-    "_engine.plans.elementwise._CPU_BLOCK": 64,
-    "_engine.plans.reduction.SMALL": 8,
-    "_algorithms.join.SMALL": 8,
-    "_routines.manipulation.rearranging.SMALL": 8,
-    "_routines.statistics.moments.SMALL": 8,
-}
+_LOWERED_WITH_BUILDS = dataclasses.replace(
+    _LOWERED,
+    hot_launches=12,
+    watched_size=0,
+    unread_times=1,
+    small=8,
+    promised_row=2,
+    cpu_block=64,
+    joined_size=8,
+    rolled_size=8,
+)
 
 
 class Configuration(NamedTuple):
@@ -71,11 +71,11 @@ class Configuration(NamedTuple):
             if self.placement == "tiny":
                 changes += _tiny_thresholds()
             if self.thresholds == "lowered":
-                changes += _located(_LOWERED)
+                lowered = _LOWERED if self.tier == "generic" else _LOWERED_WITH_BUILDS
+                changes += [(thresholds, *field) for field in dataclasses.asdict(lowered).items()]
                 if self.tier != "generic":
-                    changes += _located(_LOWERED_WITH_BUILDS)
-                    _forget_plans()
-                    stack.callback(_forget_plans)
+                    forget_plans()  # whose keys do not hold the thresholds
+                    stack.callback(forget_plans)
             for owner, name, value in changes:
                 stack.callback(setattr, owner, name, getattr(owner, name))
                 setattr(owner, name, value)
@@ -109,18 +109,3 @@ def move_at_random(values, random):
                 storage.bring_to_host() if side == "host" else storage.bring_to_device()
                 if random.random() < 0.5:
                     storage.claim_for_host() if side == "host" else storage.leave_host()
-
-
-def _located(thresholds):
-    for path, value in thresholds.items():
-        module, name = path.rsplit(".", 1)
-        yield importlib.import_module(f"clarray.{module}"), name, value
-
-
-def _forget_plans():
-    """A plan's key does not hold the thresholds under which it was made."""
-    for name, module in list(sys.modules.items()):
-        if name.startswith("clarray._engine"):
-            for member in vars(module).values():
-                if hasattr(member, "cache_clear") and member.__module__ == name:
-                    member.cache_clear()

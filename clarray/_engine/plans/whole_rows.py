@@ -8,22 +8,23 @@ from ..._codegen.rows import RowReducers, rows_source
 from ..._codegen.totals import Total
 from ..._meta.layout import Shape, collapse
 from ..._runtime.limits import plan_cache
+from ..thresholds import thresholds
 from .common import (
-    MAX_PLANS,
     Operands,
     Plan,
+    add_extents,
+    add_strides,
+    axis_names,
     ceil_div,
     ceil_power_of_two,
     classify,
-    extent_values,
-    stride_values,
+    need_wide_index,
+    strides_of,
 )
 
 if TYPE_CHECKING:
     from ..._runtime.backend import Backend
 
-# Shorter rows spend more on combining than on reading.
-SHORTEST_ROW = 16
 # What a work-item holds of each value, at most.
 _VECTOR_BYTES, _VECTOR_LANES = 64, 16
 # Neighbours must read this much together.
@@ -38,7 +39,7 @@ def _widest(itemsize: int) -> int:
     return min(_VECTOR_LANES, _VECTOR_BYTES // itemsize)
 
 
-@plan_cache(MAX_PLANS)
+@plan_cache(thresholds.plans)
 def plan_rows(
     backend: "Backend",
     steps: tuple[Step, ...],
@@ -59,19 +60,20 @@ def plan_rows(
     width = min(_widest(itemsize), max(2, ceil_power_of_two(sectors)))
     team = ceil_power_of_two(ceil_div(columns, width))
 
-    strides = operands.strides(len(shape))
+    strides = strides_of(operands.layouts, len(shape))
     extents, outer = collapse(shape, strides, range(len(shape) - 1))
     inner = [operand[-1] for operand in strides]
-    axes, rows = tuple(f"i{k}" for k in range(len(extents))), math.prod(extents)
-    accesses = classify(outer, inner, lambda k: False, width)
-    wide_index = operands.need_wide_index(rows * columns)
+    axes, rows = axis_names("i", len(extents)), math.prod(extents)
+    accesses = classify(outer, inner, 0, width)
+    wide_index = need_wide_index(operands.layouts, rows * columns)
     fusion = Fusion(steps, stored, accesses, axes, width, columns < team * width, wide_index, team)
-    values = stride_values([*axes, "column"], [*outer, inner]) | extent_values(axes, extents)
-    values |= {"rows": rows, "columns": columns}
+    values = {"rows": rows, "columns": columns}
+    add_strides(values, (*axes, "column"), [*outer, inner])
+    add_extents(values, axes, extents)
     values |= {f"divisor{number}": reducer.divisor for number, reducer in reducers}
     # The source may know whether there is a divisor, but not which.
     general = tuple(
         (number, reducer._replace(divisor=min(reducer.divisor, 2))) for number, reducer in reducers
     )
     program = backend.compiler.program(rows_source, fusion, general, group)
-    return Plan(program, values, wide_index, [ceil_div(rows, group // team)], [group])
+    return Plan(program, values, wide_index, (ceil_div(rows, group // team),), (group,))

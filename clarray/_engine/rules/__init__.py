@@ -1,0 +1,1 @@
+"""The optimisations, one to a file. None changes a result, and a threshold switches each off."""

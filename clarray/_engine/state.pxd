@@ -1,0 +1,9 @@
+cimport cython
+
+
+@cython.final
+cdef class State:
+    cdef public list pending, on_devices
+    cdef public long long serial, search_debt, pruning_length
+    cdef public dict promises, structures
+    cdef public object shared
