@@ -76,14 +76,31 @@ def assert_same(got, expected, ulps=0):
         numpy.testing.assert_array_equal(got, expected)
 
 
-def check(body, *hosts, ulps=0):
-    """`body(np, *arrays)` gives the same under clarray as under NumPy, where it must not raise."""
+def check(body, *hosts, ulps=0, strides="same"):
+    """`body(np, *arrays)` gives the same under clarray as under NumPy, where it must not raise.
+
+    For the cases in docs/differences.md, `strides` may be "in order", or "free".
+    """
     arrays = [to_device(host) for host in hosts]
     with warnings.catch_warnings(), numpy.errstate(all="ignore"):
         warnings.simplefilter("ignore")
         expected = body(numpy, *[_private(host) for host in hosts])
         got = body(clarray, *arrays)
     assert_same(got, expected, ulps)
+    if strides != "free":
+        ours, numpys = (_strides(x, expected, strides == "in order") for x in (got, expected))
+        assert ours == numpys, f"the strides are {ours}, not {numpys}"
+
+
+def _strides(result, model, as_order):
+    """Those of the arrays in `result` that lead to another element, counted in elements."""
+    if isinstance(model, (tuple, list)):
+        return [_strides(*pair, as_order) for pair in zip(result, model, strict=True)]
+    if not isinstance(model, numpy.ndarray) or not model.size:
+        return None
+    pairs = zip(result.shape, result.strides, strict=True)
+    steps = [stride / result.itemsize for extent, stride in pairs if extent > 1]
+    return numpy.argsort(steps).tolist() if as_order else steps
 
 
 def check_raises(body, *hosts):

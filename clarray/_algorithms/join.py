@@ -58,10 +58,10 @@ def _joint(axis: int, dtype: DType | None, casting: Any, *layouts: Layout) -> _J
         while batch := list(itertools.islice(alike, _PIECES_PER_KERNEL)):
             batches.append(range(batch[0], batch[-1] + 1))
     shape = (*first.shape[:axis], end, *first.shape[axis + 1 :])
-    return _Joint(dtype, shape, _joined_order(set(layouts), first.ndim), starts, batches)
+    return _Joint(dtype, shape, joined_order(set(layouts), first.ndim), starts, batches)
 
 
-def _joined_order(layouts: set[Layout], ndim: int) -> Shape:
+def joined_order(layouts: set[Layout], ndim: int) -> Shape:
     """A ufunc's rule in a mirror: the slowest axis is placed first, and a stride of 0 counts."""
     mirrored = [
         tuple([(2**64 - abs(x.strides[k])) * (x.shape[k] != 1) for k in reversed(range(ndim))])

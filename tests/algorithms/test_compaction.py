@@ -30,7 +30,8 @@ def test_any_nonzero_byte_is_true(schedules):
 @pytest.mark.parametrize("shape", [(7,), (5, 6), (3, 1, 4, 2), (0, 3), (3, 0)])
 def test_coordinates(shape):
     a = sample(shape, "i8") % 2
-    check(lambda np, a: (np.nonzero(a), np.where(a), np.argwhere(a), np.argwhere(a.T)), a)
+    check(lambda np, a: (np.nonzero(a), np.where(a)), a, strides="in order")
+    check(lambda np, a: (np.argwhere(a), np.argwhere(a.T)), a)
 
 
 def test_what_counts_as_nonzero():

@@ -59,7 +59,7 @@ SMALL_WORK = [
 
 @pytest.mark.parametrize("body", SMALL_WORK)
 def test_small_work_is_numpys_own(body):
-    counters = counted(lambda: check(body, sample((4, 4))))
+    counters = counted(lambda: check(body, sample((4, 4)), strides="in order"))
     assert (counters.launches, counters.bytes_to_device, counters.fallbacks) == (0, 0, [])
 
 

@@ -128,12 +128,12 @@ def logspace(
     _, (start, stop, base) = as_operands([start, stop, base])
     exponents = linspace(start, stop, num, endpoint)
     if isinstance(base, Array):
-        # The samples run along a first axis of their own, whichever operand has the most axes.
-        missing = max(0, base.ndim + 1 - exponents.ndim)
-        exponents = exponents[(slice(None),) + (None,) * missing]
-    samples = ufuncs.power._array(base, exponents)
-    samples = samples if dtype is None else cast(samples, dtype)
-    return moveaxis(samples, 0, axis) if axis else samples
+        # The samples run along an axis of their own, whichever operand has the most axes.
+        rank = max(base.ndim + 1, exponents.ndim)
+        exponents = exponents[(slice(None),) + (None,) * (rank - exponents.ndim)]
+        base = moveaxis(base[(None,) * (rank - base.ndim)], 0, axis)
+    samples = ufuncs.power._array(base, moveaxis(exponents, 0, axis) if axis else exponents)
+    return samples if dtype is None else cast(samples, dtype)
 
 
 def geomspace(

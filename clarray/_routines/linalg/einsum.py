@@ -12,10 +12,10 @@ from ..._algorithms.gemm import matrix_product
 from ..._algorithms.reducing import reduced
 from ..._array.classes import Array
 from ..._array.convert import as_arrays, backend_for, check_cast, check_out, deliver, device_dtype
-from ..._array.make import cast, copy_of, view_of
+from ..._array.make import cast, copy_of, laid_out, view_of
 from ..._array.ufuncs import ufuncs
 from ..._meta.dtypes import FLOAT16, FLOAT32
-from ..._meta.layout import as_order, strided
+from ..._meta.layout import as_order, broadcast_strides, common_order, dense, strided
 from ..common.operands import hollow, viewable
 from ..manipulation.shapes import broadcast_to, reshape
 
@@ -138,10 +138,20 @@ def _fused(terms: list[_Term], wanted: set[Label]) -> _Term:
     return _Term(product, [label for label in labels if label in wanted])
 
 
-def _contracted(terms: list[_Term], wanted: set[Label], extents: dict[Label, int]) -> _Term:
+def _memory_order(terms: list[_Term], output: list[Label]) -> list[Label]:
+    """The result's labels from the slowest to the fastest, as in NumPy's nest of loops."""
+    labels = output + sorted({x for term in terms for x in term.labels} - set(output))
+    strides = [broadcast_strides(term.arranged(labels)._layout, len(labels)) for term in terms]
+    return [labels[k] for k in common_order(strides) if k < len(output)]
+
+
+def _contracted(
+    terms: list[_Term], wanted: set[Label], extents: dict[Label, int], fastest: list[Label]
+) -> _Term:
+    """A product's columns come from the term that has the label in `fastest`, if there is one."""
     if len(terms) != 2:
         return _fused(terms, wanted)
-    a, b = terms
+    a, b = terms[::-1] if set(fastest) & {*terms[0].labels} - {*terms[1].labels} else terms
     a, b = _fused([a], wanted.union(b.labels)), _fused([b], wanted.union(a.labels))
     inner = [x for x in a.labels if x not in wanted]
     rows = [x for x in a.labels if x not in b.labels]
@@ -191,12 +201,13 @@ def einsum(
         viewable(values[0])
         return deliver(terms[0].arranged(output))
 
+    in_memory = _memory_order(terms, output)
     working = FLOAT32 if dtype == FLOAT16 else dtype
     terms = [_squeezed(_Term(cast(cast(x, dtype), working), labels)) for x, labels in terms]
     for step in _path(text, arrays, optimize):
         taken, terms = [terms[k] for k in step], [x for k, x in enumerate(terms) if k not in step]
         wanted = set(output).union(*(term.labels for term in terms))
-        terms.append(_contracted(taken, wanted, extents))
+        terms.append(_contracted(taken, wanted, extents, in_memory[-1:]))
     result = cast(_fused(terms, set(output)).arranged(output), dtype)
     if out is not None:
         fitted = broadcast_to(result, out.shape) if out.ndim == result.ndim else result
@@ -207,6 +218,10 @@ def einsum(
     is_new = all(result._storage is not x._storage for x in arrays)
     if not is_new or (order != "K" and not result.flags[order]):
         result = copy_of(result, order=order)
+    if order == "K" and not optimize:
+        result = laid_out(
+            result, dense(result.dtype, result.shape, tuple(map(output.index, in_memory)))
+        )
     return deliver(result)
 
 

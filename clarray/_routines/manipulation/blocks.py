@@ -4,12 +4,16 @@ from typing import Any
 
 import numpy
 
+from ..._algorithms.join import joined_order
 from ..._array.classes import ndarray
 from ..._array.convert import as_arrays, copy_into
 from ..._array.make import allocate
-from ..._meta.layout import Shape, fortran_order
+from ..._meta.layout import Layout, Shape, dense, fortran_order
 
 __all__ = ["block"]
+
+# Up to this size NumPy concatenates level by level, which decides the memory order.
+_JOINED_SIZE = 2**19
 
 
 def block(arrays: Any) -> ndarray:
@@ -26,13 +30,14 @@ def block(arrays: Any) -> ndarray:
             raise ValueError(f"List at {_name(place[:-1])} cannot be empty")
     pieces = as_arrays(*leaves)
     ndim = max(depth, *(piece.ndim for piece in pieces))
-    shapes = iter([(1,) * (ndim - piece.ndim) + piece.shape for piece in pieces])
-    shape, boxes = _arrange(arrays, shapes, ndim - depth)
-
-    fortran = all(x.flags.f_contiguous for x in pieces) and any(x.flags.fnc for x in pieces)
+    layouts = (piece[(None,) * (ndim - piece.ndim) + (...,)]._layout for piece in pieces)
+    whole, boxes = _arrange(arrays, layouts, ndim - depth)
+    order = whole.axis_order() if depth else None
+    if depth * whole.size > _JOINED_SIZE:
+        fortran = all(x.flags.f_contiguous for x in pieces) and any(x.flags.fnc for x in pieces)
+        order = fortran_order(ndim) if fortran else None
     dtype = numpy.result_type(*{piece.dtype for piece in pieces})
-    order = fortran_order(ndim) if fortran else None
-    result = allocate(pieces[0]._storage.backend, dtype, shape, order)
+    result = allocate(pieces[0]._storage.backend, dtype, whole.shape, order)
     for piece, box in zip(pieces, boxes, strict=True):
         copy_into(result[(..., *box)], piece)
     return result
@@ -52,15 +57,16 @@ def _leaves(nested: Any, place: Shape) -> list[tuple[Shape, Any]]:
     return found or [((*place, 0), nested)]
 
 
-def _arrange(nested: Any, shapes: Any, axis: int) -> tuple[Shape, list[tuple[slice, ...]]]:
-    """The shape of lists whose outermost runs along `axis`, and each block's slices from there."""
+def _arrange(nested: Any, layouts: Any, axis: int) -> tuple[Layout, list[tuple[slice, ...]]]:
+    """The layout of lists that are joined along `axis`, and each block's slices from there on."""
     if type(nested) is not list:
-        return next(shapes), [()]
-    parts = [_arrange(item, shapes, axis + 1) for item in nested]
-    if len({shape[:axis] + shape[axis + 1 :] for shape, _ in parts}) > 1:
+        return next(layouts), [()]
+    parts = [_arrange(item, layouts, axis + 1) for item in nested]
+    if len({x.shape[:axis] + x.shape[axis + 1 :] for x, _ in parts}) > 1:
         raise ValueError(f"Mismatched array shapes in block along axis {axis}.")
     boxes, end = [], 0
-    for shape, inner in parts:
-        start, end = end, end + shape[axis]
+    for part, inner in parts:
+        start, end = end, end + part.shape[axis]
         boxes += [(slice(start, end), *box) for box in inner]
-    return (*shape[:axis], end, *shape[axis + 1 :]), boxes
+    shape = (*part.shape[:axis], end, *part.shape[axis + 1 :])
+    return dense(part.dtype, shape, joined_order({x for x, _ in parts}, part.ndim)), boxes

@@ -82,6 +82,8 @@ def delete(arr: Any, obj: Any, axis: int | None = None) -> Any:
             f"length of {extent}"
         )
     rest = a[along(axis, kept)]
+    if not isinstance(obj, slice) and (places.size != 1 or places.dtype == BOOL):
+        return rest
     return laid_out(rest, dense(a.dtype, rest.shape, _order_of_copy(a)))
 
 

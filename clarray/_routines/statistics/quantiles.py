@@ -17,14 +17,15 @@ from ..._array.classes import Array
 from ..._array.convert import as_array, as_arrays, check_out, deliver, device_dtype
 from ..._array.elementwise import choose
 from ..._array.gateway import call_numpy
-from ..._array.make import cast, contiguous, copy_of
+from ..._array.make import cast, contiguous, copy_of, laid_out
 from ..._array.standard import NO_VALUE
 from ..._array.transfers import asnumpy
 from ..._array.ufuncs import ufuncs
 from ..._array.wrapping import is_foreign
 from ..._meta.dtypes import FLOAT64, INT64, DType
-from ..._meta.layout import Shape
+from ..._meta.layout import Shape, dense, dense_like
 from ..._meta.signals import Foreign, HostData
+from ..._meta.views import permute_layout, reshape_layout
 from ..._runtime.profiling import warn
 from ..common.axes import with_axes_kept
 from ..logic import truth
@@ -36,6 +37,8 @@ from .moments import aligned_weights, mean
 __all__ = ["median", "nanmedian", "nanpercentile", "nanquantile", "percentile", "quantile"]
 
 _is_nan = ufuncs.isnan._array
+# From this length on NumPy's `nanmedian` works row by row, and gives C order.
+_NUMPYS_LONG_ROW = 600
 
 
 class _Method(NamedTuple):
@@ -89,10 +92,21 @@ def _as_rows(a: Array, axes: Shape) -> Array:
     return reshape(transpose(a, kept + sorted(axes)), shape)
 
 
-def _shaped(result: Array, leading: Shape, a: Array, axes: Shape, keepdims: Any) -> Array:
+def _rows_order(a: Array, axes: Shape) -> Shape:
+    """The memory order of `a` in NumPy's hands, once its `axes` have become one last axis."""
+    kept = [axis for axis in range(a.ndim) if axis not in axes]
+    shape = (*[a.shape[axis] for axis in kept], math.prod(a.shape[axis] for axis in axes))
+    layout = reshape_layout(permute_layout(a._layout, (*kept, *axes)), shape)
+    return (dense(a.dtype, shape) if layout is None else dense_like(layout, a.dtype)).axis_order()
+
+
+def _shaped(
+    result: Array, leading: Shape, a: Array, axes: Shape, keepdims: Any, order: Shape | None = None
+) -> Array:
     kept = tuple(extent for axis, extent in enumerate(a.shape) if axis not in axes)
     places = tuple(len(leading) + axis for axis in sorted(axes))
-    return with_axes_kept(reshape(result, leading + kept), places, keepdims)
+    result = laid_out(reshape(result, leading + kept), dense(result.dtype, leading + kept, order))
+    return with_axes_kept(result, places, keepdims)
 
 
 def _counts(rows: Array, skip_nan: bool) -> Any:
@@ -135,7 +149,9 @@ def _median(a: Any, axis: Any, out: Any, keepdims: Any, skip_nan: bool) -> Any:
         result: Array = choose(counts[0] % 2, values[0], mean(values[:2], 0))
     else:
         result = _spoiled_by_nan(mean(values[: 2 - rows.shape[1] % 2], 0), values[2])
-    return deliver(_shaped(result, (), a, axes, keepdims), out)
+    order = tuple(axis for axis in _rows_order(a, axes) if axis < a.ndim - len(axes))
+    is_by_rows = skip_nan and rows.shape[1] >= _NUMPYS_LONG_ROW
+    return deliver(_shaped(result, (), a, axes, keepdims, None if is_by_rows else order), out)
 
 
 # `overwrite_input` is a permission, of which these functions have no need.
@@ -264,7 +280,12 @@ def _define(whole: int, skip_nan: bool) -> Callable[..., Any]:
             result = _weighted(rows, _as_rows(weights, axes), column, has_gaps)
         else:
             result = _unweighted(rows, column, method, type(q) in (int, float), has_gaps)
-        result = _shaped(result, fractions.shape, a, axes, keepdims)
+        order, rank = None, fractions.ndim + a.ndim - len(axes)
+        if skip_nan and not given:  # NumPy works row by row
+            order = (*range(fractions.ndim, rank), *range(fractions.ndim))
+        elif skip_nan and fractions.ndim == 1:
+            order = _rows_order(a, axes)
+        result = _shaped(result, fractions.shape, a, axes, keepdims, order)
         if out is not None and not result.ndim:
             result = broadcast_to(result, out.shape)  # as NumPy's last ufunc does
         return deliver(result, out, "unsafe" if skip_nan or given else "same_kind")

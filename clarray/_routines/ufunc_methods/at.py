@@ -9,12 +9,12 @@ from ..._algorithms.scatter_reduce import reduce_segments, update_selected
 from ..._array.classes import Array
 from ..._array.convert import as_array, as_arrays, backend_for, check_out, deliver, device_dtype
 from ..._array.elementwise import resolve
-from ..._array.make import allocate, cast, contiguous
+from ..._array.make import allocate, cast, contiguous, laid_out
 from ..._array.precision import held
 from ..._array.reshaping import memory_order
 from ..._array.ufuncs import DeviceUfunc, refuse_negative_powers, ufuncs
 from ..._meta.dtypes import FLOAT16, FLOAT32, DType
-from ..._meta.layout import broadcast_shapes
+from ..._meta.layout import broadcast_shapes, broadcast_strides, common_order, dense
 from ..._meta.operations import TABLE, Operation, typed
 from ..._meta.signals import NoDevicePath
 from ..common.operands import as_target
@@ -84,7 +84,10 @@ def reduceat(
     result = allocate(backend, working, shape, memory_order(a))
     if result.size:
         reduce_segments(function, as_lines(cast(a, dtype), axis, working), starts, result)
-    return deliver(cast(result, dtype), out)
+    # NumPy's order does not follow the stride of the reduced axis.
+    strides = [s * (k != axis) for k, s in enumerate(broadcast_strides(a._layout, a.ndim))]
+    layout = dense(dtype, shape, common_order([tuple(strides)]))
+    return deliver(laid_out(cast(result, dtype), layout), out)
 
 
 def _checked_starts(function: DeviceUfunc, indices: Any, a: Array, axis: int) -> Array:

@@ -82,7 +82,7 @@ def test_indices_of_triangles(k):
         own = np.tril_indices(4, k), np.triu_indices(3, k, 5), np.mask_indices(3, np.triu, k)
         return own, np.tril_indices_from(a, k), np.triu_indices_from(a, k)
 
-    check(body, sample((2, 4)))
+    check(body, sample((2, 4)), strides="in order")
 
 
 @pytest.mark.parametrize("columns", [None, 0, 1, 5])

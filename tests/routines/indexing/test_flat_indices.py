@@ -12,7 +12,7 @@ def test_indices_and_coordinates(order):
         single = np.unravel_index(np.arange(9).max(), (3, 4), order)
         return coordinates, single, np.ravel_multi_index(coordinates, (2, 3, 4), order=order)
 
-    check(body)
+    check(body, strides="in order")
 
 
 @pytest.mark.parametrize("mode", ["wrap", "clip", ("clip", "wrap")])

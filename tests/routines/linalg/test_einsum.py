@@ -51,7 +51,12 @@ def test_dtypes(dtype):
 @pytest.mark.parametrize("optimize", [True, "optimal", ["einsum_path", (1, 2), (0, 1)]])
 def test_paths(optimize):
     text = "ij,jk,kl->li"
-    check(lambda np, *x: np.einsum(text, *x, optimize=optimize), *operands(text), ulps=50)
+    check(
+        lambda np, *x: np.einsum(text, *x, optimize=optimize),
+        *operands(text),
+        ulps=50,
+        strides="free" if optimize else "same",
+    )
 
 
 def test_einsum_path_reads_no_data():

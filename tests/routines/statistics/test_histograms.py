@@ -86,7 +86,7 @@ def test_several_dimensions():
             np.histogram2d(x, y, np.asarray([2, 5]), [[0, 1], [-1, 1]], density=True),
         )
 
-    check(body, sample((400, 3)), abs(sample(400)), ulps=16)
+    check(body, sample((400, 3)), abs(sample(400)), ulps=16, strides="in order")
 
 
 @pytest.mark.parametrize("bins", [[-2, 0, 0, 3], [3, 0, 0, -2], [1, 1], [0], [], [0, 1, NAN]])
