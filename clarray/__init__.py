@@ -3,11 +3,11 @@
 import typing as _typing
 
 from . import _namespace, _submodules
+from ._array import classes as _classes
 from ._array import forks as _forks
 from ._array import protocols as _protocols
 from ._array.classes import ndarray as ndarray
 from ._array.flat import flatiter as flatiter
-from ._array.protocols import _unpickle as _unpickle  # pickles refer to it here
 from ._array.transfers import asnumpy as asnumpy
 from ._array.transfers import synchronize as synchronize
 from ._array.ufunc import ufunc as ufunc
@@ -111,6 +111,10 @@ if _typing.TYPE_CHECKING:
 __version__ = "0.1.0"
 __array_api_version__ = _protocols.API_VERSIONS[-1]
 emath = _scimath
+# Pickles refer to these.
+_unpickle = _protocols._unpickle
+_scalar, _complex_scalar = _classes.scalar, _classes.complex_scalar
+_real_scalar, _integer_scalar = _classes.real_scalar, _classes.integer_scalar
 
 _namespace.mirror(
     globals(), ("asnumpy", "devices", "profile", "synchronize"), ("image", "opencl", "special")

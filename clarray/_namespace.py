@@ -35,6 +35,14 @@ class Mirror(ModuleType):
         return importlib.import_module, (module.__name__,)
 
 
+def claim(namespace: dict[str, Any]) -> None:
+    """Have pickles find the functions and classes of a public module under that name."""
+    for name, value in namespace.items():
+        is_named = name[0] != "_" and getattr(value, "__qualname__", None) == name
+        if is_named and value.__module__.startswith("clarray._"):
+            value.__module__ = namespace["__name__"]
+
+
 def mirror(
     namespace: dict[str, Any], own_names: tuple[str, ...] = (), own_modules: tuple[str, ...] = ()
 ) -> None:
@@ -62,6 +70,7 @@ def mirror(
         namespace[name] = value
         return value
 
+    claim(namespace)
     names = {*getattr(original, "__all__", ()), *own_names}
     namespace["__all__"] = sorted(name for name in names if not name.startswith("_"))
     submodules = [name for name, x in namespace.items() if inspect.ismodule(x) and name[0] != "_"]

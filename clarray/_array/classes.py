@@ -873,7 +873,6 @@ class scalar(Array):
     """A single value, where NumPy would return a scalar. It may still be on the device."""
 
     __slots__ = ()
-    __module__ = "clarray"
     # Python would otherwise iterate through __getitem__.
     __iter__ = None
 
@@ -894,7 +893,6 @@ class scalar(Array):
 
 class real_scalar(scalar):
     __slots__ = ()
-    __module__ = "clarray"
 
     def __round__(self, ndigits: int | None = None) -> Any:
         return round(self._on_host()) if ndigits is None else self.round(ndigits)
@@ -918,7 +916,6 @@ class real_scalar(scalar):
 
 class integer_scalar(real_scalar):
     __slots__ = ()
-    __module__ = "clarray"
     denominator = 1
 
     @property
@@ -941,7 +938,6 @@ class integer_scalar(real_scalar):
 
 class complex_scalar(scalar):
     __slots__ = ()
-    __module__ = "clarray"
 
 
 numbers.Real.register(real_scalar)
@@ -957,6 +953,9 @@ SCALAR_CLASSES: dict[str, type[scalar]] = {
 }
 _NUMBERS = map(numpy.dtype, "?bBhHiIlLqQefdFD")
 set_classes(ndarray, {dtype.type: SCALAR_CLASSES[dtype.kind] for dtype in _NUMBERS})
-# `clarray` does not export these classes, so tell pickle the way from there. Dask pickles them.
+# Dask pickles these classes. Those of the first release are found under `_array.classes`.
 for _kind in SCALAR_CLASSES.values():
-    _kind.__qualname__ = f"_array.classes.{_kind.__name__}"
+    _kind.__module__, _kind.__qualname__ = "clarray", f"_{_kind.__name__}"
+for _name, _member in vars(Array).items():
+    if callable(_member) and _name[0] != "_":
+        _member.__module__, _member.__qualname__ = "clarray", f"ndarray.{_name}"

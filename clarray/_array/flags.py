@@ -71,6 +71,9 @@ class Flags:
             raise KeyError("Unknown flag")
         self.writeable = value
 
+    def __reduce__(self) -> Any:
+        raise TypeError("cannot pickle an array's flags")
+
     def __eq__(self, other: object) -> bool:
         return repr(self) == repr(other)
 

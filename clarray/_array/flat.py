@@ -35,7 +35,6 @@ def _compared(comparison: Callable[[Any, Any], Any]) -> Callable[..., Any]:
 class flatiter:
     """As `numpy.flatiter`: the elements of an array in C order, to iterate over or index."""
 
-    __module__ = "clarray"
     __hash__ = None  # type: ignore[assignment]
     __eq__, __ne__ = _compared(operator.eq), _compared(operator.ne)
     __lt__, __le__ = _compared(operator.lt), _compared(operator.le)

@@ -21,6 +21,3 @@ def from_dlpack(x: Any, /, *, device: Any = None, copy: bool | None = None) -> A
     host = numpy.from_dlpack(x, device=None if is_on_host else "cpu", copy=copy)
     array = borrowed_array(host, named_home({"device": device}) or current_device())
     return array.copy("K") if copy or not is_on_host else array
-
-
-from_dlpack.__module__ = "clarray"

@@ -17,6 +17,9 @@ _MAX_DIMENSIONS = 64
 class _Info:
     """What `__array_namespace_info__()` returns."""
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return __array_namespace_info__, ()
+
     def capabilities(self) -> dict[str, Any]:
         return {
             "boolean indexing": True,
@@ -62,8 +65,6 @@ def _dtype_of(value: Any) -> Any:
 class iinfo(numpy.iinfo, metaclass=Extension):
     """As `numpy.iinfo`, of a dtype or an array."""
 
-    __module__ = "clarray"
-
     def __init__(self, int_type: Any) -> None:
         super().__init__(_dtype_of(int_type))
 
@@ -74,7 +75,6 @@ class finfo:
     The Array API wants fields of type `float`. With host scalars they are NumPy's scalars.
     """
 
-    __module__ = "clarray"
     __class_getitem__ = classmethod(GenericAlias)  # type: ignore[var-annotated]
 
     def __init__(self, dtype: Any) -> None:

@@ -24,6 +24,3 @@ def load(file: Any, *args: Any, **kwargs: Any) -> Any:
     if type(loaded) is NpzFile:
         loaded.__class__ = _Archive
     return loaded
-
-
-load.__module__ = "clarray"

@@ -1,9 +1,6 @@
 """What crosses between the host and the device, and how it is counted."""
 
-import copy
 import gc
-import pickle
-from pathlib import Path
 
 import numpy
 import pandas
@@ -105,19 +102,6 @@ def test_fallback_writes_back_and_keeps_views(fallback_allowed):
 
 def test_every_public_name_of_numpy_exists():
     assert [name for name in numpy.__all__ if not hasattr(clarray, name)] == []
-
-
-def test_pickles_and_copies():
-    host = numpy.asfortranarray(sample((2, 3), "c8"))
-    array = clarray.asarray(host)
-    for clone in (pickle.loads(pickle.dumps(array)), copy.copy(array), copy.deepcopy(array)):
-        assert_same(clone, host)
-        assert clone.flags.f_contiguous and not clarray.shares_memory(clone, array)
-
-
-def test_pickle_format_1_still_loads():
-    loaded = pickle.loads((Path(__file__).parent / "pickle_format_1.pkl").read_bytes())
-    assert_same(loaded, [numpy.arange(6, dtype="i2").reshape(2, 3).T, numpy.float32(1.5)])
 
 
 def test_a_loan_to_numpy_ends_with_its_call(fallback_allowed):

@@ -11,7 +11,5 @@ from ..._array.stand_ins import Extension
 class vectorize(numpy.vectorize, metaclass=Extension):
     """As `numpy.vectorize`: the function gets host values, and the result is a device array."""
 
-    __module__ = "clarray"  # type: ignore[assignment]
-
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         return call_numpy("vectorize", super().__call__, args, kwargs)

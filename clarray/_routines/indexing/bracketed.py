@@ -17,6 +17,8 @@ __all__ = ["bmat", "c_", "mgrid", "ogrid", "r_"]
 class Bracketed:
     """An object whose indexing makes an array, as NumPy's object of the same name does."""
 
+    __module__ = "clarray"  # where pickles find each by its name
+
     def __init__(self, name: str) -> None:
         self._name = f"{name}.__getitem__"
         self.__doc__ = getattr(numpy, name).__doc__
@@ -24,9 +26,9 @@ class Bracketed:
     def __getitem__(self, key: Any) -> Any:
         return routine(self._name)(key)
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> Any:
         name = self._name.partition(".")[0]
-        return pickled_as(getattr(numpy, name)) if settings.running_script else (Bracketed, (name,))
+        return pickled_as(getattr(numpy, name)) if settings.running_script else name
 
 
 mgrid, ogrid, r_, c_ = map(Bracketed, ("mgrid", "ogrid", "r_", "c_"))
@@ -38,6 +40,3 @@ def bmat(obj: Any, ldict: Any = None, gdict: Any = None) -> Any:
         frame, _ = user_frame()
         ldict, gdict = frame.f_locals, frame.f_globals
     return call_numpy("bmat", numpy.bmat, (obj, ldict, gdict), {}, HostData)
-
-
-bmat.__module__ = "clarray"

@@ -11,7 +11,6 @@ from ..._array.wrapping import lend
 class nditer:
     """As `numpy.nditer`, over the operands' own memory, which stays on the host meanwhile."""
 
-    __module__ = "clarray"
     __slots__ = ("_iterator", "_originals")
 
     _iterator: Any

@@ -111,6 +111,3 @@ class _Expression(OwnUfunc):
         with lock:
             backend.compiler.program(trial_source, tuple(operations or self._operations))
         self._builds_on.add(backend)
-
-
-elementwise.__module__ = "clarray.opencl"

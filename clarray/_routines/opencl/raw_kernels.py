@@ -33,8 +33,6 @@ class Kernel:
     Call it as `kernel(global_size, local_size, *arguments)`.
     """
 
-    __module__ = "clarray.opencl"
-
     def __init__(self, source: str, name: str) -> None:
         if not isinstance(source, str) or not isinstance(name, str):
             raise TypeError("the source and the kernel's name must be strings")

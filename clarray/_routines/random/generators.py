@@ -169,9 +169,6 @@ def seed(seed: Any = None) -> None:
     _on_host("seed", numpy.random.seed, seed)
 
 
-default_rng.__module__ = seed.__module__ = "clarray.random"
-
-
 def legacy_functions() -> dict[str, Any]:
     """The methods of a `RandomState` that shares all its state with real NumPy's global one."""
     host = numpy.random.mtrand._rand
