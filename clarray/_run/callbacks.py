@@ -3,24 +3,20 @@
 Its code is replaced, since a wrapper would have another identity, signature and pickle.
 """
 
-import functools
-import linecache
-import warnings
 import weakref
+from collections.abc import Callable
 from types import CodeType, FunctionType
 from typing import Any
 
-from .dependencies import codes_in
-
-# The files of the user's modules that run as Python compiled them.
-plain_files: set[str] = set()
+# The user's files that run as Python compiled them, each with what finds its functions' new code.
+plain_files: dict[str, Callable[[], dict[CodeType, CodeType]]] = {}
 _watched_classes: weakref.WeakSet[type] = weakref.WeakSet()
 
 
 def watch_function(function: Any) -> None:
     code = function.__code__
     if code.co_filename in plain_files:
-        function.__code__ = _twins(code.co_filename).get(code, code)
+        function.__code__ = plain_files[code.co_filename]().get(code, code)
 
 
 def watch_class(kind: type) -> None:
@@ -30,21 +26,3 @@ def watch_class(kind: type) -> None:
             for member in list(vars(base).values()):
                 if type(member) is FunctionType:
                     watch_function(member)
-
-
-@functools.cache
-def _twins(file: str) -> dict[CodeType, CodeType]:
-    """For each function in the file, the same whose results are handed off."""
-    import ast
-
-    from .rewriting import bound, with_returns_rewritten
-
-    source = "".join(linecache.getlines(file))
-    try:
-        with warnings.catch_warnings(action="ignore"):  # loading the module has shown them
-            plain = compile(source, file, "exec", dont_inherit=True)
-            tree = with_returns_rewritten(ast.parse(source, file))
-            twin = bound(compile(tree, file, "exec", dont_inherit=True))
-    except SyntaxError:  # it has been edited since
-        return {}
-    return dict(zip(codes_in(plain), codes_in(twin), strict=True))

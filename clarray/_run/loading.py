@@ -1,6 +1,8 @@
 """Gives each module of the user's the code that suits what it imports."""
 
+import functools
 import importlib.machinery
+import linecache
 import os
 import sys
 import warnings
@@ -59,7 +61,7 @@ def needs_rewriting(code: CodeType, package: str, file_or_name: str) -> bool:
         return False
     if _may_view_as_ndarray(code) or imports.reaches_library():
         return True
-    plain_files.add(code.co_filename)
+    plain_files[code.co_filename] = functools.partial(_twins, code.co_filename)
     return False
 
 
@@ -93,3 +95,21 @@ def _compile_unbound(
             return compile(rewritten(tree), file, "exec", dont_inherit=True)  # type: ignore[no-any-return]
         except RecursionError:  # Python compiles deeper expressions from text than from a tree
             return compile(source, file, "exec", dont_inherit=True)
+
+
+@functools.cache
+def _twins(file: str) -> dict[CodeType, CodeType]:
+    """For each function in the file, the same whose results are handed off."""
+    import ast
+
+    from .rewriting import bound, with_returns_rewritten
+
+    source = "".join(linecache.getlines(file))
+    try:
+        with warnings.catch_warnings(action="ignore"):  # loading the module has shown them
+            plain = compile(source, file, "exec", dont_inherit=True)
+            tree = with_returns_rewritten(ast.parse(source, file))
+            twin = bound(compile(tree, file, "exec", dont_inherit=True))
+    except SyntaxError:  # it has been edited since
+        return {}
+    return dict(zip(codes_in(plain), codes_in(twin), strict=True))
