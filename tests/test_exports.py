@@ -89,15 +89,16 @@ def test_a_function_or_a_ufunc_is_added_in_two_files(name, files):
     assert {x.relative_to(package).as_posix() for x in naming} == files
 
 
-def test_a_call_on_the_device_imports_only_its_own_chapter():
+def test_a_call_on_the_device_imports_only_its_own_module():
     program = """if True:
         import sys, clarray as np
         before = set(sys.modules)
-        np.ones(3)
+        np.ones(3) @ np.ones(3)
         print(*sorted(x for x in set(sys.modules) - before if "._routines." in x))
     """
-    chapters = {name.split(".")[2] for name in output_of(python("-c", program)).split()}
-    assert chapters == {"common", "creation"}
+    loaded = {name.split(".", 2)[2] for name in output_of(python("-c", program)).split()}
+    modules = {name for name in loaded if "." in name and not name.startswith("common.")}
+    assert modules == {"creation.filled", "linalg.matmul", "manipulation.shapes"}
 
 
 def test_a_function_can_be_called_first_as_python_exits():

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy
 
 from .._array.classes import Array, ndarray
-from .._array.convert import PYTHON_SCALARS, as_array, check_cast
+from .._array.convert import as_array, check_cast, first_array_in
 from .._array.elementwise import choose, compute
 from .._array.make import cast, copy_of, counting, from_host, gathered
 from .._engine.access import node_of
@@ -56,13 +56,8 @@ def device_or_host(value: Any) -> Indices:
     """`value` as an array, on the device only if it is there or lists what is."""
     if isinstance(value, Array):
         return value
-    return as_array(value) if _lists_arrays(value) else numpy.asarray(value)
-
-
-def _lists_arrays(value: Any) -> bool:
-    if not isinstance(value, (list, tuple)) or set(map(type, value)).issubset(PYTHON_SCALARS):
-        return False
-    return any(isinstance(item, Array) or _lists_arrays(item) for item in value)
+    lists_arrays = isinstance(value, (list, tuple)) and first_array_in(value) is not None
+    return as_array(value) if lists_arrays else numpy.asarray(value)
 
 
 def as_int64(indices: Indices) -> Indices:

@@ -60,7 +60,7 @@ def as_array(value: Any, dtype: Any = None, backend: "Backend | None" = None) ->
         value = value.__array__()
         if isinstance(value, Array):
             return as_array(value, dtype)
-    if isinstance(value, (list, tuple)) and (inside := _first_array_in(value)) is not None:
+    if isinstance(value, (list, tuple)) and (inside := first_array_in(value)) is not None:
         return _stack(value, dtype, backend or inside._storage.backend)
     host = numpy.asarray(value, None if is_host_array(value) else dtype)
     if not on_device(host.dtype):
@@ -85,11 +85,11 @@ def as_arrays(*values: Any) -> list[Array]:
     return [as_array(value, backend=backend) for value in values]
 
 
-def _first_array_in(items: list[Any] | tuple[Any, ...], depth: int = 0) -> Array | None:
+def first_array_in(items: list[Any] | tuple[Any, ...], depth: int = 0) -> Array | None:
     if depth > 64 or set(map(type, items)).issubset(PYTHON_SCALARS):
         return None
     for item in items:
-        found = _first_array_in(item, depth + 1) if isinstance(item, (list, tuple)) else item
+        found = first_array_in(item, depth + 1) if isinstance(item, (list, tuple)) else item
         if isinstance(found, Array):
             return found
     return None

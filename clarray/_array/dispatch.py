@@ -26,28 +26,18 @@ _CALLING_BACK = {"apply_along_axis", "apply_over_axes", "fromfunction", "piecewi
 
 
 def for_users(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
-    dtype_at, short_name = _position_of_dtype(function), name.rpartition(".")[2]
+    positional, short_name = inspect.getfullargspec(function).args, name.rpartition(".")[2]
+    dtype_at = positional.index("dtype") if "dtype" in positional else sys.maxsize
 
     @functools.wraps(function)
     def checked(*args: Any, **kwargs: Any) -> Any:
-        if dtype_at is not None and (len(args) > dtype_at or "dtype" in kwargs):
+        if len(args) > dtype_at or "dtype" in kwargs:
             _check_dtype(args[dtype_at] if len(args) > dtype_at else kwargs["dtype"], args, kwargs)
         if trapped_errors() and name not in _CALLING_BACK:
             return for_user(_with_traps(short_name, function, args, kwargs))
         return for_user(function(*args, **kwargs))
 
     return checked
-
-
-def _position_of_dtype(function: Callable[..., Any]) -> int | None:
-    """Where `function` takes a dtype: beyond all positions if only by keyword."""
-    code = getattr(function, "__code__", None)
-    if code is None:
-        return None
-    names = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
-    if "dtype" in names[: code.co_argcount]:
-        return int(names.index("dtype"))
-    return sys.maxsize if "dtype" in names or code.co_flags & inspect.CO_VARKEYWORDS else None
 
 
 def _check_dtype(dtype: Any, args: Any, kwargs: Any) -> None:

@@ -52,10 +52,6 @@ def put(a: Any, ind: Any, v: Any, mode: Any = "raise") -> None:
         _assign_flat(a, positions, cycled_at(values, counting(backend, indices.shape, (1,))))
 
 
-def ndarray_put(a: Array, indices: Any, values: Any, mode: Any = "raise") -> None:
-    put(a, indices, values, mode)
-
-
 def put_along_axis(arr: Any, indices: Any, values: Any, axis: int | None) -> None:
     a, indices = as_target(arr, "assignment destination"), device_or_host(indices)
     values = values_for(a, values)

@@ -21,16 +21,11 @@ __all__ = [
 ]  # fmt: skip
 
 
-def _same_scalar(a: scalar) -> Any:
-    """A scalar that is rearranged to no axes stays a scalar."""
-    return as_scalar(a)
-
-
 def reshape(a: Any, /, shape: Any, order: str | None = "C", *, copy: bool | None = None) -> ndarray:
     a = viewable(a)
     shape = a.shape if shape is None else resolve_shape(a.size, as_integers(shape))
     if isinstance(a, scalar) and not shape:
-        return _same_scalar(a)
+        return as_scalar(a)
     order = as_order(order, "C", "CFA")
     if order == "F" or (order == "A" and a.flags.fnc):
         return transpose(reshape(transpose(a), shape[::-1], copy=copy))
@@ -70,7 +65,7 @@ def _in_order(a: Array, order: str | None) -> Array:
 def transpose(a: Any, axes: Any = None) -> ndarray:
     a = viewable(a)
     if isinstance(a, scalar) and not axes:
-        return _same_scalar(a)
+        return as_scalar(a)
     if axes is None:
         return permuted(a, fortran_order(a.ndim))
     return permuted(a, as_integers(axes))
@@ -104,7 +99,7 @@ def rollaxis(a: Any, axis: int, start: int = 0) -> ndarray:
 
 def squeeze(a: Any, axis: Any = None) -> ndarray:
     result = rearranged(viewable(a), lambda x: x.squeeze(axis))
-    return _same_scalar(a) if isinstance(a, scalar) else result
+    return as_scalar(a) if isinstance(a, scalar) else result
 
 
 def expand_dims(a: Any, axis: Any = 0) -> ndarray:
