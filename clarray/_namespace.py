@@ -9,7 +9,7 @@ from typing import Any
 import numpy
 
 from ._array.functions import routine
-from ._array.ufunc import UFUNCS
+from ._array.ufunc import UFUNCS, ufunc
 from ._meta.settings import settings
 
 
@@ -39,7 +39,8 @@ def claim(namespace: dict[str, Any]) -> None:
     """Have pickles find the functions and classes of a public module under that name."""
     for name, value in namespace.items():
         is_named = name[0] != "_" and getattr(value, "__qualname__", None) == name
-        if is_named and value.__module__.startswith("clarray._"):
+        # Compiled, the class `ufunc` cannot be changed.
+        if is_named and value is not ufunc and value.__module__.startswith("clarray._"):
             value.__module__ = namespace["__name__"]
 
 

@@ -68,6 +68,7 @@ def test_new_pickles_name_no_private_module():
     modules = np, np.fft, np.image, np.linalg, np.opencl, np.random, np.special
     things = [getattr(module, name) for module in modules for name in module.__all__]
     things = [x for x in things if str(getattr(x, "__module__", "")).startswith("clarray")]
+    things.remove(np.ufunc)  # compiled, this class has a fixed name
     things += [*scalars(), *map(type, scalars()), np.ndarray.sum, np.__array_namespace_info__()]
     assert len(things) > 400
     pickled = pickle.dumps(things)
