@@ -117,7 +117,9 @@ _scalar, _complex_scalar = _classes.scalar, _classes.complex_scalar
 _real_scalar, _integer_scalar = _classes.real_scalar, _classes.integer_scalar
 
 _namespace.mirror(
-    globals(), ("asnumpy", "devices", "profile", "synchronize"), ("image", "opencl", "special")
+    globals(),
+    ("asnumpy", "devices", "profile", "synchronize"),
+    ("image", "opencl", "scipy", "special"),
 )
 _submodules.install()
 _forks.install()

@@ -4,6 +4,7 @@ from .._array.wrapping cimport StandIn, lend
 from .._engine.storage cimport View
 from .callees cimport class_of, origin_of_globals
 from .containers cimport entries_of, items_of, put
+from .offers cimport answer_of_device
 
 cdef int _SHORT, _DEEPEST
 cdef object _HostArray, ArrayType, Extension

@@ -15,6 +15,7 @@ from .._namespace import Mirror
 from .callbacks import watch_class, watch_function
 from .callees import class_of, origin_of_globals
 from .containers import CallWithContainers, entries_of, items_of, put
+from .offers import answer_of_device
 
 # A longer container is searched only if its first item holds an array.
 _SHORT = 32
@@ -125,6 +126,8 @@ def lending_call(callee: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> 
     """The call of a library, ready to be made without arguments, and without a frame of ours."""
     while type(callee) is functools.partial:
         callee, args, kwargs = callee.func, callee.args + args, callee.keywords | kwargs
+    if answer := answer_of_device(callee, args, kwargs):
+        return answer.pop
     handing = Handing()
     given = [handing.convert(value, 0) for value in args]
     named = {name: handing.convert(value, 0) for name, value in kwargs.items()}

@@ -13,6 +13,7 @@ import re
 import sys
 import tempfile
 import warnings
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy
@@ -135,7 +136,7 @@ def main() -> int:
         parser.error("these names have no example that counts")
     passed = total - len(failures)
     print(f"NumPy {numpy.__version__}: {passed} of {total} examples agree ({passed / total:.1%})")
-    return KnownFailures("docstrings_known.txt").report(failures)
+    return KnownFailures(Path(__file__).with_name("docstrings_known.txt")).report(failures)
 
 
 if __name__ == "__main__":

@@ -11,10 +11,10 @@ UNEXPLAINED = "UNEXPLAINED"
 
 
 class KnownFailures:
-    def __init__(self, file_name: str) -> None:
+    def __init__(self, file: Path) -> None:
         self._causes: list[tuple[re.Pattern[str], str]] = []
         cause = UNEXPLAINED
-        for line in Path(__file__).with_name(file_name).read_text().splitlines():
+        for line in file.read_text().splitlines():
             if line.startswith("["):
                 cause = line[1:-1]
             elif line:

@@ -94,7 +94,9 @@ def main() -> int:
     isolated = ["--noconftest", "-c", os.devnull, "--rootdir", str(ROOT), "-m", "not slow"]
     status = pytest.main([*tally.modules, *quiet, *isolated, *for_pytest], plugins=[tally])
     tally.print()
-    unexplained = KnownFailures("own_tests_known.txt").report(tally.failures)
+    unexplained = KnownFailures(Path(__file__).with_name("own_tests_known.txt")).report(
+        tally.failures
+    )
     return unexplained if status in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED) else status
 
 

@@ -1,0 +1,1 @@
+"""`clarray.scipy` against the installed SciPy's own tests."""
