@@ -22,7 +22,7 @@ def handwritten_source(path: str, parameters: tuple[tuple[str, object], ...]) ->
     | `T=dtype`      | `T` (values), `T_MEMORY`, `T_LOAD(pointer, i)`, `T_STORE(pointer, i, value)`,
     |                | `T_IS_COMPLEX`, `T_IS_FLOAT`, and `$T` in the names of library functions |
     | `f=Operation`  | the function `f`; a `_copy` between two dtypes is NumPy's cast |
-    | `N=int or str` | the macro `N` |
+    | `N=int or str` | the macro `N`, and for a str `$N` within a name |
     """
     header = []
     names = {}
@@ -44,6 +44,8 @@ def handwritten_source(path: str, parameters: tuple[tuple[str, object], ...]) ->
         elif isinstance(value, Operation):
             header.append(expressions.function(name, value))
         else:
+            if type(value) is str:
+                names[name] = value
             header.append(templates.definitions(**{name: value}))
     text = templates.fill(_with_includes(path), names)
     text = _TAKES_LOCAL.sub("static __attribute__((always_inline)) ", text)

@@ -4,11 +4,13 @@ Oclgrind is an interpreter, so the arrays are only large enough to span several 
 end in part of one. `THRESHOLDS` brings the kernels for large arrays within their reach.
 """
 
+import functools
 import sys
 from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy
+import scipy
 
 import clarray
 from tests.algorithms.image import test_pyramids as pyramids
@@ -101,12 +103,32 @@ def laplacian(np, image):
     return levels[0], low, np.image.laplacian_reconstruct(levels, low)
 
 
+def of_scipy(name, *hosts, ulps=0, schedules="gpu", **options):
+    """A case for a name such as "ndimage.label". Only `hosts` go to the device."""
+
+    def body(np, *arrays):
+        library = scipy if np is numpy else np.scipy
+        return functools.reduce(getattr, name.split("."), library)(*arrays, **options)
+
+    return case(body, *hosts, ulps=ulps, schedules=schedules)._replace(place=f"{name} {options}")
+
+
+def regions(*shape):
+    return scipy.ndimage.label(sample(shape, "?"))[0]
+
+
 CASES = {
     "compaction": [
         case(lambda np, a, keep: a[1:][keep[1:]], sample(4203, "i2"), sample(4203, "?")),
         case(lambda np, a: np.flatnonzero(a), strided(301, "?")),
         case(lambda np, a: assigned(a, a > 0, a[a > 0][::-1]), sample(4203, "i2")),
         case(lambda np, a: assigned(a, a > 0, a[a > 0][::-1]), sample(301), schedules="cpu"),
+    ],
+    "distance": [
+        of_scipy("spatial.distance.cdist", strided((9, 3)), sample((131, 3))),
+        of_scipy(
+            "spatial.distance.pdist", sample((19, 2)), metric="cosine", ulps=9, schedules="cpu"
+        ),
     ],
     "elementwise": [
         case(lambda np, a: a + a * 2, sample(2051, "f4")),
@@ -157,6 +179,28 @@ CASES = {
         case(lambda np, a, b: np.linalg.solve(a, b), strided((35, 35)), sample(35), ulps=999),
         case(lambda np, a: np.linalg.det(a), sample((18, 18), "c16"), ulps=999),
         case(lambda np, a: np.linalg.cholesky(a), definite(18, dtype="c16"), ulps=99),
+    ],
+    "ndimage": [
+        of_scipy("ndimage.gaussian_filter", sample((33, 35), "u1"), sigma=0.3, mode="wrap"),
+        of_scipy("ndimage.maximum_filter1d", sample((67, 32), "u1"), size=66, axis=0),
+        of_scipy("ndimage.sobel", strided((3, 19, 2)), mode="constant", schedules="cpu"),
+        of_scipy("ndimage.correlate", sample((3, 270), "i2"), weights=[[1, 2], [3, 4]]),
+        of_scipy("ndimage.grey_dilation", sample((5, 37), "i2"), structure=[[1, 2]]),
+        of_scipy("ndimage.median_filter", strided((5, 37), "f4"), size=3, mode="mirror"),
+        of_scipy("ndimage.median_filter", sample((1, 3), "u1"), size=9, schedules="cpu"),
+        of_scipy("ndimage.zoom", sample((131, 3)), zoom=0.8, mode="grid-wrap", ulps=9),
+        of_scipy("ndimage.shift", sample(9, "u1"), shift=2.5, mode="nearest", schedules="cpu"),
+        of_scipy(
+            "ndimage.map_coordinates",
+            sample((3, 4)),
+            sample((2, 131)),
+            order=1,
+            mode="grid-constant",
+        ),
+        of_scipy("ndimage.label", sample((9, 71), "?")),
+        of_scipy("ndimage.binary_fill_holes", sample((3, 4, 5), "?"), schedules="cpu"),
+        of_scipy("ndimage.center_of_mass", sample((5, 23)), regions(5, 23), index=[2, 1], ulps=99),
+        of_scipy("ndimage.distance_transform_edt", sample((19, 21), "u1") > 3),
     ],
     "random": [
         case(lambda np: np.random.default_rng(1).random(301)),

@@ -1,0 +1,1 @@
+"""The device paths of `scipy.spatial`."""
