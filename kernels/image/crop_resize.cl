@@ -2,6 +2,11 @@
 
 #include "image/strip.cl"
 
+// The nearest pixel is the heavier one of the two that a linear spline has.
+#define ORDER 1
+typedef float W;
+#include "ndimage/spline.cl"
+
 // One axis of a box, in pixels.
 typedef struct {
     float first, last, step;
@@ -11,7 +16,7 @@ typedef struct {
 // Where a sample lies between two pixels.
 typedef struct {
     int low, high;
-    float weight;  // of the high one
+    float weights[2];
     bool inside;
 } place;
 
@@ -27,17 +32,15 @@ INLINED place place_of(span s, int sample) {
     const float position = sample == s.samples - 1 ? s.last : s.first + sample * s.step;
     place p;
     p.inside = position >= 0 && position <= s.extent - 1;
-    const float safe = p.inside ? position : 0;
-    p.low = min((int)safe, s.extent - 1);
-    p.weight = safe - p.low;
+    p.low = min((int)spline_weights(p.inside ? position : 0, p.weights), s.extent - 1);
     // A pixel without weight is not read, so that its NaN does not spread.
-    p.high = min(p.low + (p.weight > 0), s.extent - 1);
-    if (NEAREST && p.weight >= 0.5f) p.low = p.high;
+    p.high = min(p.low + (p.weights[1] > 0), s.extent - 1);
+    if (NEAREST && p.weights[1] >= 0.5f) p.low = p.high;
     return p;
 }
 
-INLINED float between(float low, float high, float weight) {
-    return low == high ? low : fma(high, weight, low * (1 - weight));
+INLINED float between(float low, float high, place p) {
+    return low == high ? low : fma(high, p.weights[1], low * p.weights[0]);
 }
 
 kernel void crop_resize(global const T_MEMORY *images, long images_offset, long height, long width,
@@ -62,8 +65,8 @@ kernel void crop_resize(global const T_MEMORY *images, long images_offset, long 
         const long top = y.low * row_stride, bottom = y.high * row_stride;
         float value = T_LOAD(left, top);
         if (!NEAREST) {
-            const float below = between(T_LOAD(left, bottom), T_LOAD(right, bottom), x.weight);
-            value = between(between(value, T_LOAD(right, top), x.weight), below, y.weight);
+            const float below = between(T_LOAD(left, bottom), T_LOAD(right, bottom), x);
+            value = between(between(value, T_LOAD(right, top), x), below, y);
         }
         *out = x.inside && y.inside ? value : outside;
     }

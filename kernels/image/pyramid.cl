@@ -4,6 +4,7 @@
 // times either. Integers round halves up, and are kept between LOWEST and HIGHEST.
 
 #include "image/strip.cl"
+#include "ndimage/boundary.cl"
 
 #if T_IS_FLOAT
 #define DIVIDED(sum, bits) ((sum) * ((SUM)1 / (1 << bits)))
@@ -19,14 +20,19 @@
 typedef struct {
     global const T_MEMORY *start;
     int rows, columns, channels;
-    bool has_border;  // otherwise the edges are replicated
+    int mode;
     SUM border;
 } plane;
 
+// The filter reaches two pixels out, which on a line of two is once around its mirror image.
+INLINED int place_of(int i, int n, int mode) {
+    return near_source_index(mode == MODE_MIRROR && n == 2 ? i & 1 : i, n, mode);
+}
+
 INLINED SUM pixel(const plane *p, int row, int column) {
-    const int y = clamp(row, 0, p->rows - 1), x = clamp(column, 0, p->columns - 1);
+    const int y = place_of(row, p->rows, p->mode), x = place_of(column, p->columns, p->mode);
     const SUM value = T_LOAD(p->start + (long)y * (p->columns * p->channels), x * p->channels);
-    return p->has_border && (y != row || x != column) ? p->border : value;
+    return p->mode == MODE_CONSTANT && (y != row || x != column) ? p->border : value;
 }
 
 INLINED SUM binomial(SUM a, SUM b, SUM c, SUM d, SUM e) {
@@ -38,15 +44,15 @@ INLINED SUM blurred_across(const plane *p, int row, int column) {
                     pixel(p, row, column + 1), pixel(p, row, column + 2));
 }
 
-// Blurs, and keeps the even rows and columns.
+// Blurs, with the boundary of MODE, and keeps the even rows and columns.
 kernel void pyramid_down(global const T_MEMORY *fine, long fine_offset,
                          global T_MEMORY *out, long out_offset, long count, long rows, long columns,
-                         long channels, long has_border, SUM border) {
+                         long channels, SUM border) {
     const int half_columns = (columns + 1) / 2;
     const strip s = own_strip((rows + 1) / 2, half_columns, channels);
     if (s.image >= count) return;
     const plane p = {fine + fine_offset + s.image * rows * columns * channels + s.channel,
-                     rows, columns, channels, has_border, border};
+                     rows, columns, channels, MODE, border};
     const int x = 2 * s.column;
     SUM a = blurred_across(&p, 2 * s.first_row - 2, x);
     SUM b = blurred_across(&p, 2 * s.first_row - 1, x);
@@ -74,7 +80,7 @@ INLINED void enlarge(SUM *values, global const T_MEMORY *coarse, strip s, int ro
                      int channels) {
     const int half_rows = (rows + 1) / 2, half_columns = (columns + 1) / 2;
     const plane p = {coarse + s.image * half_rows * half_columns * channels + s.channel,
-                     half_rows, half_columns, channels, false, 0};
+                     half_rows, half_columns, channels, MODE_NEAREST, 0};
     SUM before = spread_across(&p, s.first_row / 2 - 1, s.column);
     SUM middle = spread_across(&p, s.first_row / 2, s.column);
     #pragma unroll

@@ -14,7 +14,16 @@ from ..._array.make import allocate, contiguous, copy_of
 from ..._engine.launch import KernelFile, Written
 from ..._meta.dtypes import FLOAT32, INT32, DType
 from ..._meta.layout import Shape
+from ..ndimage.padding import Mode
 from .strips import ROWS, check_extents, launch, real_arrays
+
+_BORDERS = {
+    "replicate": Mode.NEAREST,
+    "constant": Mode.CONSTANT,
+    "reflect": Mode.REFLECT,
+    "mirror": Mode.MIRROR,
+    "wrap": Mode.PERIODIC,
+}
 
 
 def gaussian_pyramid(
@@ -22,11 +31,12 @@ def gaussian_pyramid(
 ) -> list[ndarray]:
     """A copy of `image`, then `n` more images, each the one before it blurred and halved.
 
-    `image` is HW, HWC or NHWC. Beyond its edges it is "replicate"d, or "constant" `border_value`.
+    `image` is HW, HWC or NHWC. Beyond its edges it is "replicate"d, or "constant" `border_value`,
+    or goes on as in `scipy.ndimage`'s modes "reflect", "mirror" and "wrap".
     """
     (image,) = real_arrays(image)
-    steps = _Steps(image)
-    return [copy_of(image, order="C"), *steps.halvings(image, n, border, border_value)[1:]]
+    steps = _Steps(image, border)
+    return [copy_of(image, order="C"), *steps.halvings(image, n, border_value)[1:]]
 
 
 def laplacian_pyramid(
@@ -37,8 +47,8 @@ def laplacian_pyramid(
     The levels of an integer image are signed and twice as wide: int16 for uint8.
     """
     (image,) = real_arrays(image)
-    steps = _Steps(image)
-    images = steps.halvings(image, n, border, border_value)
+    steps = _Steps(image, border)
+    images = steps.halvings(image, n, border_value)
     levels = [steps.detail_between(fine, coarse) for fine, coarse in pairwise(images)]
     return levels, images[-1] if levels else copy_of(image, order="C")
 
@@ -72,12 +82,14 @@ def _halved(shape: Shape) -> Shape:
 class _Steps:
     """The kernels for images like `model`. Their operands are in C order."""
 
-    def __init__(self, model: Array) -> None:
+    def __init__(self, model: Array, border: str = "replicate") -> None:
         dtype = self._dtype = model.dtype
         if not 2 <= model.ndim <= 4:
             raise ValueError(f"an image must be HW, HWC or NHWC, not of shape {model.shape}")
         check_extents(_as_nhwc(model.shape))
-        limits = {}
+        if not isinstance(border, str) or border not in _BORDERS:
+            raise ValueError(f"border must be one of {list(_BORDERS)}, not {border!r}")
+        self._mode, limits = _BORDERS[border], {}
         if dtype.kind == "f":
             self.detail_dtype = self._sum = numpy.promote_types(dtype, FLOAT32)
         elif dtype.kind in "iu" and dtype.itemsize < 8:
@@ -88,22 +100,21 @@ class _Steps:
             raise TypeError(f"a pyramid needs floats, or integers of up to 32 bits, not {dtype}")
         self._backend = model._storage.backend
         types = {"T": dtype, "DETAIL": self.detail_dtype, "SUM": self._sum}
-        self._kernels = KernelFile(self._backend, "image/pyramid.cl", ROWS=ROWS, **types, **limits)
+        numbers = {"ROWS": ROWS, "MODE": int(self._mode), **limits}
+        self._kernels = KernelFile(self._backend, "image/pyramid.cl", **types, **numbers)
 
-    def halvings(self, image: Array, n: int, border: str, border_value: float) -> list[Any]:
+    def halvings(self, image: Array, n: int, border_value: float) -> list[Any]:
         """`image` itself, and `n` smaller ones."""
         if operator.index(n) < 0:
             raise ValueError(f"the number of levels must not be negative, but is {n}")
-        if border not in ("replicate", "constant"):
-            raise ValueError(f"border must be 'replicate' or 'constant', not {border!r}")
-        if border == "replicate" and border_value != 0:
+        if self._mode != Mode.CONSTANT and border_value != 0:
             raise ValueError("border_value needs border='constant'")
-        edge = border == "constant", self._sum.type(_as_pixel(border_value, self._dtype))
+        edge = self._sum.type(_as_pixel(border_value, self._dtype))
         images = [contiguous(image)]
         for _ in range(n):
             fine = images[-1]
             coarse = allocate(self._backend, self._dtype, _halved(fine.shape))
-            args = fine, Written(coarse), *_as_nhwc(fine.shape), *edge
+            args = fine, Written(coarse), *_as_nhwc(fine.shape), edge
             self._launch("pyramid_down", coarse, *args)
             images.append(coarse)
         return images

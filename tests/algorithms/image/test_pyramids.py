@@ -65,6 +65,16 @@ def test_values_and_the_round_trip(dtype, value):
         assert_same(laplacian_reconstruct(levels, low), image, ulps=2)
 
 
+@pytest.mark.parametrize(
+    ("border", "mode"), [("reflect", "symmetric"), ("mirror", "reflect"), ("wrap", "wrap")]
+)
+def test_the_borders_of_ndimage(border, mode):
+    for shape in [(19, 12, 3), (1, 2), (2, 3)]:
+        image = full_range(shape, "u1")
+        expected = rounded(blurred(padded(image, 2, mode=mode))[::2, ::2], image.dtype)
+        assert_same(gaussian_pyramid(to_device(image), 1, border)[1], expected.astype("u1"))
+
+
 def test_batches_and_views():
     batch = full_range((3, 21, 10, 4), "u1").transpose(0, 2, 1, 3)[1:]
     levels, low = laplacian_pyramid(to_device(batch), 2)
@@ -106,7 +116,7 @@ def test_errors():
     for error, args in [
         (ValueError, (image[0], 1)),
         (ValueError, (image, -1)),
-        (ValueError, (image, 1, "mirror")),
+        (ValueError, (image, 1, "edge")),
         (ValueError, (image, 1, "replicate", 5)),
         (ValueError, (image, 1, "constant", 256)),
         (ValueError, (image, 1, "constant", 0.5)),
