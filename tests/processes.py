@@ -5,6 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).resolve().parent.parent
 
 
@@ -20,6 +22,12 @@ def python(*arguments, cwd=None, stdin="", **variables):
 
 def clarray_run(*arguments, **options):
     return python("-m", "clarray", "run", *arguments, **options)
+
+
+def missing_tool(name):
+    """Skips the test, but fails it in CI, which installs every tool."""
+    give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+    give_up(f"{name} is not installed: see scripts/drivers.py")
 
 
 def output_of(process):

@@ -4,9 +4,7 @@ import re
 import sys
 from pathlib import Path
 
-import pytest
-
-from tests.processes import ROOT, python
+from tests.processes import ROOT, missing_tool, python
 
 _VENDORS = (Path("/etc/OpenCL/vendors"), Path(sys.prefix, "etc/OpenCL/vendors"))
 # Rusticl reads its built-in functions from a fixed place.
@@ -18,15 +16,15 @@ _QUICK_SET = [
     "tests/array/test_gateway.py",
     "tests/array/test_scalars.py",
     "tests/array/test_views.py",
+    "tests/runtime/test_exact_division.py",
+    "tests/runtime/test_loop_guard.py",
     "tests/routines/linalg/test_solving.py::test_a_device_without_double_precision_factors_in_single",
 ]
 
 
-@pytest.mark.skipif(
-    not (any((x / "rusticl.icd").exists() for x in _VENDORS) and any(map(Path.exists, _LIBCLC))),
-    reason="needs Mesa's Rusticl: `python scripts/drivers.py` installs it",
-)
 def test_the_quick_set_passes():
+    if not (any((x / "rusticl.icd").exists() for x in _VENDORS) and any(map(Path.exists, _LIBCLC))):
+        missing_tool("Mesa's Rusticl")
     arguments = ["-m", "pytest", "-q", "-p", "no:cacheprovider", *_QUICK_SET]
     arguments += ["-k", "not single_precision or i4-f4 or test_precision"]
     child = python(

@@ -86,7 +86,7 @@ def gemm_into(c: Array, a: Array, b: Array, alpha: Any = 1, beta: Any = 0) -> No
         return
     parts = None if plan.add_parts is None else allocate(backend, dtype, (plan.parts, c.size))
     for step, target, *operands in _launches(plan, c, a, b, parts, alpha, beta):
-        step.kernels.launch(*_arguments(step, dtype, Written(target), *operands))
+        step.kernels.launch(*_arguments(step, dtype, Written(target), *operands), work=step.work)
 
 
 def script_product(
@@ -102,7 +102,7 @@ def script_product(
     if plan.add_parts is not None:
         parts = script.scratch("parts", c.dtype, (plan.parts, c.layout.size))
     for step, *operands in _launches(plan, c, a, b, parts, alpha, beta):
-        script.launch(step.kernels, *_arguments(step, c.dtype, *operands))
+        script.launch(step.kernels, *_arguments(step, c.dtype, *operands), work=step.work)
 
 
 def _launches(plan: Plan, c: Any, a: Any, b: Any, parts: Any, alpha: Any, beta: Any) -> list[Any]:

@@ -7,6 +7,7 @@ from .._array.make import allocate, contiguous
 from .._array.reshaping import permuted
 from .._engine.launch import KernelFile, Written
 from .._engine.plans.common import ceil_div
+from .._runtime.watchdog import weight_of
 from .ndimage.padding import Boundary, Margins, Mode, padded
 from .ndimage.rows import Lanes, launch, longs
 
@@ -58,7 +59,9 @@ def pair_distances(
     arrays = first, second, first if weights is None else contiguous(weights), Written(result)
     work_items = bands * (other_pitch // lanes.block) * lanes.spacing
     arguments = *arrays, sets, dtype.type(power)
-    launch(backend, kernels, "pair_distances", work_items, *arguments, long=False)
+    per_term = (32 if metric == Metric.MINKOWSKI else 4) * weight_of(dtype)
+    work = result.size * dimensions * per_term
+    launch(backend, kernels, "pair_distances", work_items, *arguments, long=False, work=work)
     return result
 
 

@@ -165,6 +165,10 @@ def _has_tiny_axis(a: Array, axes: Shape) -> bool:
 def _reduced_in_order(a: Array, axes: Shape, reducer: Reducer, start: Array | None) -> Array:
     if not axes:
         a, axes = a[None], (0,)
+    walk, axis = a._storage.backend.longest_walk, axes[0]
+    while a.shape[axis] > walk:
+        start = _reduced_in_order(a[along(axis, slice(walk))], axes, reducer, start)
+        a, start = a[along(axis, slice(walk, None))], start[along(axis, None)]
     if start is not None:
         first = broadcast(start, a[along(axes[0], slice(1))].shape)
         a = joined([first, cast(a, reducer.result)], axes[0])

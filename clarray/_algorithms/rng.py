@@ -13,6 +13,8 @@ from .._engine.launch import KernelFile, Written
 from .._engine.plans.common import ceil_div
 from .._meta.dtypes import FLOAT32, FLOAT64, INT64, UINT64, DType
 from .._runtime.limits import plan_cache, replanned
+from .._runtime.locking import holding
+from .._runtime.watchdog import weight_of
 
 if TYPE_CHECKING:
     from .._runtime.backend import Backend
@@ -23,6 +25,7 @@ _PCG64_MODULUS = 2**128
 _PHILOX_RUN = 64
 _PCG64_RUN = 512
 _CPU_RUN = 2**13
+_OPERATIONS_PER_DRAW = 200
 
 
 @plan_cache(256)
@@ -58,7 +61,7 @@ def fill_from_pcg64(out: Array, bits: Any, shift: float, scale: float, drawn: DT
     """`shift + scale * random(dtype=drawn)` as NumPy draws it, and `bits` moves on as there."""
     backend, is_single = out._storage.backend, drawn == FLOAT32
     kernels = KernelFile(backend, "random/pcg64.cl", T=out.dtype, DRAWN_BITS=8 * drawn.itemsize)
-    with bits.lock:
+    with holding(bits.lock):
         saved = bits.state
         state, increment = saved["state"]["state"], saved["state"]["inc"]
 
@@ -105,7 +108,8 @@ def _launch_with_key(
     groups, group_size, each = _share(backend, backend.gpu_schedules, count, _PHILOX_RUN)
     kernels = KernelFile(backend, path, T=working, T_BITS=8 * working.itemsize, GROUP=group_size)
     share = struct.pack("2q", count, each * group_size)
-    kernels.launch(name, groups, group_size, Written(out), share, key, *arguments)
+    work = count * _OPERATIONS_PER_DRAW * weight_of(working)
+    kernels.launch(name, groups, group_size, Written(out), share, key, *arguments, work=work)
 
 
 def _parameter(value: Any, dtype: DType, out: Array) -> tuple[Any, ...]:

@@ -121,7 +121,10 @@ def _scan_lines(
     groups = ceil_div(outer * spans * inner, group)
     arrays = lines, Written(out), _carries(function, lines, span, out.dtype)
     kernels = _kernels("lines", function, lines, out, BATCH=8 if backend.gpu_schedules else 1)
-    kernels.launch("scan_lines", groups, group, *arrays, *lines.shape, span, spans, out_pitch)
+    walk = span if spans > 1 else min(length, backend.longest_walk)
+    for start in range(0, span, walk):
+        sizes = *lines.shape, start, walk, spans, out_pitch
+        kernels.launch("scan_lines", groups, group, *arrays, *sizes)
 
 
 def _carries(function: DeviceUfunc, lines: Array, span: int, dtype: DType) -> Array:

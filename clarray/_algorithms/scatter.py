@@ -39,6 +39,13 @@ class Scatter(NamedTuple):
     def arrays(self) -> tuple[Any, ...]:
         return Written(self.target), self.offsets, self.values
 
+    def batches(self, most: int) -> list["Scatter"]:
+        """The same writes in order, with at most so many offsets at a time."""
+        if self.offsets.size <= most:
+            return [self]
+        parts = [slice(start, start + most) for start in range(0, self.offsets.size, most)]
+        return [self._replace(offsets=self.offsets[x], values=self.values[:, x]) for x in parts]
+
     @replanned
     def launch_per_element(self, kernels: KernelFile, name: str, *args: Any) -> None:
         group = self.target._storage.backend.group_size
@@ -111,13 +118,9 @@ def assign_selected(target: Array, selection: Selection, values: Array) -> None:
     kernels = KernelFile(backend, "scatter/assign.cl", T=word)
     if not may_conflict:
         scatter.launch_per_element(kernels, "assign_places", scatter.offsets, scatter.places(), 0)
-    elif count <= _MOST_CLAIMS:
-        _assign_last(kernels, scatter)
     else:
-        for start in range(0, count, _MOST_CLAIMS):
-            batch = slice(start, start + _MOST_CLAIMS)
-            offsets, values = scatter.offsets[batch], scatter.values[:, batch]
-            _assign_last(kernels, scatter._replace(offsets=offsets, values=values))
+        for batch in scatter.batches(_MOST_CLAIMS):
+            _assign_last(kernels, batch)
 
 
 @replanned

@@ -14,7 +14,7 @@ from .._engine.plans.common import ceil_div
 from .._meta.dtypes import DType, same_size_dtype
 from .._meta.operations import Operation, typed
 from .._meta.reducers import neutral_element
-from .._meta.signals import NoDevicePath
+from .._meta.signals import HostData, NoDevicePath
 from .._runtime.limits import replanned
 from .gather import taken
 from .join import joined
@@ -72,7 +72,14 @@ def update_selected(a: Array, selection: Selection, operation: Operation, values
         operation = typed("add", operation.inputs, operation.output)
         values = ufuncs.negative._array(values)
     scatter = plan_scatter(a, selection, values)
-    count = scatter.offsets.size
+    # One work-item may have to walk all the values, unless it can take totals of them.
+    is_serial = not _can_regroup(operation, a.dtype)
+    for batch in scatter.batches(backend.longest_walk) if is_serial else [scatter]:
+        _update_places(batch, operation)
+
+
+def _update_places(scatter: Scatter, operation: Operation) -> None:
+    a, backend, count = scatter.target, scatter.target._storage.backend, scatter.offsets.size
     adds_integers = operation is typed("add", (a.dtype, a.dtype), a.dtype) and a.dtype.kind in "iu"
     if not backend.gpu_schedules or count <= FEW_OFFSETS:
         scatter.launch_in_order(**_update(operation, a.dtype))
@@ -103,6 +110,8 @@ def reduce_segments(function: DeviceUfunc, values: Array, starts: Array, out: Ar
     if function is ufuncs.power and dtype.kind == "i":
         raise NoDevicePath  # whether it fails depends on which values are exponents
     operation = typed(function.__name__, (dtype, dtype), dtype)
+    if values.shape[1] > backend.longest_walk and not _can_regroup(operation, dtype):
+        raise HostData  # a segment may be too long for one work-item, and is quick on the host
     update = _update(operation, dtype)
     kernels = KernelFile(backend, "scatter/segments.cl", FAN_BITS=_FAN_BITS, **update)
     args = Written(out), starts, values, *_pyramid(operation, dtype, values)

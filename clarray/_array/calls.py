@@ -23,6 +23,7 @@ from .placement import (
     is_any_lent,
     must_stay_on_host,
     open_device,
+    open_forced_device,
     prefers_device,
 )
 from .stand_ins import pickled_as
@@ -298,7 +299,8 @@ class Routine(StandIn):
         if cost.side == "data" and _is_viewed_on_host(found, cost.converts):
             return False
         if not host_is_open():
-            return not must_stay_on_host(found, targets, home._open())
+            backend = home._backend or open_forced_device(home)
+            return backend is not None and not must_stay_on_host(found, targets, backend)
         is_shared, is_resident = False, True
         for item in found:
             if isinstance(item, View):
@@ -559,7 +561,7 @@ def _position_of_out(function: Any) -> int:
         return function.nin
     try:
         parameters = inspect.signature(function).parameters.values()
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, ImportError):  # the last in a finaliser at exit
         return sys.maxsize // 2
     for position, parameter in enumerate(parameters):
         if parameter.kind > parameter.POSITIONAL_OR_KEYWORD:

@@ -348,7 +348,8 @@ class Array(View):
 
     def to_numpy(self) -> numpy.ndarray:
         """A writable copy on the host."""
-        if self._storage.is_on_host:
+        if self._storage.is_on_host or sys.is_finalizing():  # when nothing can be imported
+            self._storage.bring_to_host()
             return numpy.array(self._host_view(), order="K")
         from .._engine.transfer import download
 
@@ -760,7 +761,12 @@ class Array(View):
             raise ValueError("the stream argument of __dlpack__ must be None")
         if dl_device is not None and tuple(dl_device) != _DLPACK_CPU:
             raise BufferError("an array can be exported only to the host")
-        return numpy.asarray(lend(self)).__dlpack__(max_version=max_version, copy=copy)
+        if self._storage.is_shared and copy is False:
+            raise BufferError("memory that pyopencl shares can be exported only as a copy")
+        # Neither that nor a scalar can be lent. NumPy marks the copies that it makes itself.
+        copy = True if self._storage.is_shared or type(self) is not ndarray else copy
+        host = numpy.asarray(self._on_host() if copy else lend(self))
+        return host.__dlpack__(max_version=max_version, copy=copy)
 
     def __dlpack_device__(self, /) -> tuple[int, int]:
         return _DLPACK_CPU

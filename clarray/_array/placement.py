@@ -15,6 +15,7 @@ from .._engine.storage import Storage, View
 from .._meta.dtypes import SINGLE_OF
 from .._meta.settings import settings
 from .._runtime.devices import Device
+from .._runtime.limits import NoRoom
 from .._runtime.profiling import warn
 from .precision import say_float64_is_on_host
 from .work import BY_OPERANDS, Found, is_array, one, order_of
@@ -139,6 +140,15 @@ def open_device(device: Device) -> Any:
             ledger.unusable.add(device)
             warn(f"{error}\nUntil then, NumPy does all the work, on the host.", UserWarning)
     return device._backend
+
+
+def open_forced_device(device: Device) -> Any:
+    """Its backend, or an error. But a full disk is no fault of the set-up, and stops no program."""
+    try:
+        return device._open()
+    except NoRoom:
+        settings.placement = "host"
+        return open_device(device)
 
 
 def _has_paid_for(speeds: Speeds) -> bool:

@@ -96,10 +96,9 @@ class Total(NamedTuple):
         ]
         if reducer.can_divide and self.divides:
             # As in NumPy, the total is rounded, or overflows, before it is divided.
-            quotient = (
-                f"{expressions.cast('value', result, wide, width)} / ({C_TYPES[wide]})divisor"
-            )
-            quotient = expressions.cast(f"({quotient})", wide, result, width)
+            total, kind = expressions.cast("value", result, wide, width), value_type(wide, width)
+            quotient = f"divide_{kind}({total}, ({kind})(({C_TYPES[wide]})divisor))"
+            quotient = expressions.cast(quotient, wide, result, width)
             lines.append(f"if (divisor != 1) value = {quotient};")
         lines.append(f"return {expressions.encode('value', result, width)};")
         head = f"{stored_type(result, width)} finish_{self.name}({self.name}_t total, long divisor)"

@@ -35,7 +35,12 @@ class KernelFile:
         self._description = path, tuple(parameters.items())
 
     def launch(
-        self, name: str, groups: int | Sequence[int], group_size: int | Sequence[int], *args: Any
+        self,
+        name: str,
+        groups: int | Sequence[int],
+        group_size: int | Sequence[int],
+        *args: Any,
+        work: float = 0,
     ) -> None:
         """Run the kernel `name` on `groups` work-groups; with none, do nothing.
 
@@ -47,7 +52,8 @@ class KernelFile:
         | a NumPy scalar, `bytes` | that type, or a struct of those bytes                    |
 
         Pending values that read a written array are stored first. Overlap between the arguments
-        is the caller's concern.
+        is the caller's concern. A launch that does much more than pass over its arrays gives its
+        `work`, as `_runtime/watchdog.py` counts it.
         """
         if not (sizes := launch_sizes(name, groups, group_size)):
             return
@@ -68,11 +74,12 @@ class KernelFile:
                     )
                 else:
                     arguments.append(as_argument(arg))
-            backend.launch(self.kernel(name), sizes[0], sizes[1], arguments)
+            backend.launch(self.kernel(name, work), sizes[0], sizes[1], arguments)
 
-    def kernel(self, name: str) -> "Kernel":
+    def kernel(self, name: str, work: float = 0) -> "Kernel":
         """The caller holds the lock."""
-        return self._backend.compiler.program(handwritten_source, *self._description).kernels[name]
+        program = self._backend.compiler.program(handwritten_source, *self._description)
+        return self._backend.paced(program, work).kernels[name]
 
 
 def launch_sizes(

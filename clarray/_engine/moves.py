@@ -10,6 +10,7 @@ from .._meta.dtypes import scalar_bytes
 from .._meta.layout import Layout, dense_like
 from .._meta.operations import copy_as
 from .._meta.views import index_layout
+from .._runtime.exiting import restore_imports
 from .evaluate import store
 from .graph import Node, copy_node, new_leaf
 from .record import record, replace_value
@@ -64,6 +65,7 @@ def copy_to_host(storage: Any) -> None:
         storage.host = empty_host(node.layout)
     if not node.layout.size:
         return
+    restore_imports()
     try:
         store(backend, node)
     except MemoryError:

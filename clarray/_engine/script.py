@@ -59,6 +59,7 @@ class Script:
         groups: int | Sequence[int],
         group_size: int | Sequence[int],
         *args: Any,
+        work: float = 0,
     ) -> None:
         """As `KernelFile.launch`, with Places for arrays."""
         if sizes := launch_sizes(name, groups, group_size):
@@ -68,7 +69,7 @@ class Script:
                     arguments += arg.buffer, as_argument(arg.offset)
                 else:
                     arguments.append(as_argument(arg))
-            self._launches.append((kernels.kernel(name), *sizes, arguments))
+            self._launches.append((kernels.kernel(name, work), *sizes, arguments))
 
     def run(self, arrays: Sequence[View]) -> None:
         buffers = [writable(array) for array in arrays]

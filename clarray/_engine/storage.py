@@ -11,6 +11,7 @@ and then checks `is_host_only`. An upload first clears `is_host_only`, and then 
 So whichever comes second sees the other.
 """
 
+from functools import cache
 from typing import TYPE_CHECKING, Any
 from weakref import ref
 
@@ -22,6 +23,7 @@ from .._meta.layout import Layout, dense, dense_like, layout_of
 from .._meta.primitives import address_of, element_count, new_instance
 from .._meta.signals import HostData
 from .._runtime.devices import Device, lock
+from .._runtime.exiting import after_exit_handlers, keep_imports
 from .state import state
 
 if TYPE_CHECKING:
@@ -97,8 +99,6 @@ class Storage:
         self.claim_for_host()
 
     def bring_to_device(self) -> Any:
-        from .moves import copy_to_device
-
         with lock:
             if self.value is None:
                 self.is_host_only = False
@@ -107,7 +107,7 @@ class Storage:
                     raise HostData
                 if self.host.dtype in SINGLE_OF and not self.backend.has_float64:
                     raise HostData
-                copy_to_device(self)
+                _moves().copy_to_device(self)
                 _register(ref(self))
             return self.value
 
@@ -115,11 +115,9 @@ class Storage:
         """A shared buffer can change at any time, so its copy on the host never counts as valid."""
         if self.is_on_host:
             return
-        from .moves import copy_to_host
-
         with lock:
             if not self.is_on_host:
-                copy_to_host(self)
+                _moves().copy_to_host(self)
                 self.is_on_host = not self.is_shared
                 self.credit = 0
                 self.is_wanted_on_device = False
@@ -142,6 +140,24 @@ class Storage:
         self.is_on_host = False
         self.blank = ""
         self.memo = None
+
+
+@cache
+def _moves() -> Any:
+    """It brings the whole engine with it, which a program of small arrays never needs."""
+    from . import moves
+
+    return moves
+
+
+def _prepare_for_finalisers() -> None:
+    """They can import nothing."""
+    if storages_on_devices():
+        _moves()
+        keep_imports()
+
+
+after_exit_handlers(_prepare_for_finalisers)
 
 
 def _new_storage(device: Device, host: Any, value: Any, backend: Any) -> Storage:

@@ -3,6 +3,7 @@
 import os
 import platform
 import sys
+from collections.abc import Iterator
 from typing import Any
 
 import numpy
@@ -28,21 +29,30 @@ def show_info() -> int:
     _, problems = discovery.survey(trust_cache=False)
     try:
         default = current_device()
+        default._identify()
     except (RuntimeError, ValueError) as error:
         print(error, file=sys.stderr)
         return 1
     for device in devices():
         print(f"{'*' if device is default else ' '} {device.index}  {device.kind}  {device.name}")
-        print(f"          {_details(device._handle)}")
+        for line in _details(device._handle, device.kind):
+            print(f"          {line}")
     print("* is the default; CLARRAY_DEVICE chooses another.")
     if problems:
         print("\nNot usable:", *problems, sep="\n")
     return 0
 
 
-def _details(handle: Any) -> str:
-    return (
-        f"{handle.platform.name} {handle.driver_version}, "
-        f"{handle.max_compute_units} compute units, {handle.global_mem_size / 2**30:.1f} GiB, "
-        f"{'with' if handle.double_fp_config else 'no'} float64"
-    )
+def _details(handle: Any, kind: str) -> Iterator[str]:
+    from .._runtime import compiler, memory, watchdog
+
+    driver, units = f"{handle.platform.name} {handle.driver_version}", handle.max_compute_units
+    yield f"{driver}, {units} compute units, {'with' if handle.double_fp_config else 'no'} float64"
+    sizes = handle.global_mem_size / 2**30, memory.largest_buffer_of(handle) / 2**30
+    yield "{:.1f} GiB, of which one array may take {:.1f}".format(*sizes)
+    if not compiler.keeps_denormals(handle):
+        yield "It flushes denormals: in float32 work, numbers below 1.2e-38 count as zero"
+    if not compiler.divides_exactly(handle):
+        yield "Its float32 division and square root are inexact, so clarray corrects them"
+    if watchdog.may_reset(handle, kind):
+        yield "A watchdog may limit its kernels, so long work is launched in pieces"

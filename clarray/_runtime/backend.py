@@ -1,18 +1,20 @@
 """An open device: its queue, memory, programs and limits. Callers hold `devices.lock`."""
 
-import atexit
 import math
+import operator
 from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy
 import pyopencl
 
+from .._codegen.adaptations import in_pieces
 from .._meta.settings import settings
-from . import forks, profiling
+from . import forks, profiling, watchdog
 from .backlog import Backlog, CommandFailed
-from .compiler import Compiler, Kernel
-from .drivers import mesa, nvidia
+from .compiler import Compiler, Kernel, Program
+from .drivers import loader, nvidia, pocl
 from .limits import GroupTooLarge
 from .memory import Buffer, Pool
 from .staging import Staging
@@ -26,6 +28,8 @@ _MAX_BACKLOG = 1024
 _STAGED_BYTES = 8 * 2**20
 _ASYNCHRONOUS_BYTES = 2**16
 _UPLOAD, _DOWNLOAD = "a copy to the device", "a copy to the host"
+# The codes for a wrong argument or range. Drivers report a reset GPU with many others.
+_NO_SIGNS_OF_A_RESET = range(-56, -47)
 
 _enqueue: Any = pyopencl.enqueue_nd_range_kernel
 
@@ -36,7 +40,7 @@ class Backend:
         self.device = device
         self.is_cpu = device.kind == "cpu"
         # Any device can run either family of schedules; tests switch this.
-        self.gpu_schedules = not self.is_cpu or mesa.cuts_loops_short(handle)
+        self.gpu_schedules = not self.is_cpu
         # A CPU has no core to spare, and its vector functions may round differently by width, so
         # that a result would depend on when a build ends.
         self.builds_in_background = not self.is_cpu
@@ -46,9 +50,13 @@ class Backend:
         self.compute_units = int(handle.max_compute_units)
         self.local_bytes = int(handle.local_mem_size)
         self.parameter_bytes = int(handle.max_parameter_size)
+        self.longest_launch, self.longest_walk = watchdog.limits_of(handle, device.kind)
         self.limit_groups(min(handle.max_work_group_size, handle.max_work_item_sizes[0]))
 
-        self._context = pyopencl.Context([handle])
+        if pocl.drives(handle):
+            pocl.stop_specialising()
+        with loader.settings_in_effect():
+            self._context = pyopencl.Context([handle])
         self._queue = self._plain_queue = pyopencl.CommandQueue(self._context)
         self._timed_queue: Any = None
         self._queue_is_lent = False
@@ -59,7 +67,6 @@ class Backend:
         # Why the device can no longer be used, once that is so.
         self._refusal: str | None = None
         forks.register(after_in_child=self._abandon)
-        atexit.register(self._finish_at_exit)
 
     def limit_groups(self, work_items: int) -> None:
         """No plan may pass `largest_group`, and most take `group_size`. Both are powers of two."""
@@ -70,6 +77,14 @@ class Backend:
         if self._refusal:
             raise RuntimeError(self._refusal)
         return self.pool.allocate(nbytes)
+
+    def paced(self, program: Program, work: float) -> Program:
+        """The program for a launch of so many operations, as `watchdog.py` counts them."""
+        if work <= self.longest_launch:
+            return program
+        kernels, source = self.compiler.program(in_pieces, program.source)
+        pieces = math.ceil(work / self.longest_launch)
+        return Program({name: x._replace(pieces=pieces) for name, x in kernels.items()}, source)
 
     def launch(
         self,
@@ -88,6 +103,8 @@ class Backend:
             else:
                 handle.set_arg(position, argument.handle)
         try:
+            if kernel.pieces > 1:
+                return self._launch_in_pieces(kernel, global_size, group_size)
             if self._queue_is_lent and profiling.active:
                 event = self._time_between_commands(handle, global_size, group_size)
             else:
@@ -99,10 +116,37 @@ class Backend:
             limit = handle.get_work_group_info(query.WORK_GROUP_SIZE, self.device._handle)
             if asked > limit > 0:
                 raise GroupTooLarge(self, kernel.name, asked, limit) from error
-            raise RuntimeError(f"launching the kernel {kernel.name} failed: {error}") from error
+            raise self._failure(f"launching the kernel {kernel.name} failed", error) from error
         if profiling.active or settings.debug:
             profiling.count_launch(kernel.name, global_size, event)
         self._count_command(kernel.name, event)
+
+    def _launch_in_pieces(
+        self, kernel: Kernel, global_size: Sequence[int], group_size: Any
+    ) -> None:
+        queue, is_timed_apart = self._queue, self._queue_is_lent and profiling.active
+        if is_timed_apart:
+            self.finish()
+            queue = self._timed()
+        pieces = [*watchdog.pieces_of(global_size, group_size, kernel.pieces, self.compute_units)]
+        calls: list[Any] = []
+        for size, offset in pieces:
+            # A driver would otherwise hand several pieces to the GPU as one.
+            calls += partial(_enqueue, queue, kernel.handle, size, group_size, offset), queue.flush
+        # No Python runs between the pieces, so Ctrl-C cannot leave the work half done.
+        events = list(map(operator.call, calls))[::2]
+        if is_timed_apart:
+            queue.finish()
+        for (size, _), event in zip(pieces, events, strict=True):
+            profiling.count_launch(kernel.name, size, event)
+            self._count_command(kernel.name, event)
+
+    def _failure(self, what: str, error: Any) -> RuntimeError:
+        return RuntimeError(f"{what}: {error}{self._likely_cause(error.code)}")
+
+    def _likely_cause(self, code: int) -> str:
+        is_suspect = self.longest_launch < math.inf and code not in _NO_SIGNS_OF_A_RESET
+        return f". {watchdog.ADVICE}" if is_suspect else ""
 
     def _with_uploads(self, arguments: Sequence[Any], positions: Sequence[int]) -> list[Any]:
         flags = pyopencl.mem_flags.READ_ONLY | pyopencl.mem_flags.COPY_HOST_PTR
@@ -144,7 +188,7 @@ class Backend:
             else:
                 enqueue(queue, buffer.handle, data, start)
         except pyopencl.Error as error:
-            raise RuntimeError(f"{direction} failed on {self.device.name}: {error}") from error
+            raise self._failure(f"{direction} failed on {self.device.name}", error) from error
 
     def _take_staging(self) -> Staging | None:
         """Only a transfer that ends well gives it back."""
@@ -183,6 +227,7 @@ class Backend:
             self._refusal = (
                 f"{name} failed on {self.device.name} (OpenCL error {code}). "
                 "The arrays on this device are lost, and only a new process can use it"
+                + self._likely_cause(code)
             )
             raise RuntimeError(self._refusal) from None
 
@@ -226,8 +271,8 @@ class Backend:
         forks.abandon(self)
         forks.skip_exit_handlers()
 
-    def _finish_at_exit(self) -> None:
-        # A driver that is unloaded with work in flight can crash.
+    def drain(self) -> None:
+        """A driver that is unloaded with work in flight can crash."""
         if not self._refusal:
             self.finish()
             self._queue.finish()

@@ -2,10 +2,13 @@
 
 import contextlib
 import hashlib
+import io
 import os
 import stat
 import tempfile
 from pathlib import Path
+
+import platformdirs
 
 _DIGEST_BYTES = 32
 _MAX_BYTES = 2**30
@@ -15,8 +18,6 @@ def folder() -> Path:
     """Raises OSError for a user without a home."""
     if chosen := os.environ.get("CLARRAY_CACHE_DIR"):
         return Path(chosen)
-    import platformdirs
-
     with contextlib.suppress(RuntimeError):
         if (path := platformdirs.user_cache_path("clarray")).is_absolute():
             return path
@@ -40,7 +41,8 @@ def _digest(key: str, data: bytes) -> bytes:
 
 def load(key: str) -> bytes | None:
     try:
-        with open(_path(key), "rb", opener=_without_waiting) as file:
+        # A finaliser at exit has no built-in `open`.
+        with io.FileIO(_path(key), opener=_without_waiting) as file:
             # An entry is machine code, and anyone who can write one can compute its digest.
             content = file.read() if is_private(os.fstat(file.fileno())) else b""
     except OSError:
@@ -69,7 +71,7 @@ def _write(key: str, data: bytes) -> None:
         parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     descriptor, draft = tempfile.mkstemp(dir=path.parent)
     try:
-        with open(descriptor, "wb") as file:
+        with io.BufferedWriter(io.FileIO(descriptor, "w")) as file:
             file.write(_digest(key, data) + data)
         os.replace(draft, path)
     finally:

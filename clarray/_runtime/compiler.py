@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import pyopencl
 
+from .._codegen.adaptations import with_exact_division, with_loop_guard
 from .._codegen.body import Source
 from .._codegen.pocl_header import with_own_header
 from .._codegen.struct_parameters import IN_MEMORY, with_structs_in_memory
@@ -15,19 +16,21 @@ from .._codegen.user_code import with_user_lines
 from .._meta.settings import settings
 from . import cache, forks, profiling, unofficial
 from .discovery import identity
-from .drivers import nvidia, pocl
+from .drivers import intel, mesa, nvidia, pocl
 from .jobs import Job, StillBuilding
 
 _MAX_PROGRAMS = 2048
 _MAX_JOBS = 8
 # Long enough to load a program from the disk cache.
 _LOADING_SECONDS = 0.01
+_ROUNDS_DIVISION = pyopencl.device_fp_config.CORRECTLY_ROUNDED_DIVIDE_SQRT
 
 
 class Kernel(NamedTuple):
     name: str
     handle: Any
     in_memory: tuple[int, ...] = ()  # the positions of the structs that it takes in buffers
+    pieces: int = 1  # how many launches to make of one; see `Backend.paced`
 
 
 class Program(NamedTuple):
@@ -47,10 +50,12 @@ class Compiler:
         self._programs: OrderedDict[tuple[Any, ...], Program] = OrderedDict()
         self._jobs: dict[tuple[Any, ...], Job] = {}
         self._process = os.getpid()
+        self._writes_files = pocl.drives(handle)
         self._slow_header = pocl.has_slow_header(handle)
-        exact_division = pyopencl.device_fp_config.CORRECTLY_ROUNDED_DIVIDE_SQRT
+        self._guards_loops = mesa.cuts_loops_short(handle)
+        self._divides_exactly = divides_exactly(handle)
         options = {
-            "-cl-fp32-correctly-rounded-divide-sqrt": handle.single_fp_config & exact_division,
+            "-cl-fp32-correctly-rounded-divide-sqrt": handle.single_fp_config & _ROUNDS_DIVISION,
             "-DCLARRAY_FLOAT64": handle.double_fp_config,
             "-DCLARRAY_POCL": pocl.drives(handle),
             "-DCLARRAY_NVIDIA": nvidia.drives(handle),
@@ -98,7 +103,13 @@ class Compiler:
             profiling.debug(source.text)
         return source
 
-    def _program_of(self, source: Source) -> Program:
+    def _adapted(self, source: Source) -> Source:
+        if not self._divides_exactly:
+            source = with_exact_division(source)
+        return with_loop_guard(source) if self._guards_loops else source
+
+    def _program_of(self, given: Source) -> Program:
+        source = self._adapted(given)
         is_crowded = source.parameter_bytes > self._parameter_bytes
         if is_crowded and (text := with_structs_in_memory(source.text)) != source.text:
             program = self._described(source._replace(text=text))
@@ -106,14 +117,16 @@ class Compiler:
         else:
             program = self._load_or_build(source)
             kernels = [Kernel(k.function_name, k) for k in program.all_kernels()]
-        return Program({kernel.name: kernel for kernel in kernels}, source)
+        return Program({kernel.name: kernel for kernel in kernels}, given)
 
     def _load_or_build(self, source: Source) -> Any:
         key = f"{self._identity}|{self._options}|{source.text}"
         if binary := cache.load(key):
+            if self._writes_files:
+                pocl.check_room(2 * len(binary))
             with contextlib.suppress(pyopencl.Error):
                 return self._build(unofficial.Program(self._context, [self._handle], [binary]))
-        return Job(self._build_and_save, source, key).result()
+        return self._in_a_job(self._build_and_save, source, key)
 
     def _build_and_save(self, source: Source, key: str) -> Any:
         program = self._build_source(source)
@@ -128,12 +141,17 @@ class Compiler:
 
     def described_kernels(self, source: Source) -> dict[str, Kernel]:
         self._refuse_forked_child()
-        kernels = self._described(self._announced(source)).all_kernels()
+        kernels = self._described(self._adapted(self._announced(source))).all_kernels()
         return {k.function_name: Kernel(k.function_name, k) for k in kernels}
 
     def _described(self, source: Source) -> Any:
         """Its kernels can tell their parameters. A binary loses those, so nothing is cached."""
-        return Job(self._build_or_explain, source, " -cl-kernel-arg-info").result()
+        return self._in_a_job(self._build_or_explain, source, " -cl-kernel-arg-info")
+
+    def _in_a_job(self, build: Callable[..., Any], *args: Any) -> Any:
+        if self._writes_files:
+            pocl.check_room()
+        return Job(build, *args).result()
 
     def _build_or_explain(self, source: Source, more_options: str = "") -> Any:
         program = unofficial.Program(self._context, source.text)
@@ -147,6 +165,15 @@ class Compiler:
     def _build(self, program: Any, more_options: str = "") -> Any:
         unofficial.build_program(program, (self._options + more_options).encode(), [self._handle])
         return program
+
+
+def divides_exactly(handle: Any) -> bool:
+    """Whether its own float32 division and square root are correctly rounded."""
+    return bool(handle.single_fp_config & _ROUNDS_DIVISION) or intel.divides_exactly(handle)
+
+
+def keeps_denormals(handle: Any) -> bool:
+    return bool(handle.single_fp_config & pyopencl.device_fp_config.DENORM)
 
 
 def _in_memory(kernel: Any) -> tuple[int, ...]:

@@ -1,18 +1,20 @@
 """The devices that a user can see, and which of them is current."""
 
 import os
-import threading
 from contextvars import ContextVar
 from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from . import forks
+from .._meta.settings import settings
+from . import forks, jobs
+from .exiting import after_exit_handlers
+from .locking import RLock
 
 if TYPE_CHECKING:
     from .backend import Backend
 
 # Guards every queue, kernel object and pending value.
-lock = threading.RLock()
+lock = RLock()
 # The thread that holds it at a fork does not exist in the child.
 forks.register(after_in_child=lambda: lock._at_fork_reinit())  # type: ignore[attr-defined]
 
@@ -38,7 +40,8 @@ class Found(NamedTuple):
     def matches(self, wanted: str) -> bool:
         if wanted.isdigit():
             return int(wanted) == self.position
-        return wanted == self.kind if wanted in ("cpu", "gpu") else wanted in self.names
+        is_kind = wanted in ("cpu", "gpu", "accelerator")
+        return wanted == self.kind if is_kind else wanted in self.names
 
 
 class Device:
@@ -109,12 +112,15 @@ class Device:
         if self._backend is None:
             found = self._identify()
             from .backend import Backend
+            from .drivers.mesa import cuts_loops_short
+            from .loop_guard import LoopGuardingBackend
 
             with lock:
                 if self._backend is None:
                     if found.process != os.getpid():
                         raise RuntimeError(forks.REFUSAL)
-                    self._backend = Backend(self)
+                    kind = LoopGuardingBackend if cuts_loops_short(found.handle) else Backend
+                    self._backend = kind(self)
                     _open_backends.append(self._backend)
         return self._backend
 
@@ -178,3 +184,15 @@ def check_same_device(first: "Backend", second: "Backend") -> None:
 
 def open_backends() -> list["Backend"]:
     return _open_backends
+
+
+def _come_to_rest() -> None:
+    """Leave the devices idle, and to this thread, whose finalisers may yet ask for their arrays."""
+    lock.acquire()  # for good, or a daemon thread could be frozen while it holds the lock
+    settings.placement = "host"
+    jobs.wait_for_all()
+    while _open_backends:
+        _open_backends.pop().drain()
+
+
+after_exit_handlers(_come_to_rest)

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import pyopencl
 import pyopencl.array
 
+from .._codegen.adaptations import LOOP_ALARM
 from .backend import Backend
 from .compiler import Kernel
 from .devices import open_backends
@@ -35,7 +36,8 @@ def parameters_of(kernel: Kernel) -> list[Parameter]:
         is_const = qualifiers & pyopencl.kernel_arg_type_qualifier.CONST
         type_name = type_name.rstrip("* ").replace("unsigned ", "u")
         is_written = _SPACES[space] == "global" and not is_const
-        parameters.append(Parameter(name, _SPACES[space], type_name, is_written))
+        if name != LOOP_ALARM:
+            parameters.append(Parameter(name, _SPACES[space], type_name, is_written))
     return parameters
 
 

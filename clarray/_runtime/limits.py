@@ -1,4 +1,4 @@
-"""Planning again for a kernel that takes smaller work-groups than its device does.
+"""What a device refuses, and planning again for a kernel that takes smaller groups than it does.
 
 That limit depends on the kernel's registers, so it is known only after the build. And some drivers
 report less than they accept, so only a refused launch counts. It lowers the device's `group_size`
@@ -8,6 +8,8 @@ for good, and whoever chose the size then starts again.
 from collections.abc import Callable
 from functools import lru_cache, wraps
 from typing import Any, ParamSpec, TypeVar
+
+from .._meta.signals import HostData
 
 Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
@@ -27,6 +29,14 @@ class GroupTooLarge(RuntimeError):
             f"{backend.device.name}, not {asked}"
         )
         self.backend, self.limit = backend, limit
+
+
+class NoRoom(RuntimeError):
+    """The only driver cannot start, because no disk has room for its files."""
+
+
+class LoopsTooLong(HostData, RuntimeError):
+    """A launch was undone. NumPy takes the call, if it is one that NumPy can take."""
 
 
 def replanned(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:

@@ -47,6 +47,11 @@ def size_class(nbytes: int) -> int:
     return (nbytes + step - 1) & -step
 
 
+def largest_buffer_of(handle: Any) -> int:
+    """NVIDIA reports a quarter of the memory, but gives more."""
+    return int(handle.global_mem_size if nvidia.drives(handle) else handle.max_mem_alloc_size)
+
+
 class Pool:
     def __init__(self, context: Any, handle: Any, on_host: bool, wait: Callable[[], None]) -> None:
         """`wait` returns once the device has no work left."""
@@ -57,9 +62,7 @@ class Pool:
         self._claiming_queue = None if on_host else pyopencl.CommandQueue(context)
         total = int(handle.global_mem_size)
         self.capacity = min(total, settings.memory_limit or total)
-        # NVIDIA reports a quarter of the memory, but gives more.
-        is_limited = on_host or not nvidia.drives(handle)
-        self.largest_buffer = int(handle.max_mem_alloc_size) if is_limited else total
+        self.largest_buffer = largest_buffer_of(handle)
         # The host needs its memory too, so there the pool keeps much only for work on large arrays.
         self._idle_range = total // (16 if on_host else 4), total // 4
         self._idle_limit = self._idle_range[0]
@@ -91,6 +94,8 @@ class Pool:
             self._latest_growth = size
         elif 2 * (in_use + size) < self._reviewed_bytes:
             self._reviewed_bytes = 2 * (in_use + size)
+        if nbytes <= self.largest_buffer < size:  # rounding must not take it past the limit
+            size = self.largest_buffer
         if not (idle := self._idle.get(size)):
             size = self._idle_size_above(size) or size
             idle = self._idle.get(size) or self._stock(size, nbytes)
@@ -121,7 +126,7 @@ class Pool:
 
     def can_take(self, nbytes: float) -> bool:
         """Whether an array of this size would fit, with a result like it."""
-        return size_class(int(nbytes)) <= self.largest_buffer and self.has_room_for(2 * int(nbytes))
+        return nbytes <= self.largest_buffer and self.has_room_for(2 * int(nbytes))
 
     def mark_reviewed(self) -> None:
         self.has_grown = False
@@ -145,7 +150,12 @@ class Pool:
 
     def _stock(self, size: int, asked: int) -> list[Any]:
         """The idle buffers of this size, once there is one."""
-        if size <= min(self.capacity, self.largest_buffer):
+        if size > self.largest_buffer:
+            raise MemoryError(
+                f"cannot allocate {asked:,} bytes on the device, whose driver allows at most "
+                f"{self.largest_buffer:,} bytes in one buffer"
+            )
+        if size <= self.capacity:
             in_use, (least, most) = self.bytes_in_use(), self._idle_range
             self._idle_limit = min(max(least, in_use + size), most)
             # Sizes that keep changing must not fill the pool with buffers that nobody will ask for.

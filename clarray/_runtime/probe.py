@@ -8,8 +8,9 @@ import pyopencl
 
 
 def main(platform_version: str, device_name: str) -> None:
-    platform = next(p for p in pyopencl.get_platforms() if p.version == platform_version)
-    context = pyopencl.Context([next(d for d in platform.get_devices() if d.name == device_name)])
+    platforms = [p for p in pyopencl.get_platforms() if p.version == platform_version]
+    device = next(d for p in platforms for d in p.get_devices() if d.name == device_name)
+    context = pyopencl.Context([device])
     queue = pyopencl.CommandQueue(context)
     # A fresh constant keeps the driver from answering out of its own cache.
     expected = random.randrange(1, 2**31)

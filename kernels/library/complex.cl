@@ -14,6 +14,10 @@ $T multiply_$T($T a, $T b) {
     return ($T)(fma(a.x, b.x, -(a.y * b.y)), fma(a.x, b.y, a.y * b.x));
 }
 
+$T over_real_$T($T a, $S b) {
+    return ($T)(divide_$S(a.x, b), divide_$S(a.y, b));
+}
+
 // A power of two that moves `a` away from both ends of the range. It is 1 for nearly all numbers.
 $S safe_scale_$T($T a) {
     const $S size = fabs(a.x) + fabs(a.y);
@@ -23,10 +27,10 @@ $S safe_scale_$T($T a) {
 // Smith's algorithm, which avoids the overflow of |b|^2.
 $T smith_quotient_$T($T a, $T b) {
     if (fabs(b.x) >= fabs(b.y)) {
-        const $S ratio = b.y / b.x, scale = 1 / (b.x + b.y * ratio);
+        const $S ratio = divide_$S(b.y, b.x), scale = divide_$S(1, b.x + b.y * ratio);
         return ($T)(a.x + a.y * ratio, a.y - a.x * ratio) * scale;
     }
-    const $S ratio = b.x / b.y, scale = 1 / (b.y + b.x * ratio);
+    const $S ratio = divide_$S(b.x, b.y), scale = divide_$S(1, b.y + b.x * ratio);
     return ($T)(a.x * ratio + a.y, a.y * ratio - a.x) * scale;
 }
 
@@ -46,17 +50,17 @@ $T reciprocal_$T($T a) {
     const $S scale = safe_scale_$T(a);
     a *= scale;
     if (fabs(a.x) >= fabs(a.y)) {
-        const $S ratio = a.y / a.x;
-        return ($T)(1, -ratio) / (a.x + a.y * ratio) * scale;
+        const $S ratio = divide_$S(a.y, a.x);
+        return over_real_$T(($T)(1, -ratio), a.x + a.y * ratio) * scale;
     }
-    const $S ratio = a.x / a.y;
-    return ($T)(ratio, -1) / (a.x * ratio + a.y) * scale;
+    const $S ratio = divide_$S(a.x, a.y);
+    return over_real_$T(($T)(ratio, -1), a.x * ratio + a.y) * scale;
 }
 
 // The builtin is several times slower, and only needed where a square leaves the normal range.
 $S absolute_$T($T a) {
     const $S squares = fma(a.x, a.x, a.y * a.y);
-    return squares > $MIN / $EPSILON && squares <= $MAX ? sqrt(squares) : hypot(a.x, a.y);
+    return squares > $MIN / $EPSILON && squares <= $MAX ? sqrt_$S(squares) : hypot(a.x, a.y);
 }
 
 $T sign_$T($T a) {
@@ -64,7 +68,7 @@ $T sign_$T($T a) {
     if (isinf(a.x)) return ($T)(copysign(($S)1, a.x), 0);
     if (isinf(a.y)) return ($T)(0, copysign(($S)1, a.y));
     a *= safe_scale_$T(a);
-    return a.x == 0 && a.y == 0 ? ($T)(0, 0) : a / hypot(a.x, a.y);
+    return a.x == 0 && a.y == 0 ? ($T)(0, 0) : over_real_$T(a, hypot(a.x, a.y));
 }
 
 bool has_nan_$T($T a) {

@@ -52,8 +52,8 @@ $T sqrt_$T($T a) {
     const $S size = fmax(fabs(a.x), fabs(a.y));
     const $S scale = size > $MAX / 4 ? 0.5f : size < 4 * $MIN ? 0x1p30f : 1;
     const $T b = a * scale * scale;
-    const $S root = sqrt((fabs(b.x) + hypot(b.x, b.y)) / 2) / scale;
-    const $S other = a.y / (2 * root);
+    const $S root = sqrt_$S((fabs(b.x) + hypot(b.x, b.y)) / 2) / scale;
+    const $S other = divide_$S(a.y, 2 * root);
     return a.x >= 0 ? ($T)(root, other) : ($T)(fabs(other), copysign(root, a.y));
 }
 

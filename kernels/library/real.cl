@@ -25,6 +25,27 @@ $T heaviside_$T($T a, $T at_zero) {
     return a > 0 ? ($T)1 : a < 0 ? ($T)0 : a == 0 ? at_zero : a;
 }
 
+// Correctly rounded on every device; see `adaptations/exact_division.cl`.
+$T divide_$T($T a, $T b) {
+#if defined(CLARRAY_EXACT_DIVISION) && $BITS == 32
+    #pragma unroll
+    for (int k = 0; k < $WIDTH; k++) (($S *)&a)[k] = exact_quotient((($S *)&a)[k], (($S *)&b)[k]);
+    return a;
+#else
+    return a / b;
+#endif
+}
+
+$T sqrt_$T($T a) {
+#if defined(CLARRAY_EXACT_DIVISION) && $BITS == 32
+    #pragma unroll
+    for (int k = 0; k < $WIDTH; k++) (($S *)&a)[k] = exact_root((($S *)&a)[k]);
+    return a;
+#else
+    return sqrt(a);
+#endif
+}
+
 $T remainder_$T($T a, $T b) {
     const $T rest = fmod(a, b);
     if (rest == 0) return copysign(($T)0, b);
@@ -35,7 +56,7 @@ $T remainder_$T($T a, $T b) {
 $T floor_divide_$T($T a, $T b) {
     if (b == 0) return a / b;
     const $T rest = fmod(a, b);
-    $T quotient = (a - rest) / b;
+    $T quotient = divide_$T(a - rest, b);
     if (rest != 0 && (b < 0) != (rest < 0)) quotient -= 1;
     if (quotient == 0) return copysign(($T)0, a / b);
     const $T whole = floor(quotient);

@@ -2,11 +2,10 @@
 
 #include "linalg/matrices.cl"
 
-#if T_IS_COMPLEX
 #define over(a, b) divide_$T(a, b)
+#if T_IS_COMPLEX
 #define taxicab_size(v) (fabs((v).x) + fabs((v).y))
 #else
-#define over(a, b) ((a) / (b))
 #define taxicab_size(v) fabs(v)
 #endif
 

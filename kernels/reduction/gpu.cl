@@ -9,8 +9,7 @@
 #if LAST_MERGES
 // Whether this group is the last of its splits to get here, and so sees what all of them wrote.
 // OpenCL promises no such thing, but PTX does. A counter starts at 0, and wraps around to it.
-static inline bool is_last_split(local uint *earlier) {
-    const uint last = get_num_groups(1) - 1;
+static inline bool is_last_split(local uint *earlier, uint last) {
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     if (get_local_id(0) == 0) {
         uint arrived;
@@ -70,7 +69,7 @@ kernel void $name($arguments) {
 #if LAST_MERGES
     local uint earlier;
     if (stores) partials[split * p.targets + target] = result;
-    if (!is_last_split(&earlier)) return;
+    if (!is_last_split(&earlier, p.splits - 1)) return;
     const int count = target < p.targets ? (p.splits - member + team - 1) >> team_bits : 0;
     result = empty_$result();
     #pragma unroll 4

@@ -10,7 +10,7 @@
 #define TILE (GROUP * ITEMS)
 #define TEAM 32
 #define TEAMS (GROUP / TEAM)
-#define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
+#define WHOLE_GROUP __attribute__((reqd_work_group_size(GROUP, 1, 1)))
 
 // On NVIDIA's devices a team is a warp, and need not wait for the rest of the group.
 #ifdef CLARRAY_NVIDIA
@@ -51,9 +51,10 @@ static inline PLACE places_of_earlier(PLACE value, local uint *sums) {
 }
 
 // counts[row][chunk][digit]
-KERNEL radix_count(global const WORD *source, long source_offset,
-                   global PLACE *counts, long counts_offset, long length, long chunks,
-                   long chunk_length, long shift, order_t order) {
+WHOLE_GROUP
+kernel void radix_count(global const WORD *source, long source_offset,
+                        global PLACE *counts, long counts_offset, long length, long chunks,
+                        long chunk_length, long shift, order_t order) {
     local uint tally[DIGITS];
     const uint worker = get_local_id(0), group = get_group_id(0);
     const long start = group % (uint)chunks * chunk_length;
@@ -77,8 +78,9 @@ KERNEL radix_count(global const WORD *source, long source_offset,
 
 // totals[row][chunk][digit] is the sum of the counts up to and including that chunk. A group takes
 // GROUP / SLICES digits of one row, and its work-items a slice of the chunks each.
-KERNEL radix_accumulate(global const PLACE *restrict counts, long counts_offset,
-                        global PLACE *restrict totals, long totals_offset, long chunks) {
+WHOLE_GROUP
+kernel void radix_accumulate(global const PLACE *restrict counts, long counts_offset,
+                             global PLACE *restrict totals, long totals_offset, long chunks) {
     local PLACE sums[SLICES][GROUP / SLICES];
     const uint slice = get_local_id(0) / (GROUP / SLICES);
     const uint lane = get_local_id(0) % (GROUP / SLICES);
@@ -116,12 +118,13 @@ KERNEL radix_accumulate(global const PLACE *restrict counts, long counts_offset,
 
 // Each tile is sorted by the digit in local memory first, so that neighbours write to neighbours.
 // Meanwhile the next tile is on its way to the registers that this has freed.
-KERNEL radix_scatter(global const WORD *restrict source, long source_offset,
-                     global WORD *restrict target, long target_offset,
-                     global const PLACE *restrict old_positions, long old_offset,
-                     global PLACE *restrict new_positions, long new_offset,
-                     global const PLACE *totals, long totals_offset, long length, long chunks,
-                     long chunk_length, long shift, order_t order) {
+WHOLE_GROUP
+kernel void radix_scatter(global const WORD *restrict source, long source_offset,
+                          global WORD *restrict target, long target_offset,
+                          global const PLACE *restrict old_positions, long old_offset,
+                          global PLACE *restrict new_positions, long new_offset,
+                          global const PLACE *totals, long totals_offset, long length, long chunks,
+                          long chunk_length, long shift, order_t order) {
     local union {
         uint peers[TEAMS][DIGITS];  // a bit for each lane whose current item has the digit
         WORD words[TILE];

@@ -7,9 +7,7 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-import pytest
-
-from tests.processes import ROOT
+from tests.processes import ROOT, missing_tool
 
 CASE, LAUNCH = "case: ", "launch: "
 CHECKS = {"DATA_RACES": 1, "UNINITIALIZED": 1}  # accesses out of bounds are always reported
@@ -33,8 +31,13 @@ class Report(NamedTuple):
 def simulate(table, *keys, way="Simulation", **options):
     """Run the cases under `keys` of `table`, which is "module:name".
 
-    `way` names a class of `simulation`. Each option sets an OCLGRIND_ variable.
+    `way` names a class of `simulation`.
     """
+    return run_module("tests.kernels.simulation", way, table, *keys, **options)
+
+
+def run_module(*arguments, **options):
+    """With Oclgrind as the only device. Each option sets an OCLGRIND_ variable."""
     environment = {
         name: value
         for name, value in os.environ.items()
@@ -45,7 +48,7 @@ def simulate(table, *keys, way="Simulation", **options):
     environment["OPENBLAS_NUM_THREADS"] = "1"
     with tempfile.TemporaryDirectory() as folder:
         child = subprocess.run(
-            [sys.executable, "-u", "-m", "tests.kernels.simulation", way, table, *keys],
+            [sys.executable, "-u", "-m", *arguments],
             cwd=ROOT,
             env=environment | _loader_variables(Path(folder)),
             stdout=subprocess.PIPE,
@@ -69,8 +72,7 @@ def _loader_variables(folder):
                 paths = [str(header.parents[2]), os.environ.get("LD_LIBRARY_PATH")]
                 variables["LD_LIBRARY_PATH"] = os.pathsep.join(filter(None, paths))
             return variables
-    give_up = pytest.fail if os.environ.get("CI") else pytest.skip
-    give_up("Oclgrind is not installed: run scripts/drivers.py")
+    missing_tool("Oclgrind")
 
 
 def _read(lines):

@@ -23,13 +23,11 @@ from tests.support import check
 class Simulation:
     """Oclgrind as a GPU, with a view of each allocation, build and launch."""
 
-    thresholds = THRESHOLDS
+    is_scaled = True
 
     def __init__(self):
-        _replace_constants(self.thresholds)
-        if self.thresholds:
-            for name in ("small", "stencil_size", "joined_size", "rolled_size", "sliced_size"):
-                setattr(thresholds, name, 256)
+        if self.is_scaled:
+            scale_down()
         (platform,) = [x for x in pyopencl.get_platforms() if x.name == "Oclgrind"]
         self.device = Device(Found.of(0, platform.get_devices()[0], "gpu"))
         self.backend = self.device._open()
@@ -80,7 +78,7 @@ class Simulation:
 class Unscaled(Simulation):
     """Blocks have their real sizes, and so take as much local memory as they do for a user."""
 
-    thresholds = {}  # noqa: RUF012
+    is_scaled = False
 
 
 class Overestimating(Simulation):
@@ -132,8 +130,10 @@ class Refusing(Overestimating):
         self._launch_on(kernel, global_size, group_size, arguments)
 
 
-def _replace_constants(values):
-    for path, value in values.items():
+def scale_down():
+    for name in ("small", "stencil_size", "joined_size", "rolled_size", "sliced_size"):
+        setattr(thresholds, name, 256)
+    for path, value in THRESHOLDS.items():
         home, name = f"clarray.{path}".rsplit(".", 1)
         usual = getattr(importlib.import_module(home), name)
         for module_name, module in sys.modules.items():

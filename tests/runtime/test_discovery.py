@@ -1,7 +1,10 @@
 """Finding drivers, and the messages for machines on which none works."""
 
+import ctypes.util
 import os
+import re
 import sys
+import tomllib
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -9,9 +12,11 @@ import pyopencl
 import pytest
 
 import clarray
+from clarray._codegen.body import Source
 from clarray._runtime import discovery
-from clarray._runtime.drivers import intel, loader, nvidia
-from tests.processes import output_of, python
+from clarray._runtime.devices import backend_of
+from clarray._runtime.drivers import intel, loader, nvidia, pocl
+from tests.processes import ROOT, output_of, python
 
 WHEEL = next(Path(pyopencl.__file__).parent.glob(".libs/libpocl*"), None)
 USE_A_DEVICE = "import clarray; clarray.ones(3).sum()"
@@ -86,10 +91,48 @@ def test_unregistered_drivers_are_added_to_those_named(tmp_path, monkeypatch):
     monkeypatch.setattr(nvidia, "has_card", lambda: False)
     monkeypatch.delenv("OCL_ICD_VENDORS", raising=False)
     monkeypatch.setenv("OCL_ICD_FILENAMES", "mine.so")
-    for _ in range(2):
-        loader.add_unregistered_drivers()
-        named = os.environ["OCL_ICD_FILENAMES"].split(os.pathsep)
-        assert named == ["mine.so", str(extra.resolve()), str(conda)]
+    assert loader.driver_libraries() == ["mine.so", str(extra.resolve()), str(conda)]
+
+
+def test_child_processes_inherit_no_setting_of_ours():
+    program = """if True:
+        import os, subprocess, clarray
+        def inherited():
+            lines = subprocess.check_output("env", text=True).splitlines()
+            return {line.partition("=")[0] for line in lines}
+        before = inherited(), dict(os.environ)
+        clarray.ones(3).sum().item()
+        print(*inherited() - before[0], os.environ == before[1])
+    """
+    # PoCL reads this one at every launch. It changes only how often a child's kernels are built.
+    kept = ["POCL_WORK_GROUP_SPECIALIZATION"] * pocl.drives(backend_of().device._handle)
+    assert output_of(python("-c", program)).split() in ([*kept, "True"], ["True"])
+
+
+def test_intels_vectoriser_is_off_although_its_setting_is_gone():
+    backend = backend_of()
+    handle = backend.device._handle
+    if not intel.drives(handle):
+        pytest.skip("the vectoriser is that of Intel's CPU runtime")
+    source = Source("k", "kernel void k(global float *x) { x[get_global_id(0)] *= 2; }")
+    program = backend.compiler._build_or_explain(source)
+    assert "not vectorized" in program.get_build_info(handle, pyopencl.program_build_info.LOG)
+
+
+def test_devices_are_found_after_the_systems_loader_has_been_made_global():
+    """As OpenCV does for a UMat."""
+    if not (library := ctypes.util.find_library("OpenCL")):
+        pytest.skip("the system has no OpenCL loader")
+    program = f"import ctypes; ctypes.CDLL({library!r}, ctypes.RTLD_GLOBAL).clGetPlatformIDs\n"
+    program += "import clarray; print(clarray.devices(), clarray.arange(4).sum())"
+    assert output_of(python("-c", program)) == f"{clarray.devices()} 6\n"
+
+
+def test_the_declared_pyopencl_loads_the_drivers_that_we_name():
+    """Before 2026.1.5, the loader in its wheels ignored OCL_ICD_FILENAMES."""
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    (line,) = [line for line in project["dependencies"] if line.startswith("pyopencl")]
+    assert [int(number) for number in re.findall(r"\d+", line)] >= [2026, 1, 5]
 
 
 @needs_pocl_wheel
@@ -100,7 +143,9 @@ def test_pocl_has_no_folder(broken):
 
 def test_binaries_of_intels_vectoriser_are_kept_apart(monkeypatch):
     platform = SimpleNamespace(name="Intel(R) OpenCL", version="3.0")
-    handle = SimpleNamespace(platform=platform, name="cpu", version="3.0", driver_version="1")
+    handle = SimpleNamespace(
+        platform=platform, name="cpu", type=2, version="3.0", driver_version="1"
+    )
     tamed = discovery.identity(handle)
     monkeypatch.setenv(intel.VECTORISER, "0")
     assert discovery.identity(handle) != tamed

@@ -6,16 +6,13 @@ import pytest
 
 import clarray
 from clarray._runtime import backend as backend_module
-from clarray._runtime.devices import Device, backend_of
+from tests.runtime.stand_ins import reopened
 
 
 @pytest.fixture
-def device():
-    """The default device opened anew, so that it has no kernels and may be ruined."""
-    known = backend_of().device
-    device = Device(known._identify())
-    device._backend = backend_module.Backend(device)
-    return device
+def device(monkeypatch):
+    """One that has no kernels and may be ruined."""
+    return reopened(monkeypatch)
 
 
 @pytest.mark.parametrize(
@@ -65,3 +62,13 @@ def test_a_kernel_that_fails_later_is_named_even_if_the_next_ones_run(device, no
     for attempt in (notice, lambda x: x.tolist(), lambda x: clarray.empty(2, device=device)):
         with pytest.raises(RuntimeError, match=r"(generic|fused|reduce)_\w+ failed on .* -5"):
             attempt(x)
+
+
+@pytest.mark.parametrize("has_watchdog", [True, False])
+def test_the_watchdog_is_named_where_it_may_have_struck(device, has_watchdog, monkeypatch):
+    x = clarray.asarray(numpy.zeros(3, "f4"), device=device)
+    device._backend.longest_launch = 1e9 if has_watchdog else numpy.inf
+    monkeypatch.setattr(backend_module, "_enqueue", lambda *launch: FailedEvent())
+    with pytest.raises(RuntimeError, match="are lost") as caught:
+        x.sum().item()
+    assert ("watchdog" in str(caught.value)) == has_watchdog

@@ -13,7 +13,8 @@ import pytest
 import clarray
 from clarray._meta.settings import settings
 from clarray._runtime.compiler import Compiler
-from clarray._runtime.devices import backend_of
+from clarray._runtime.devices import backend_of, lock
+from clarray._runtime.locking import RLock, holding
 from tests.processes import output_of, python
 from tests.runtime.faults import STEPS, check_failure_of_step
 
@@ -61,8 +62,34 @@ def test_an_interrupt_at_any_call(fusion, fused, no_memory_is_lost, monkeypatch)
     for number in range(len(STEPS)):
         count = 0
         while check_failure_of_step(number, InterruptAtCall(count), Interrupt):
+            assert not lock._is_owned()
             count += 1 if fusion else 3
         assert count > 3
+
+
+@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs a timer that signals")
+@pytest.mark.parametrize("is_ours", [True, False])
+def test_a_real_signal_leaves_no_lock_held(is_ours):
+    """A plain RLock is left held by a good share of these on Python 3.14."""
+
+    def interrupt(*_):
+        raise Interrupt
+
+    def take_turns():
+        signal.setitimer(signal.ITIMER_REAL, 2e-5)
+        while True:
+            with guard:
+                pass
+
+    taken = RLock() if is_ours else threading.RLock()
+    guard, handler = taken if is_ours else holding(taken), signal.signal(signal.SIGALRM, interrupt)
+    try:
+        for _ in range(2000):
+            with contextlib.suppress(Interrupt):
+                take_turns()
+            assert not taken._is_owned()
+    finally:
+        signal.signal(signal.SIGALRM, handler)
 
 
 @contextlib.contextmanager
@@ -113,6 +140,7 @@ WAITS = {
 }
 
 
+@pytest.mark.needs("long loops")  # without which each launch is waited for by the driver
 @pytest.mark.parametrize("wait", WAITS.values(), ids=WAITS)
 def test_ctrl_c_ends_a_wait_and_leaves_arrays_usable(wait):
     array = clarray.asarray(numpy.full(5, 2))

@@ -12,10 +12,12 @@ import pytest
 
 import clarray
 from clarray._meta.settings import settings
+from clarray._runtime import memory
 from clarray._runtime.devices import backend_of
 from clarray._runtime.memory import Pool
 from tests.processes import output_of, python
 from tests.runtime.faults import STEPS, check_failure_of_step
+from tests.runtime.stand_ins import described, platform_of, reopened
 
 MIB = 2**20
 
@@ -41,14 +43,14 @@ def stored(mebibytes, value=1):
     return clarray.asarray(numpy.full(mebibytes * MIB // 8, value))
 
 
+def pool_of(nbytes):
+    backend, handle = backend_of(), described("cpu", global_mem_size=nbytes)
+    platform_of("any", handle)
+    return Pool(backend._context, handle, True, backend.finish)
+
+
 def test_a_somewhat_larger_idle_buffer_serves():
-    backend = backend_of()
-    pool = Pool(
-        backend._context,
-        SimpleNamespace(max_mem_alloc_size=2**40, global_mem_size=2**30),
-        True,
-        backend.finish,
-    )
+    pool = pool_of(2**30)
     handle = pool.allocate(6 * MIB).handle
     assert pool.allocate(3 * MIB).handle is not handle
     buffer = pool.allocate(4 * MIB)
@@ -57,13 +59,7 @@ def test_a_somewhat_larger_idle_buffer_serves():
 
 
 def test_the_hosts_pool_keeps_large_buffers_only_while_they_are_wanted():
-    backend = backend_of()
-    pool = Pool(
-        backend._context,
-        SimpleNamespace(max_mem_alloc_size=2**40, global_mem_size=64 * MIB),
-        True,
-        backend.finish,
-    )
+    pool = pool_of(64 * MIB)
     handle = pool.allocate(10 * MIB).handle
     assert pool.allocate(10 * MIB).handle is handle
     pool.allocate(100)
@@ -80,6 +76,18 @@ def test_the_pool_reuses_buffers_and_stays_bounded():
     for size in range(2**20, 2**24, 2**16):
         pool.allocate(size)
     assert pool.bytes_in_use() == 0 and pool.held_bytes < 10 * 2**24
+
+
+def test_a_buffer_may_be_as_large_as_the_driver_allows_and_no_larger(monkeypatch):
+    limit = 4 * MIB - 4096  # as on Intel's GPUs, just below a size class
+    monkeypatch.setattr(memory, "nvidia", SimpleNamespace(drives=lambda handle: False))
+    with reopened(monkeypatch, max_mem_alloc_size=limit) as device:
+        for size in (limit, limit - 5000, limit):
+            assert device._backend.pool.can_take(size)
+            assert clarray.asarray(numpy.ones(size, "u1"))[-2:].tolist() == [1, 1]
+        assert not device._backend.pool.can_take(limit + 1)
+        with pytest.raises(MemoryError, match=f"at most {limit:,} bytes in one buffer"):
+            clarray.empty(limit + 1, "u1")
 
 
 def test_the_memory_limit_refuses_and_recovers():

@@ -13,6 +13,7 @@ from ..._engine.script import Place
 from ..._meta.dtypes import INT32, DType, real_dtype
 from ..._meta.layout import Layout, strided
 from ..._runtime.limits import replanned
+from ..._runtime.watchdog import weight_of
 
 if TYPE_CHECKING:
     from ..._runtime.backend import Backend
@@ -73,4 +74,5 @@ def launch_teams(name: str, a: Array, slot: int, *args: object) -> None:
     group = min(_SMALL_GROUP, backend.group_size) if backend.gpu_schedules else 1
     teams = floor_power_of_two(min(group // a.shape[-1], pool // slot))
     kernels = kernels_for(backend, a.dtype, "small", POOL=pool)
-    kernels.launch(name, ceil_div(a.shape[0], teams), group, *args, group // teams, slot)
+    work = 4 * a.shape[0] * a.shape[-1] * slot * weight_of(a.dtype)
+    kernels.launch(name, ceil_div(a.shape[0], teams), group, *args, group // teams, slot, work=work)

@@ -8,6 +8,7 @@ from ..._engine.launch import Written
 from ..._engine.plans.common import ceil_div, floor_power_of_two
 from ..._engine.script import Place, Script, scripted
 from ..._runtime.limits import replanned
+from ..._runtime.watchdog import weight_of
 from ..gemm import script_product
 from .blocks import block, fits_a_team, kernels_for, launch_teams, strides_of, transposed
 
@@ -36,7 +37,8 @@ def _factor_blocked(script: Script, factor: Place, work: Place, indefinite: Plac
             script_product(script, block(work, start, order, start, end), left, above, -1, 1)
         blocks = max(1, ceil_div(order - start, width) - 1)
         arguments = work, factor, indefinite, order, start, blocks
-        script.launch(kernels, "cholesky_panel", count * blocks, group, *arguments)
+        effort = 4 * count * blocks * width**3 * weight_of(dtype)
+        script.launch(kernels, "cholesky_panel", count * blocks, group, *arguments, work=effort)
 
 
 @replanned

@@ -7,6 +7,7 @@ from ..._engine.launch import Written
 from ..._engine.script import Place, Script, scripted
 from ..._meta.dtypes import INT64, real_dtype
 from ..._runtime.limits import replanned
+from ..._runtime.watchdog import weight_of
 from ..gemm import script_product
 from .blocks import (
     BLOCK,
@@ -81,7 +82,8 @@ def _factor_panel(script: Script, panel: Place, moves: Place, diagonal: Place, d
         REAL_BYTES=real_dtype(dtype).itemsize,
     )
     sizes = panel.layout.strides[0], order, height, width, done
-    script.launch(kernels, "factor_panel", count, group, panel, moves, diagonal, *sizes)
+    work = 4 * panel.layout.size * width * weight_of(dtype)
+    script.launch(kernels, "factor_panel", count, group, panel, moves, diagonal, *sizes, work=work)
 
 
 @replanned

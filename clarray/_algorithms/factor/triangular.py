@@ -3,6 +3,7 @@
 from ..._engine.plans.common import ceil_div
 from ..._engine.script import Place, Script, scripted
 from ..._meta.layout import strided
+from ..._runtime.watchdog import weight_of
 from ..gemm import script_product
 from .blocks import BLOCK, block, block_width, kernels_for, strides_of
 
@@ -63,4 +64,5 @@ def substitute(
         rows * teams,
         *(b, strides_of(b.layout), a, strides_of(a.layout), moves or a),
         *(a.shape[-1], sides, moves is not None, done),
+        work=4 * count * sides * a.shape[-1] ** 2 * weight_of(a.dtype),
     )

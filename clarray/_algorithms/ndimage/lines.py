@@ -9,6 +9,7 @@ from ..._engine.launch import KernelFile, Written
 from ..._engine.plans.common import ceil_div
 from ..._meta.dtypes import DType
 from ..._meta.operations import typed
+from ..._runtime.watchdog import weight_of
 from .padding import Boundary
 from .rows import FEWEST_SIDE_BY_SIDE, longs
 from .windows import Window
@@ -84,5 +85,6 @@ def along_lines(
     )
     groups = ceil_div(count, _LINES) * ceil_div(length, _SPAN)
     edges = boundary.arguments(x.dtype, result)
-    kernels.launch("filter_lines", groups, _LINES * _RUNS, *arguments, *edges)
+    work = 2 * x.size * window.tap_count * weight_of(working)
+    kernels.launch("filter_lines", groups, _LINES * _RUNS, *arguments, *edges, work=work)
     return result

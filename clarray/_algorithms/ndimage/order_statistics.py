@@ -70,7 +70,7 @@ def ranked(x: Array, window: Window, boundary: Boundary, rank: int) -> Array:
         return slid(x, window, boundary, operator, x.dtype)
     keys = numpy.dtype(f"i{x.itemsize}")
     operator = Operator("ndimage/rank_bisection.cl", "window_rank_by_bisection", keys, {}, (rank,))
-    return slid(x, window, boundary, operator, x.dtype)
+    return slid(x, window, boundary, operator._replace(passes=8 * x.itemsize), x.dtype)
 
 
 def steps_of_ranking(x: Array, count: int) -> float:

@@ -79,12 +79,13 @@ def launch(
     work_items: int,
     *args: Any,
     long: bool = True,
+    work: float = 0,
 ) -> None:
     """For a kernel that takes any size of group. A `long` work-item is a CPU's group by itself."""
     group = 1 if long and not backend.gpu_schedules else backend.group_size
     if work_items < group * backend.compute_units:  # smaller groups reach more of the device
         group = min(group, _WARP)
-    kernels.launch(name, ceil_div(work_items, group), group, *args)
+    kernels.launch(name, ceil_div(work_items, group), group, *args, work=work)
 
 
 def table(backend: "Backend", values: numpy.ndarray) -> Array:

@@ -17,6 +17,7 @@ from ..._codegen.expressions import cast
 from ..._engine.launch import KernelFile, Written
 from ..._meta.dtypes import DType
 from ..._meta.layout import Shape
+from ..._runtime.watchdog import weight_of
 from .padding import Boundary, Margins, in_rows, padded, row_axis
 from .rows import Lanes, Rows, launch, table
 
@@ -55,6 +56,7 @@ class Operator(NamedTuple):
     parameters: dict[str, object]
     arguments: tuple[Any, ...]
     lanes: Lanes | None = None
+    passes: int = 1  # over the window
 
 
 class _Plan(NamedTuple):
@@ -85,7 +87,8 @@ def slid(x: Array, window: Window, boundary: Boundary, operator: Operator, dtype
         **operator.parameters,
     )
     arguments = source, Written(result), offsets, window.tap_count, rows.packed, *operator.arguments
-    launch(backend, kernels, operator.name, rows.work_items, *arguments)
+    work = 4 * result.size * window.tap_count * operator.passes * weight_of(operator.working)
+    launch(backend, kernels, operator.name, rows.work_items, *arguments, work=work)
     return result if axes is None else contiguous(permuted(result, inverse(axes)))
 
 

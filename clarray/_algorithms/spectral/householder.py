@@ -51,7 +51,8 @@ def factorise(a: Array, q_columns: int) -> tuple[Array, Array, Array]:
         packed, tau, q = copy_of(a, order="C"), new(a, count, steps), new(a, count, m, q_columns)
         team = min(max(n, q_columns), kernels.group)
         arrays = map(Written, (packed, tau, q))
-        kernels.launch("small_qr", count, team, *arrays, count, m, n, q_columns, team)
+        sizes, each = (count, m, n, q_columns, team), 2 * m * steps * (n + q_columns)
+        kernels.launch("small_qr", count, team, *arrays, *sizes, each=each)
         return q, packed, tau
 
     a, reflectors = _in_fortran_order(a), Reflectors(a, steps, m)

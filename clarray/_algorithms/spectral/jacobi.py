@@ -8,15 +8,16 @@ from ..factor.blocks import strides_of
 from .support import Kernels, new
 
 LARGEST = 32
+_SWEEPS = 10  # about as many as it takes
 
 
 @replanned
 def _launch(name: str, a: Array, written: tuple[Array, ...], *sizes: int) -> None:
     """A team has a work-item for each pair of columns, and works on a scaled copy of its matrix."""
-    kernels, (count, _, n) = Kernels(a, "jacobi"), a.shape
+    kernels, (count, m, n) = Kernels(a, "jacobi"), a.shape
     team, copy = min((n + 1) // 2, kernels.group), new(a, *a.shape)
     arrays = a, strides_of(a._layout), *map(Written, (copy, *written))
-    kernels.launch(name, count, team, *arrays, *sizes, team)
+    kernels.launch(name, count, team, *arrays, *sizes, team, each=4 * _SWEEPS * m * n * n)
 
 
 def jacobi_eigh(a: Array, with_vectors: bool) -> tuple[Array, Array]:

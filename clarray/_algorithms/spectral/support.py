@@ -12,6 +12,7 @@ from ..._array.ufuncs import ufuncs
 from ..._engine.launch import KernelFile
 from ..._engine.plans.common import ceil_div
 from ..._meta.dtypes import FLOAT32, DType, real_dtype
+from ..._runtime.watchdog import weight_of
 from ..reducing import reduced
 
 if TYPE_CHECKING:
@@ -31,12 +32,16 @@ class Kernels:
     """A file's kernels for the device and dtype of `like`."""
 
     def __init__(self, like: Array, name: str, group: int = 64, **parameters: object) -> None:
-        backend = like._storage.backend
+        backend, self._weight = like._storage.backend, weight_of(like.dtype)
         self._file, self.group = spectral_kernels(backend, like.dtype, name, group, **parameters)
 
-    def launch(self, name: str, teams: int, team: int, *args: Any) -> None:
-        """Run at least `teams` teams of `team` work-items. A team never spans two groups."""
-        self._file.launch(name, ceil_div(teams, self.group // team), self.group, *args)
+    def launch(self, name: str, teams: int, team: int, *args: Any, each: int = 0) -> None:
+        """Run at least `teams` teams of `team` work-items. A team never spans two groups.
+
+        A team makes about `each` multiply-adds, or their like.
+        """
+        groups, work = ceil_div(teams, self.group // team), 4 * teams * each * self._weight
+        self._file.launch(name, groups, self.group, *args, work=work)
 
 
 def new(like: Array, *shape: int, dtype: DType | None = None) -> Array:

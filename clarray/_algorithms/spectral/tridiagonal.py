@@ -17,6 +17,8 @@ _LARGEST_LEAF = 16
 _REAL_FIELDS = 10
 _INTEGER_FIELDS = 6
 _POLES_PER_LANE = 32
+# For estimates of work: the multiply-adds that a division counts for, and the steps to a root.
+_DIVISION, _STEPS = 4, 10
 
 
 def _kernels(like: Array) -> Kernels:
@@ -34,7 +36,8 @@ def largest_eigenvalues(d: Array, e: Array, wanted: int) -> Array:
     count, n = d.shape
     d, e, unit = _below_one(d, e)
     values = new(d, count, wanted)
-    _kernels(d).launch("bisect", count * wanted, 1, d, e, Written(values), count, n, wanted)
+    arguments, bits = (d, e, Written(values), count, n, wanted), 8 * d.itemsize
+    _kernels(d).launch("bisect", count * wanted, 1, *arguments, each=_DIVISION * bits * n)
     return values / unit
 
 
@@ -69,10 +72,10 @@ def _merged(values: Array, vectors: Array, e: Array, padded: int) -> tuple[Array
 
     kernels.launch("sort_poles", items, 1, *scratch, values, vectors, e, e.shape[1] + 1, padded)
     kernels.launch("deflate", merges, 1, *scratch)
-    kernels.launch("find_roots", items, team, *scratch, team)
-    kernels.launch("refit", items, 1, *scratch)
+    kernels.launch("find_roots", items, team, *scratch, team, each=_DIVISION * _STEPS * size)
+    kernels.launch("refit", items, 1, *scratch, each=_DIVISION * size)
     kernels.launch("sort_values", items, 1, *scratch, Written(merged_values))
-    kernels.launch("form_vectors", items, 1, *scratch, Written(mixing))
+    kernels.launch("form_vectors", items, 1, *scratch, Written(mixing), each=_DIVISION * size)
     merged_vectors = new(e, halves, half, size)
     gemm_into(merged_vectors, vectors, mixing)
     return merged_values, reshaped(merged_vectors, (merges, size, size))

@@ -1,12 +1,13 @@
 """Plans for fused elementwise kernels: the choice of schedule, vector width and geometry."""
 
 import math
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ..._codegen.body import Access, Fusion, Operand
 from ..._codegen.elementwise import cpu_source, gpu_source, tiled_source
 from ..._meta.layout import collapse
 from ..._runtime.limits import plan_cache
+from ..._runtime.watchdog import fused_work
 from ..graph import Node
 from ..rules.tiers import can_go_on_while_building
 from ..structure import Structure
@@ -131,8 +132,12 @@ class _Planner:
         values = {"units": units, "columns": columns}
         add_strides(values, axes + ("column",), self.strides)
         add_extents(values, axes + ("piece",), outer + [pieces])
-        program = self.build(gpu_source, fusion, vector_axis)
+        program = self._paced(self.build(gpu_source, fusion, vector_axis))
         return Plan(program, values, self.wide_index, (ceil_div(units, group),), (group,))
+
+    def _paced(self, program: Any) -> Any:
+        work = fused_work(self.size, self.structure.cost, self.structure.widest_value)
+        return self.backend.paced(program, work)
 
     def _unaligned_lanes(self) -> tuple[int, int]:
         """The axis along which lanes lie, and how far apart; 0 apart where one lane is best.
@@ -162,7 +167,7 @@ class _Planner:
         group = self.backend.group_size
         if group < tile:
             return self.gpu()
-        program = self.build(tiled_source, fusion, tile, group)
+        program = self._paced(self.build(tiled_source, fusion, tile, group))
         return Plan(program, values, self.wide_index, (blocks,), (group,))
 
     def cpu(self, transposed: bool) -> Plan:

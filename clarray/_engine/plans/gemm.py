@@ -9,6 +9,7 @@ import numpy
 from ..._meta.dtypes import FLOAT64, DType
 from ..._meta.layout import Layout, broadcast_strides, collapse
 from ..._runtime.limits import plan_cache
+from ..._runtime.watchdog import weight_of
 from ..launch import KernelFile
 from .common import ceil_div
 
@@ -20,6 +21,8 @@ _OUTER_AXES = 5
 _LEAST_TILED_WORK = 2**17
 # The tiled kernels count the terms of a part in 32 bits.
 _LONGEST_PART = 2**30
+# Without tiles, each multiply-add waits for two loads.
+_DIRECT_SLOWDOWN = 8
 
 
 class Axis(NamedTuple):
@@ -43,6 +46,7 @@ class Step(NamedTuple):
     group_size: tuple[int, int]
     product: bytes
     rest: tuple[int, ...]
+    work: int
 
 
 class Plan(NamedTuple):
@@ -75,14 +79,23 @@ class Tiling(NamedTuple):
         return self.stages * self.depth * (self.rows + self.columns + 8 * (not self.swizzled))
 
 
-# By the size of an element, largest first.
+# Each list has the largest first. These fit the 256 registers of a Radeon, by the kernel's dtype.
 _SMALL_TILING = Tiling(32, 32, 4, 4, 8)
 _TILINGS = {
+    "float32": [Tiling(128, 128, 8, 8, 8), Tiling(64, 64, 4, 8, 8), _SMALL_TILING],
+    "uint32": [Tiling(64, 64, 4, 8, 8), _SMALL_TILING],
+    "float64": [Tiling(64, 64, 4, 8, 4), _SMALL_TILING],
+    "complex64": [Tiling(64, 64, 4, 8, 4), _SMALL_TILING],
+    "uint64": [Tiling(64, 64, 4, 4, 4), _SMALL_TILING],
+    "complex128": [Tiling(32, 32, 4, 4, 4)],
+}
+# For NVIDIA's GPUs, by the size of an element.
+_NVIDIA_TILINGS = {
     4: [Tiling(128, 128, 16, 8, 8), Tiling(64, 64, 4, 8, 8), _SMALL_TILING],
     8: [Tiling(128, 128, 8, 8, 8), Tiling(64, 64, 4, 8, 8), _SMALL_TILING],
     16: [_SMALL_TILING],
 }
-# For NVIDIA's GPUs from compute capability 8.0, and for float64 on them from 9.0.
+# For those from compute capability 8.0, and for float64 on them from 9.0.
 _SMALL_ASYNC_TILING = Tiling(32, 32, 4, 4, 8, 4)
 _ASYNC_TILINGS = {
     4: [Tiling(128, 128, 8, 8, 16), Tiling(64, 64, 4, 8, 8, 4), _SMALL_ASYNC_TILING],
@@ -149,9 +162,9 @@ def _product(outer: list[Axis], inner: Axis, chunk: int) -> bytes:
     return struct.pack(f"{4 * len(axes) + 1}q", *(x for axis in axes for x in axis), chunk)
 
 
-def _cut(terms: int, wanted_parts: int, shortest: int) -> tuple[int, int]:
+def _cut(terms: int, wanted_parts: int, shortest: int, longest: int) -> tuple[int, int]:
     """The number of parts of a sum, and their length: a multiple of 32, to keep alignment."""
-    parts = max(1, min(wanted_parts, terms // shortest), ceil_div(terms, _LONGEST_PART))
+    parts = max(1, min(wanted_parts, terms // shortest), ceil_div(terms, max(shortest, longest)))
     chunk = 32 * max(1, ceil_div(terms, 32 * parts))
     return max(1, ceil_div(terms, chunk)), chunk
 
@@ -180,7 +193,9 @@ class _Planner:
             team = max(1, min(widest, wanted, terms // 8))
         team_bits = team.bit_length() - 1
         wanted_parts = 1 if adding_parts else busy // (elements << team_bits)
-        parts, chunk = _cut(terms, wanted_parts, 64 << team_bits)
+        weight = _DIRECT_SLOWDOWN * weight_of(self._dtype)
+        longest = _LONGEST_PART if adding_parts else self._longest_part(weight * group >> team_bits)
+        parts, chunk = _cut(terms, wanted_parts, 64 << team_bits, longest)
         return Step(
             self._kernels("direct", GROUP=group, TEAMS=self._gpu),
             "gemm_direct",
@@ -188,6 +203,7 @@ class _Planner:
             (group, 1),
             _product(outer, inner, chunk),
             (elements, team_bits, adjacent, adding_parts),
+            elements * terms * weight,
         )
 
     def tiled(self, outer: list[Axis], inner: Axis) -> Step:
@@ -216,14 +232,25 @@ class _Planner:
         across, down = ceil_div(outer[0].extent, columns), ceil_div(outer[1].extent, rows)
         tiles = across * down * _count(outer[2:])
         busy = backend.compute_units * (2**14 // (rows * columns) if self._gpu else 4)
-        parts, chunk = _cut(inner.extent, busy // tiles, 256)
-        product = _product(outer, inner, chunk)
-        return Step(kernels, "gemm_tiles", (tiles, parts), (group, 1), product, (down, across))
+        per_term = rows * columns * weight_of(self._dtype)
+        parts, chunk = _cut(inner.extent, busy // tiles, 256, self._longest_part(per_term))
+        sizes, work = (
+            (_product(outer, inner, chunk), (down, across)),
+            tiles * inner.extent * per_term,
+        )
+        return Step(kernels, "gemm_tiles", (tiles, parts), (group, 1), *sizes, work)
+
+    def _longest_part(self, work_per_term: int) -> int:
+        """A launch can be cut only between groups, so each must be short enough for one unit."""
+        per_unit = self._backend.longest_launch / self._backend.compute_units
+        return int(min(_LONGEST_PART, per_unit / work_per_term))
 
     def _tiling(self, outer: list[Axis], inner: Axis) -> Tiling:
         """The largest tiling that the matrix fills well, with a tile for every compute unit."""
         backend, size, (columns, rows, *stack) = self._backend, self._dtype.itemsize, outer
-        tilings = (_ASYNC_TILINGS if self._is_async else _TILINGS)[size]
+        tilings = _TILINGS[self._dtype.name]
+        if backend.is_nvidia:
+            tilings = (_ASYNC_TILINGS if self._is_async else _NVIDIA_TILINGS)[size]
         for tiling in _TENSOR_TILINGS if self._has_mma else tilings:
             tiles = ceil_div(rows.extent, tiling.rows) * ceil_div(columns.extent, tiling.columns)
             filled = rows.extent * columns.extent / (tiles * tiling.rows * tiling.columns)

@@ -20,6 +20,7 @@ from ..._meta.layout import Shape, collapse, reduced_layout
 from ..._meta.operations import COSTLY
 from ..._meta.reducers import Reducer
 from ..._runtime.limits import plan_cache
+from ..._runtime.watchdog import fused_work
 from ..graph import Node, leaf
 from ..structure import Structure
 from ..thresholds import thresholds
@@ -224,8 +225,12 @@ class _Planner:
         add_strides(values, axes + ("column",), self.outer_strides + [self.inner_strides])
         add_extents(values, axes + ("piece",), self.kept + self.reduced + [self.pieces])
         program = self.backend.compiler.program(reduction_source, reduction)
+        program = self.backend.paced(program, self._work())
         groups = ceil_div(self.targets, share.targets_per_group), splits
         return Plan(program, values, reduction.fusion.wide_index, groups, (self.group, 1)), splits
+
+    def _work(self) -> float:
+        return fused_work(self.size, self.structure.cost, self.structure.widest_value)
 
     def partial_bytes(self, splits: int) -> int:
         """Room for every split's totals, with rows padded to whole vectors."""
@@ -241,7 +246,10 @@ class _Planner:
             return _Share("gpu_short", group * batch, 1, 1, batch)
         # Moments are costly to merge, so fewer work-items take more elements each.
         effort = 8 if self.finds_moments else 1
-        wanted = ceil_div(self.backend.compute_units * _GPU_ITEMS_PER_UNIT // effort, self.targets)
+        # Each piece of a long launch must fill the device by itself.
+        pieces = 1 + int(self._work() / self.backend.longest_launch)
+        items = pieces * self.backend.compute_units * _GPU_ITEMS_PER_UNIT
+        wanted = ceil_div(items // effort, self.targets)
         team = min(ceil_power_of_two(wanted), floor_power_of_two(units // 2))
         if self.along_rows:
             for_whole_lines = min(8, floor_power_of_two(units // 3))

@@ -8,6 +8,7 @@ from ..._codegen.rows import RowReducers, rows_source
 from ..._codegen.totals import Total
 from ..._meta.layout import Shape, collapse
 from ..._runtime.limits import plan_cache
+from ..._runtime.watchdog import fused_work
 from ..thresholds import thresholds
 from .common import (
     Operands,
@@ -76,4 +77,6 @@ def plan_rows(
         (number, reducer._replace(divisor=min(reducer.divisor, 2))) for number, reducer in reducers
     )
     program = backend.compiler.program(rows_source, fusion, general, group)
+    cost = sum(step[0].cost for step in steps)
+    program = backend.paced(program, fused_work(rows * columns, cost, itemsize))
     return Plan(program, values, wide_index, (ceil_div(rows, group // team),), (group,))

@@ -1,10 +1,13 @@
 """NVIDIA's driver."""
 
 import os
+import sys
 from typing import Any
 
 # Its container runtime mounts this library, but not the .icd file that names it.
 LIBRARY = "libnvidia-opencl.so.1"
+# Our `cp.async` needs PTX 7.5, which came with driver 495, and our `mma` 7.8, which came with 520.
+_OLD_DRIVERS = [(495, 7), (520, 8)]
 
 
 def drives(handle: Any) -> bool:
@@ -12,8 +15,16 @@ def drives(handle: Any) -> bool:
 
 
 def generation(handle: Any) -> int:
-    """The major compute capability, which says what inline PTX may use; 0 for another's device."""
-    return int(handle.compute_capability_major_nv) if drives(handle) else 0
+    """The major compute capability whose inline PTX the card and its driver both have, or 0."""
+    if not drives(handle):
+        return 0
+    version = int(handle.driver_version.partition(".")[0])
+    known = next((newest for before, newest in _OLD_DRIVERS if version < before), sys.maxsize)
+    return min(int(handle.compute_capability_major_nv), known)
+
+
+def has_watchdog(handle: Any) -> bool:
+    return bool(handle.kernel_exec_timeout_nv)
 
 
 def has_card() -> bool:

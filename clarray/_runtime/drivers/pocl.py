@@ -1,32 +1,50 @@
 """What PoCL, the default CPU runtime, needs in order to be safe and quick."""
 
+import errno
 import os
 import shutil
+from functools import cache
 from typing import Any
 
 from . import scratch
 
-
-def prepare_environment() -> None:
-    # Otherwise every new local size compiles the kernel again.
-    os.environ.setdefault("POCL_WORK_GROUP_SPECIALIZATION", "0")
-    # We keep binaries in our own checked cache. PoCL's aborts on a truncated file, grows without
-    # bound, and makes the device vanish where the home folder is read-only.
-    is_ours = os.environ.get("POCL_CACHE_DIR", "") in ("", os.environ.get("_CLARRAY_POCL_SCRATCH"))
-    if is_ours and (folder := scratch.make()):
-        os.environ["POCL_CACHE_DIR"] = os.environ["_CLARRAY_POCL_SCRATCH"] = folder
-
-
-def lacks_a_folder() -> bool:
-    return not os.access(os.environ.get("POCL_CACHE_DIR", ""), os.W_OK | os.X_OK)
-
-
-def linker() -> str | None:
-    return shutil.which("ld")
+_SPECIALISATION = "POCL_WORK_GROUP_SPECIALIZATION"
 
 
 def drives(handle: Any) -> bool:
     return "Portable Computing Language" in handle.platform.name
+
+
+@cache
+def folder() -> str | None:
+    """Where it writes the kernels that it runs.
+
+    We keep binaries in our own checked cache. PoCL's aborts on a truncated file, grows without
+    bound, and makes the device vanish where the home folder is read-only.
+    """
+    return os.environ.get("POCL_CACHE_DIR") or scratch.make()
+
+
+def has_room(nbytes: int = scratch.ROOM) -> bool:
+    """A write that fails makes it abort the process."""
+    return (path := folder()) is not None and scratch.has_room(path, nbytes)
+
+
+def check_room(nbytes: int = scratch.ROOM) -> None:
+    if not has_room(nbytes):
+        raise OSError(errno.ENOSPC, "PoCL has no room left to write a kernel", folder())
+
+
+def stop_specialising() -> None:
+    """Otherwise every new local size compiles the kernel again.
+
+    It reads this at each launch, so the setting has to stay, though not in `os.environ`.
+    """
+    os.putenv(_SPECIALISATION, os.environ.get(_SPECIALISATION, "0"))
+
+
+def linker() -> str | None:
+    return shutil.which("ld")
 
 
 def has_slow_header(handle: Any) -> bool:

@@ -1,10 +1,9 @@
 """A private folder that lasts as long as this process.
 
-A process that is killed, or leaves by `os._exit` as multiprocessing's workers do, runs no exit
-handler. So each holds a lock on its folder, and the next one removes the folders that are unlocked.
+A process that is killed, or leaves by `os._exit` as multiprocessing's workers do, cleans nothing
+up. So each holds a lock on its folder, and the next one removes the folders that are unlocked.
 """
 
-import atexit
 import contextlib
 import glob
 import os
@@ -16,6 +15,8 @@ from collections.abc import Iterator
 from .. import cache
 
 _PREFIX = "clarray-scratch-"
+# More than the files of any one build take.
+ROOM = 4 * 2**20
 
 
 def make() -> str | None:
@@ -25,10 +26,21 @@ def make() -> str | None:
             if sys.platform == "linux" and os.statvfs(place).f_flag & os.ST_NOEXEC:
                 continue
             _remove_abandoned(place)
-            folder = _new_locked_folder(place)
-            atexit.register(_remove, folder, os.getpid())
-            return folder
+            if has_room(place, ROOM):
+                folder = _new_locked_folder(place)
+                vars(sys).setdefault("_clarray_scratch", []).append(_Removal(folder))
+                return folder
     return None
+
+
+def has_room(folder: str, nbytes: int) -> bool:
+    """Only a trial sees a quota and a limit on the size of files, as well as a full disk."""
+    try:
+        with tempfile.TemporaryFile(dir=folder) as trial:
+            trial.write(bytes(nbytes))
+    except OSError:
+        return False
+    return True
 
 
 def _places() -> Iterator[str]:
@@ -75,6 +87,28 @@ def _lock(folder: str) -> int | None:
     return descriptor
 
 
-def _remove(folder: str, owner: int) -> None:
-    if os.getpid() == owner:  # not a forked child
-        shutil.rmtree(folder, ignore_errors=True)
+class _Removal:
+    """A finaliser may need a kernel, so the folder must outlast the exit handlers.
+
+    It goes with `sys`, which Python empties after every other module, this one included.
+    """
+
+    def __init__(self, folder: str) -> None:
+        self._folder, self._owner = folder, os.getpid()
+        self.getpid, self.scandir = os.getpid, os.scandir
+        self.unlink, self.rmdir = os.unlink, os.rmdir
+
+    def __del__(self) -> None:
+        if self.getpid() == self._owner:  # not a forked child
+            try:  # noqa: SIM105  (contextlib is empty by now)
+                self._remove(self._folder)
+            except OSError:
+                pass
+
+    def _remove(self, folder: str) -> None:
+        for entry in [*self.scandir(folder)]:
+            if entry.is_dir(follow_symlinks=False):
+                self._remove(entry.path)
+            else:
+                self.unlink(entry.path)
+        self.rmdir(folder)

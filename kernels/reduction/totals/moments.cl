@@ -48,6 +48,6 @@ static inline $Total append_$name($Total total, $T value, int live) {
 
 // The sum tells elements that are not finite, which give NaN, from squares that overflowed.
 static inline $T outcome_$name($Total total) {
-    const $T outcome = max(total.squares - total.sum * (total.sum / total.count), ($T)0);
+    const $T outcome = max(total.squares - total.sum * divide_$T(total.sum, total.count), ($T)0);
     return !isfinite(total.sum) ? ($T)NAN : isfinite(total.squares) ? outcome : ($T)INFINITY;
 }
