@@ -10,6 +10,7 @@ from clarray._array.classes import Array
 from clarray._array.make import view_of
 from clarray._meta.dtypes import DEVICE_DTYPES, SINGLE_OF
 from clarray._meta.layout import layout_of
+from clarray._meta.numpy_version import IS_OLD_NUMPY
 from clarray._runtime.devices import backend_of
 
 DTYPES = [dtype.name for dtype in DEVICE_DTYPES]
@@ -84,7 +85,11 @@ def check(body, *hosts, ulps=0, strides="same"):
     arrays = [to_device(host) for host in hosts]
     with warnings.catch_warnings(), numpy.errstate(all="ignore"):
         warnings.simplefilter("ignore")
-        expected = body(numpy, *[_private(host) for host in hosts])
+        try:
+            expected = body(numpy, *[_private(host) for host in hosts])
+        except (TypeError, ValueError) as error:
+            _skip_on_old_numpy(f"refuses this call: {error}")
+            raise
         got = body(clarray, *arrays)
     assert_same(got, expected, ulps)
     if strides != "free":
@@ -107,9 +112,15 @@ def check_raises(body, *hosts):
     """`body(np, *arrays)` raises under NumPy, and the same type of error under clarray."""
     with pytest.raises(Exception) as caught:
         body(numpy, *[_private(host) for host in hosts])
+        _skip_on_old_numpy("accepts this call")
     public = next(kind for kind in caught.type.__mro__ if "._" not in kind.__module__)
     with pytest.raises(public):
         body(clarray, *map(to_device, hosts))
+
+
+def _skip_on_old_numpy(reason):
+    if IS_OLD_NUMPY:
+        pytest.skip(f"NumPy {numpy.__version__} {reason}")
 
 
 def store_in_one_kernel(results):

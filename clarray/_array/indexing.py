@@ -15,6 +15,8 @@ from .convert import check_writeable, copy_into, host_element
 from .make import as_scalar, for_user, view_of
 
 _BASIC = frozenset([int, slice, type(None), type(Ellipsis)])
+# NumPy 2.2's bool has an `__index__` too.
+_NEVER_INTEGERS = (bool, numpy.bool_, Array, numpy.ndarray)
 
 
 def _basic_layout(array: Array, key: tuple[Any, ...]) -> tuple[Layout, int] | None:
@@ -22,7 +24,7 @@ def _basic_layout(array: Array, key: tuple[Any, ...]) -> tuple[Layout, int] | No
     for item in key:
         if type(item) in _BASIC or isinstance(item, (numpy.integer, integer_scalar)):
             continue
-        if isinstance(item, (bool, Array, numpy.ndarray)) or not hasattr(item, "__index__"):
+        if isinstance(item, _NEVER_INTEGERS) or not hasattr(item, "__index__"):
             return None
     return index_layout(array._present_layout(), key)
 

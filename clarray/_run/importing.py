@@ -34,13 +34,13 @@ def swapping(importer: Any, on_pytest: Callable[[], None]) -> Any:
 def rewriting_scripts(compile_plain: Any) -> Any:
     """pdb, cProfile, `runpy.run_path` and `%run` compile a script themselves, in just this way.
 
-        What compiles code to store it, as the import os
-    import system does, also passes `dont_inherit`.
+    Python 3.15 adds `module`. What compiles code to store it, as the import system does, also
+    passes `dont_inherit`.
     """
 
     @functools.wraps(compile_plain)
     def compile_source(*args: Any, **kwargs: Any) -> Any:
-        is_program = len(args) == 3 and not kwargs and args[2] == "exec"
+        is_program = len(args) == 3 and kwargs.keys() <= {"module"} and args[2] == "exec"
         if is_program and isinstance(args[0], (str, bytes)):
             file = str(os.fsdecode(args[1]))
             if is_own_script(file):

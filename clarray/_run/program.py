@@ -19,6 +19,7 @@ RUN_HELP = (
     "Run a program as python does, except that `import numpy` gives clarray in the program's own "
     "modules. Installed libraries keep NumPy."
 )
+_NOT_CACHED = {"__cached__": None} if sys.version_info < (3, 15) else {}
 
 
 class Program(NamedTuple):
@@ -75,7 +76,7 @@ def _execute(program: Program, namespace: dict[str, Any]) -> None:
         exec(compile_main(target, "<string>"), namespace)
     elif target == "-":
         _search_first("")
-        namespace.update(__file__="<stdin>", __cached__=None)
+        namespace.update(_NOT_CACHED, __file__="<stdin>")
         exec(compile_main(sys.stdin.buffer.read(), "<stdin>"), namespace)
     elif pkgutil.get_importer(path := os.path.abspath(target)):  # a folder or a zip file
         _search_first(path, even_if_safe=True)
@@ -83,7 +84,7 @@ def _execute(program: Program, namespace: dict[str, Any]) -> None:
     else:
         _search_first(os.path.dirname(os.path.realpath(path)))
         loader = importlib.machinery.SourceFileLoader("__main__", path)
-        namespace.update(__file__=path, __cached__=None, __loader__=loader)
+        namespace.update(_NOT_CACHED, __file__=path, __loader__=loader)
         exec(compile_main(_read_script(path), path), namespace)
 
 

@@ -81,6 +81,8 @@ WAYS_TO_BORROW = {
 @pytest.mark.parametrize("placement", ["device", "auto"])
 @pytest.mark.parametrize("borrow", WAYS_TO_BORROW.values(), ids=WAYS_TO_BORROW)
 def test_both_sides_see_each_others_writes(borrow, placement, monkeypatch):
+    if borrow is numpy.from_dlpack and not borrow(numpy.ones(1)).flags.writeable:
+        pytest.skip("this NumPy imports by DLPack only for reading")
     a = clarray.arange(4) * 2
     monkeypatch.setattr(settings, "placement", placement)
     theirs = borrow(a)

@@ -20,6 +20,7 @@ from ..._array.make import allocate, cast, constant, contiguous, counting
 from ..._array.ufuncs import ufuncs
 from ..._meta.dtypes import BOOL, INT64, UINT64
 from ..._meta.layout import dense
+from ..._meta.numpy_version import IS_OLD_NUMPY
 from ..logic import truth
 from ..manipulation.joining import concatenate
 from ..manipulation.shapes import moveaxis, ravel, reshape, transpose
@@ -71,7 +72,7 @@ def unique(
         items = reshape(slices, (len(slices), math.prod(slices.shape[1:])))
         order = _lexical_order(items)
     ordered = sorted_rows(items) if order is None else taken(items, order, 0)
-    starts = _run_starts(ordered, equal_nan)
+    starts = _run_starts(ordered, equal_nan and (axis is None or not IS_OLD_NUMPY))
     firsts = flatnonzero(starts)
 
     results = [taken(ordered, firsts, 0)]

@@ -24,6 +24,7 @@ from ..._array.ufuncs import ufuncs
 from ..._array.wrapping import is_foreign
 from ..._meta.dtypes import FLOAT64, INT64, DType
 from ..._meta.layout import Shape, dense, dense_like
+from ..._meta.numpy_version import IS_OLD_NUMPY
 from ..._meta.signals import Foreign, HostData
 from ..._meta.views import permute_layout, reshape_layout
 from ..._runtime.profiling import warn
@@ -263,6 +264,9 @@ def _define(whole: int, skip_nan: bool) -> Callable[..., Any]:
         if is_foreign(q):
             raise Foreign
         fractions, axes = _fractions(q, whole), _axes(a, axis)
+        is_narrow = (a.dtype.kind == "f" and a.dtype != FLOAT64) or fractions.dtype != FLOAT64
+        if IS_OLD_NUMPY and is_narrow:
+            raise HostData  # it finds positions, and blends, in other dtypes
         if out is not None:
             check_out(out)
         if given:

@@ -199,7 +199,7 @@ def test_source_index_and_target_may_overlap(schedules):
         s[most] = (s if np is clarray else s.copy())[::-1][10:]
         expected = p.copy()
         expected[p.copy()] = np.arange(1009)
-        p[p] = np.arange(1009)
+        p[p if np is clarray else p.copy()] = np.arange(1009)  # and so would NumPy 2.2
         return q, r, s, mask, (p == expected).all()
 
     check(body, (numpy.arange(1009) * 5 + 2) % 1009)

@@ -1,5 +1,6 @@
 import numpy
 import pytest
+from numpy.lib import NumpyVersion
 
 import clarray
 from tests.support import check, check_raises, sample
@@ -102,7 +103,10 @@ def test_digitize(bins):
     [
         lambda np, a: np.bincount(a),
         lambda np, a: np.bincount([1, -1]),
-        lambda np, a: np.bincount(np.asarray([3, 2**64 - 1], "u8")),
+        pytest.param(
+            lambda np, a: np.bincount(np.asarray([3, 2**64 - 1], "u8")),
+            marks=pytest.mark.skipif(NumpyVersion(numpy.__version__) < "2.2.6", reason="TypeError"),
+        ),
         lambda np, a: np.bincount([[1]]),
         lambda np, a: np.bincount([1], minlength=-1),
         lambda np, a: np.bincount([1], a),
