@@ -14,9 +14,13 @@ _FOLDER = _PACKAGE / "_kernels" if (_PACKAGE / "_kernels").is_dir() else _PACKAG
 
 _PLACEHOLDER = re.compile(r"(^ +)?\$([A-Za-z]\w*)", re.MULTILINE)
 
+# Tells `clarray check` which families of kernels a comparison has reached.
+folders_read: set[str] = set()
+
 
 @cache
 def read(path: str) -> str:
+    folders_read.add(path.partition("/")[0])
     return (_FOLDER / path).read_text(encoding="utf-8")
 
 
