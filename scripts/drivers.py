@@ -6,6 +6,8 @@ Rusticl lists its CPU device only under RUSTICL_ENABLE=llvmpipe.
 
 Without root or sudo, everything is unpacked there. That is enough for Oclgrind, but Rusticl reads
 its libclc from a fixed place.
+
+With --clang, it also installs the compiler for `scripts/test.py --offline`, from conda-forge.
 """
 
 import os
@@ -15,9 +17,10 @@ import sys
 import tempfile
 from pathlib import Path
 
-from environment import VENV, say
+from environment import VENV, conda_create, say
 
 UNPACKED = VENV / "drivers"
+CLANG = VENV / "clang"
 _MESA = "mesa-opencl-icd"
 _PACKAGES = ("oclgrind", _MESA)
 
@@ -42,6 +45,14 @@ def install() -> None:
         for file in private:
             _run("dpkg", "--extract", file, UNPACKED)
     _register_rusticl()
+
+
+def install_clang() -> None:
+    """With AMD's library of built-in functions, which is bitcode and so suits any processor."""
+    if not (CLANG / "amd/lib/amdgcn/bitcode").is_dir():
+        # Pinned, since each version of LLVM allocates registers in its own way.
+        conda_create(CLANG, "clang-23")
+        conda_create(CLANG / "amd", "--platform", "linux-64", "--no-deps", "rocm-device-libs=6.4")
 
 
 def _is_present(package: str) -> bool:
@@ -83,3 +94,5 @@ def _run(*command: str | Path) -> None:
 
 if __name__ == "__main__":
     install()
+    if "--clang" in sys.argv:
+        install_clang()

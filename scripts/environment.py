@@ -65,16 +65,31 @@ def _intel_runtime() -> bool:
 
 
 def _conda_pocl() -> bool:
-    conda = next(filter(shutil.which, ["micromamba", "mamba", "conda"]), None)
-    if conda is None:
+    # On macOS, pip's pyopencl links Apple's framework, which loads no other driver.
+    if _conda() is None or sys.platform == "darwin":
         return False
     say("No OpenCL device works yet: installing conda-forge's PoCL")
     prefix, vendors = VENV / "pocl", Path("etc", "OpenCL", "vendors")
-    if not _succeeds(conda, "create", "-y", "-p", str(prefix), "-c", "conda-forge", "pocl-cpu"):
+    if not _conda_creates(prefix, "pocl-cpu"):
         return False
     # clarray reads the vendors folder of its own environment.
     shutil.copytree(prefix / vendors, VENV / vendors, dirs_exist_ok=True)
     return True
+
+
+def _conda() -> str | None:
+    return next(filter(shutil.which, ["micromamba", "mamba", "conda"]), None)
+
+
+def _conda_creates(prefix: Path, *wanted: str) -> bool:
+    command = [_conda() or "micromamba", "create", "-q", "-y", "-p", str(prefix)]
+    return _succeeds(*command, "-c", "conda-forge", *wanted)
+
+
+def conda_create(prefix: Path, *wanted: str) -> None:
+    say(f"Installing {wanted[-1]} from conda-forge")
+    if not _conda_creates(prefix, *wanted):
+        sys.exit(f"That failed. It needs micromamba, mamba or conda, and found {_conda()}")
 
 
 def _system_pocl() -> bool:

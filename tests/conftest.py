@@ -15,22 +15,29 @@ from clarray._meta.settings import settings
 from clarray._runtime.devices import backend_of, lock
 from tests import abilities
 
+# A test with one of these markers runs only with the option of that name.
+_ON_REQUEST = {
+    "huge": "arrays of 2**30 to 2**32 elements, which need gigabytes of device memory",
+    "offline": "compiling for GPUs that are not here, which needs clang",
+}
+
 
 def pytest_addoption(parser):
-    parser.addoption(
-        "--huge", action="store_true", help="also test arrays of 2**30 to 2**32 elements"
-    )
+    for name, subject in _ON_REQUEST.items():
+        parser.addoption(f"--{name}", action="store_true", help=f"also test {subject}")
 
 
 def pytest_configure(config):
     config.pluginmanager.register(abilities)
-    config.addinivalue_line("markers", "huge: needs gigabytes of device memory; runs with --huge")
+    for name, subject in _ON_REQUEST.items():
+        config.addinivalue_line("markers", f"{name}: tests {subject}; runs with --{name}")
 
 
 def pytest_collection_modifyitems(config, items):
-    if not config.getoption("huge"):
-        config.hook.pytest_deselected(items=[x for x in items if x.get_closest_marker("huge")])
-        items[:] = [x for x in items if not x.get_closest_marker("huge")]
+    for name in _ON_REQUEST:
+        if not config.getoption(name):
+            config.hook.pytest_deselected(items=[x for x in items if x.get_closest_marker(name)])
+            items[:] = [x for x in items if not x.get_closest_marker(name)]
 
 
 @pytest.fixture(autouse=True)
