@@ -13,7 +13,7 @@ cdef dict CLASSES
 cdef set PLAIN
 cdef frozenset _NUMBERS
 cdef object _HostArray, _HostFloat, _entered, broadcast, get_ident
-cdef list _NONE
+cdef list _NONE, _profiles
 cdef Py_ssize_t _UNKNOWN
 
 cpdef bint host_is_open() except -1

@@ -13,6 +13,7 @@ from .._engine.storage import Storage, View
 from .._meta.primitives import element_count, have_same_shape, is_numeric
 from .._meta.settings import settings
 from .._meta.signals import Foreign, HostData, NeedsNumPy, NoDevicePath
+from .._runtime import profiling
 from .._runtime.devices import Device, entered_devices, find_device, lock
 from .catalog import DEVICE_PATHS
 from .copies import copy_on_device, copy_on_host, is_view_of_copy, with_copies
@@ -48,6 +49,7 @@ _inside_routines: set[int] = set()
 _NUMBERS = frozenset([bool, int, float, complex])
 _HostArray, _HostFloat = numpy.ndarray, numpy.float64
 _entered = entered_devices.get
+_profiles = profiling.active
 _NONE: Found = []
 _UNKNOWN = -1
 # Larger blank arrays may fit on a device alone.
@@ -135,7 +137,7 @@ class Routine(StandIn):
         """`device` defaults to the device path of this name, and `original` to `host`."""
         StandIn.__init__(self, host if original is None else original)
         self._name = name
-        self._host = host
+        self._host = profiling.timed(profiling.Part.NUMPY, host) if _profiles else host
         self._cost = cost
         self._device = device
         self._first_out = self._last_out = _UNKNOWN
@@ -334,6 +336,8 @@ class Routine(StandIn):
         home: Device,
         copied: list[Storage],
     ) -> Any:
+        if _profiles:
+            profiling.count_placement(found, True)
         if self._device is None:
             self._device = DEVICE_PATHS[self._name]
             if self._device is None:
@@ -389,6 +393,8 @@ class Routine(StandIn):
         home: Device,
         copied: list[Storage],
     ) -> Any:
+        if _profiles:
+            profiling.count_placement(found, False)
         access = self._cost.access
         if kwargs:
             kwargs = _for_numpy(kwargs)

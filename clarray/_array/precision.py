@@ -52,6 +52,10 @@ def say_float64_is_on_host(backend: "Backend") -> None:
         warn(message, UserWarning)
 
 
+def has_kept_float64_on_host() -> bool:
+    return bool(_warned) and not settings.narrows_float64
+
+
 def held_operation(backend: "Backend", operation: Operation) -> Operation:
     inputs = tuple([held(backend, dtype) for dtype in operation.inputs])
     narrowed = typed(operation.name, inputs, held(backend, operation.output))

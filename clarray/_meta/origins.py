@@ -29,6 +29,7 @@ FOREIGN_CALLS = ("ctypes", "_ctypes")
 own_packages = {"__main__"}
 # By a module's file, or by its name if it has none.
 known: dict[str, str] = {}
+left_to_numpy: set[str] = set()
 _members_of = vars(ModuleType)["__dict__"].__get__
 
 
@@ -67,6 +68,7 @@ def is_own_module(namespace: Mapping[str, Any]) -> bool:
 def leave_to_numpy(file_or_name: str) -> None:
     """From now on, this module of the user's counts as a library."""
     known[file_or_name] = LIBRARY
+    left_to_numpy.add(file_or_name)
 
 
 def _work_out(name: str, file: str | None) -> str:

@@ -7,6 +7,7 @@ from .containers cimport entries_of, items_of, put
 from .offers cimport answer_of_device
 
 cdef int _SHORT, _DEEPEST
+cdef list _profiles
 cdef object _HostArray, ArrayType, Extension
 
 

@@ -12,6 +12,7 @@ from .._array.wrapping import StandIn, lend
 from .._engine.storage import View
 from .._meta.origins import OWN
 from .._namespace import Mirror
+from .._runtime import profiling
 from .callbacks import watch_class, watch_function
 from .callees import class_of, origin_of_globals
 from .containers import CallWithContainers, entries_of, items_of, put
@@ -21,6 +22,7 @@ from .offers import answer_of_device
 _SHORT = 32
 _DEEPEST = 4
 _HostArray = numpy.ndarray
+_profiles = profiling.active
 
 
 class Handing:
@@ -128,6 +130,8 @@ def lending_call(callee: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> 
         callee, args, kwargs = callee.func, callee.args + args, callee.keywords | kwargs
     if answer := answer_of_device(callee, args, kwargs):
         return answer.pop
+    if _profiles:
+        profiling.count_library_call(callee)
     handing = Handing()
     given = [handing.convert(value, 0) for value in args]
     named = {name: handing.convert(value, 0) for name, value in kwargs.items()}

@@ -1,12 +1,12 @@
 """`clarray run`: runs a program as `python` does, with clarray as its NumPy."""
 
 import builtins
-import contextlib
 import importlib.machinery
 import os
 import pkgutil
 import runpy
 import sys
+import time
 import types
 from typing import Any, NamedTuple
 
@@ -14,11 +14,6 @@ from . import swap
 from .loading import compile_main
 from .tracebacks import hide_our_frames
 
-RUN_USAGE = "clarray run [--profile] (script.py | -m module | -c code | -) [argument ...]"
-RUN_HELP = (
-    "Run a program as python does, except that `import numpy` gives clarray in the program's own "
-    "modules. Installed libraries keep NumPy."
-)
 _NOT_CACHED = {"__cached__": None} if sys.version_info < (3, 15) else {}
 
 
@@ -48,20 +43,32 @@ def run(program: Program, with_profile: bool) -> int:
         vars(main).update(__annotations__={})
     sys.argv[:] = [program.target if program.kind == "path" else program.kind, *program.arguments]
     swap.install(own_package=program.target.partition(".")[0] if program.kind == "-m" else None)
-    with _line_profile() if with_profile else contextlib.nullcontext():
-        try:
-            _execute(program, vars(main))
-        except Exception as error:
-            hide_our_frames(error)
-            sys.excepthook(type(error), error, error.__traceback__)
-            return 1
+    return _profiled(program, vars(main)) if with_profile else _exit_code(program, vars(main))
+
+
+def _profiled(program: Program, namespace: dict[str, Any]) -> int:
+    from .profiler.lines import LineProfile
+    from .profiler.report import Report
+
+    # Nothing portable tells when the process began. Starting keeps this thread busy, though.
+    profile = LineProfile(start_up=time.thread_time())
+    try:
+        with profile:
+            return _exit_code(program, namespace)
+    finally:
+        if not profile.is_forked:
+            sys.stdout.flush()
+            print(f"\n{Report(profile)}", file=sys.stderr)
+
+
+def _exit_code(program: Program, namespace: dict[str, Any]) -> int:
+    try:
+        _execute(program, namespace)
+    except Exception as error:
+        hide_our_frames(error)
+        sys.excepthook(type(error), error, error.__traceback__)
+        return 1
     return 0
-
-
-def _line_profile() -> Any:
-    from .line_profile import LineProfile
-
-    return LineProfile()
 
 
 def _execute(program: Program, namespace: dict[str, Any]) -> None:

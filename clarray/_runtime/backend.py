@@ -2,7 +2,7 @@
 
 import math
 import operator
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -164,12 +164,19 @@ class Backend:
             event = write_buffer(queue, buffer.handle, copy, start, None, False)
             self._count_command(_UPLOAD, event)
         else:
-            self._copy(_UPLOAD, buffer, start, data)
+            self._as_transfer(self._copy)(_UPLOAD, buffer, start, data)
 
     def download(self, buffer: Buffer, start: int, data: numpy.ndarray) -> None:
         """Fill the bytes `data` from `buffer`."""
-        self._copy(_DOWNLOAD, buffer, start, data)
+        self._as_transfer(self._copy)(_DOWNLOAD, buffer, start, data)
         profiling.count_transfer(to_host=data.nbytes)
+
+    def _as_transfer(self, copy: Callable[..., None]) -> Callable[..., None]:
+        """A profile must not charge a copy with the wait for earlier kernels."""
+        if not profiling.active:
+            return copy
+        self._idle_queue()
+        return profiling.timed(profiling.Part.TRANSFERS, copy)
 
     def _copy(self, direction: str, buffer: Buffer, start: int, data: numpy.ndarray) -> None:
         """Copy and wait. A GPU's driver blocks on pageable memory, so other work goes first."""

@@ -7,6 +7,9 @@ from typing import Any
 
 import pyopencl
 
+from .profiling import Part, timed
+from .profiling import active as profiles
+
 _give_way = getattr(os, "sched_yield", lambda: None)
 
 
@@ -30,7 +33,8 @@ class Backlog:
         try:
             if count:
                 queue.flush()
-                self._poll(commands[count - 1][1])
+                poll = timed(Part.KERNELS, self._poll) if profiles else self._poll
+                poll(commands[count - 1][1])
             for _ in range(count):
                 # Some drivers carry on after a failure, so the last status does not tell.
                 name, event = commands[0]

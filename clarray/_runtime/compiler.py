@@ -18,6 +18,7 @@ from . import cache, forks, profiling, unofficial
 from .discovery import identity
 from .drivers import intel, mesa, nvidia, pocl
 from .jobs import Job, StillBuilding
+from .profiling import Part, timed
 
 _MAX_PROGRAMS = 2048
 _MAX_JOBS = 8
@@ -70,8 +71,10 @@ class Compiler:
             self._programs.move_to_end(key)
             return program
         self._refuse_forked_child()
-        job = self._jobs.pop(key, None)
-        program = job.result() if job else self._program_of(self._announced(generate(*description)))
+        if job := self._jobs.pop(key, None):
+            program = timed(Part.BUILDS, job.result)()
+        else:
+            program = self._program_of(self._announced(generate(*description)))
         self._programs[key] = program
         if len(self._programs) > _MAX_PROGRAMS:
             self._programs.popitem(last=False)
@@ -88,7 +91,7 @@ class Compiler:
                     del self._jobs[unclaimed]
                 raise StillBuilding
             self._jobs[key] = Job(self._program_of, self._announced(generate(*description)))
-            self._jobs[key].is_done(_LOADING_SECONDS)
+            timed(Part.LOADS, self._jobs[key].is_done)(_LOADING_SECONDS)
         if key in self._jobs and not self._jobs[key].is_done():
             raise StillBuilding
         return self.program(generate, *description)
@@ -125,8 +128,13 @@ class Compiler:
             if self._writes_files:
                 pocl.check_room(2 * len(binary))
             with contextlib.suppress(pyopencl.Error):
-                return self._build(unofficial.Program(self._context, [self._handle], [binary]))
+                return timed(Part.LOADS, self._load)(binary)
         return self._in_a_job(self._build_and_save, source, key)
+
+    def _load(self, binary: bytes) -> Any:
+        program = self._build(unofficial.Program(self._context, [self._handle], [binary]))
+        profiling.count_load()
+        return program
 
     def _build_and_save(self, source: Source, key: str) -> Any:
         program = self._build_source(source)
@@ -151,7 +159,7 @@ class Compiler:
     def _in_a_job(self, build: Callable[..., Any], *args: Any) -> Any:
         if self._writes_files:
             pocl.check_room()
-        return Job(build, *args).result()
+        return timed(Part.BUILDS, Job(build, *args).result)()
 
     def _build_or_explain(self, source: Source, more_options: str = "") -> Any:
         program = unofficial.Program(self._context, source.text)

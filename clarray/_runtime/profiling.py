@@ -1,10 +1,11 @@
-"""Counters of launches, builds, transfers and fallbacks."""
+"""Counters of launches, builds, transfers and fallbacks, and the hooks of the profile by line."""
 
 import os
 import sys
 import warnings
 from collections import Counter, deque
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
+from enum import StrEnum
 from typing import Any, NamedTuple
 
 from .._meta.settings import settings
@@ -13,6 +14,21 @@ _PACKAGE = os.path.dirname(os.path.dirname(__file__)) + os.sep
 _MAX_EVENTS = 4096
 
 active: list["profile"] = []
+
+
+class Part(StrEnum):
+    """What wall time divides into."""
+
+    PYTHON = "Python"
+    NUMPY = "NumPy"
+    KERNELS = "kernels"
+    TRANSFERS = "transfers"
+    BUILDS = "builds"
+    LOADS = "cache loads"
+    OPENING = "opening the device"
+    IMPORTS = "imports"
+    LIBRARIES = "libraries"
+    WAITING = "other threads"
 
 
 class Fallback(NamedTuple):
@@ -34,6 +50,7 @@ class profile:
     def __init__(self) -> None:
         self.launches = 0
         self.builds = 0
+        self.loads = 0  # the builds that the disk cache has answered
         self.bytes_to_host = 0
         self.bytes_to_device = 0
         self.fallbacks: list[Fallback] = []
@@ -54,8 +71,8 @@ class profile:
         for name, nanoseconds in self._nanoseconds.most_common():
             lines.append(f"{name:<48}{self._calls[name]:>10}{nanoseconds / 1e6:>12.3f}")
         lines.append(
-            f"{self.launches} launches, {self.builds} builds, {self.bytes_to_device:,} bytes to "
-            f"the device, {self.bytes_to_host:,} bytes to the host"
+            f"{self.launches} launches, {self.builds} builds ({self.loads} from the cache), "
+            f"{self.bytes_to_device:,} bytes to the device, {self.bytes_to_host:,} to the host"
         )
         for (function, line), count in Counter(self.fallbacks).most_common():
             lines.append(f"on the host: {function} x{count} at {line}")
@@ -71,9 +88,6 @@ class profile:
         self.bytes_to_host += to_host
         self.bytes_to_device += to_device
 
-    def _reached_element(self) -> None:
-        """Only a profile by line has a use for this."""
-
     def _fell_back(self, function: str) -> None:
         frame, _ = user_frame()
         self.fallbacks.append(Fallback(function, f"{frame.f_code.co_filename}:{frame.f_lineno}"))
@@ -83,6 +97,20 @@ class profile:
             name, event = self._events.popleft()
             event.wait()
             self._nanoseconds[name] += event.profile.end - event.profile.start
+
+    # Only a profile by line has a use for the rest.
+
+    def _timed(self, part: Part, function: Callable[..., Any]) -> Callable[..., Any]:
+        return function
+
+    def _placed(self, arguments: list[Any], on_device: bool) -> None:
+        pass
+
+    def _called_library(self, callee: Any) -> None:
+        pass
+
+    def _reached_element(self) -> None:
+        pass
 
 
 def debug(message: str) -> None:
@@ -102,6 +130,23 @@ def warn(message: str, category: type[Warning] = RuntimeWarning) -> None:
     warnings.warn(message, category, stacklevel=user_frame()[1])
 
 
+def timed(part: Part, function: Callable[..., Any]) -> Callable[..., Any]:
+    """`function` itself, unless a profile wants the time of its calls."""
+    for counters in active:
+        function = counters._timed(part, function)
+    return function
+
+
+def count_placement(arguments: list[Any], on_device: bool) -> None:
+    for counters in active:
+        counters._placed(arguments, on_device)
+
+
+def count_library_call(callee: Any) -> None:
+    for counters in active:
+        counters._called_library(callee)
+
+
 def count_launch(name: str, global_size: Sequence[int], event: Any) -> None:
     if settings.debug:
         debug(f"launch {name} {tuple(global_size)}")
@@ -114,6 +159,11 @@ def count_build(name: str) -> None:
         debug(f"build {name}")
     for counters in active:
         counters.builds += 1
+
+
+def count_load() -> None:
+    for counters in active:
+        counters.loads += 1
 
 
 def count_transfer(to_host: int = 0, to_device: int = 0) -> None:

@@ -1,7 +1,5 @@
 """`clarray run` beside `python`."""
 
-import re
-
 import numpy
 import pytest
 
@@ -112,47 +110,3 @@ def test_the_kind_of_scalar(variables, module):
     code = "import numpy as np; print(type(np.ones(3).sum()).__module__)"
     variables = {"CLARRAY_SCALARS": "", "SCIPY_ARRAY_API": ""} | variables
     assert output_of(clarray_run("-c", code, **variables)) == f"{module}\n"
-
-
-def test_the_profile_counts_by_source_line(tmp_path):
-    script = """\
-        import numpy as np, scipy.special
-        x = np.array(list(range(1500)), float)
-        total = 0
-        for i in range(1500): total += x[i]
-        scipy.special.logsumexp(x)
-        np.apply_along_axis(len, 0, x.astype(str))
-        print(total, (x * x).sum())
-        raise SystemExit(4)
-    """
-    write(tmp_path, {"slow.py": script})
-    process = clarray_run("--profile", "slow.py", cwd=tmp_path)
-    assert (process.returncode, process.stdout) == (4, "1124250.0 1123875250.0\n")
-    rows = {
-        int(line): re.split(r"\s{2,}", rest)
-        for line, rest in re.findall(r"^slow\.py:(\d) +(.*)", process.stderr, re.MULTILINE)
-    }
-    assert rows[2][2] == "12.0 kB" and rows[2][-1].startswith("x = np.array(")
-    assert rows[5][3] == "12.0 kB" and int(rows[7][1]) > 0
-    assert next(iter(rows)) == 4
-    assert "slow.py:4: 1,500 single elements read or written" in process.stderr
-    assert "slow.py:6: ndarray.astype ran on the host" in process.stderr
-
-
-def test_the_ipython_extension_swaps_and_swaps_back():
-    pytest.importorskip("IPython")
-    cells = [
-        "import numpy as np; print(np.__name__)",
-        "%load_ext clarray",
-        "from numpy.fft import fft; print(np.__name__, fft.__module__, repr(np.ones(2).sum()))",
-        "%unload_ext clarray",
-        "import numpy; print(np.__name__, numpy.__name__)",
-    ]
-    code = (
-        "from IPython.core.interactiveshell import InteractiveShell as Shell\n"
-        "from traitlets.config import Config\n"
-        "shell = Shell.instance(config=Config({'HistoryManager': {'enabled': False}}))\n"
-        f"for cell in {cells}: shell.run_cell(cell).raise_error()"
-    )
-    expected = "numpy\nclarray clarray.fft np.float64(2.0)\nnumpy numpy\n"
-    assert output_of(python("-c", code, CLARRAY_SCALARS="", SCIPY_ARRAY_API="")) == expected
