@@ -7,10 +7,14 @@ from ._array import classes as _classes
 from ._array import forks as _forks
 from ._array import protocols as _protocols
 from ._array.classes import ndarray as ndarray
+from ._array.device_memory import memory_info as memory_info
+from ._array.device_memory import release_memory as release_memory
 from ._array.flat import flatiter as flatiter
 from ._array.transfers import asnumpy as asnumpy
 from ._array.transfers import synchronize as synchronize
 from ._array.ufunc import ufunc as ufunc
+from ._interop.cupy_names import get_array_module as get_array_module
+from ._interop.cupy_names import is_available as is_available
 from ._interop.dlpack import from_dlpack as from_dlpack
 from ._routines.functional.vectorize import vectorize as vectorize
 from ._routines.indexing.bracketed import *
@@ -19,6 +23,7 @@ from ._routines.inspection import __array_namespace_info__ as __array_namespace_
 from ._routines.inspection import finfo as finfo
 from ._routines.inspection import iinfo as iinfo
 from ._routines.io import load as load
+from ._run import ipython as _ipython
 from ._run.ipython import load_ipython_extension, unload_ipython_extension  # noqa: F401
 from ._runtime.devices import devices as devices
 from ._runtime.profiling import profile as profile
@@ -116,10 +121,11 @@ _unpickle = _protocols._unpickle
 _scalar, _complex_scalar = _classes.scalar, _classes.complex_scalar
 _real_scalar, _integer_scalar = _classes.real_scalar, _classes.integer_scalar
 
-_namespace.mirror(
-    globals(),
-    ("asnumpy", "devices", "profile", "synchronize"),
-    ("image", "opencl", "scipy", "special"),
-)
+_OWN_NAMES = (
+    "asnumpy", "devices", "get_array_module", "is_available", "memory_info", "profile",
+    "release_memory", "synchronize",
+)  # fmt: skip
+_namespace.mirror(globals(), _OWN_NAMES, ("image", "opencl", "scipy", "special"))
 _submodules.install()
 _forks.install()
+_ipython.join_running_shell()

@@ -8,8 +8,11 @@ from typing import Any
 
 import numpy
 
+from . import _help
+from ._array.calls import Routine
 from ._array.functions import routine
 from ._array.ufunc import UFUNCS, ufunc
+from ._interop.cupy_names import ADVICE
 from ._meta.settings import settings
 
 
@@ -61,6 +64,8 @@ def mirror(
             raise AttributeError(f"module {namespace['__name__']!r} has no attribute {name!r}")
         if name in own_modules:
             return importlib.import_module(f"{namespace['__name__']}.{name}")
+        if name in ADVICE and not path:
+            raise AttributeError(ADVICE[name])
         value = getattr(original, name)
         if isinstance(value, numpy.ufunc) and value in UFUNCS:
             value = UFUNCS[value]
@@ -68,10 +73,13 @@ def mirror(
             value = _submodule(f"{namespace['__name__']}.{name}", value)
         elif callable(value) and not inspect.isclass(value):
             value = routine(prefix + name)
+        if isinstance(value, Routine) and name in _help.DIFFERENCES:
+            value.__doc__ = _help.text_for(name, getattr(original, name))
         namespace[name] = value
         return value
 
     claim(namespace)
+    _help.document(namespace, original)
     names = {*getattr(original, "__all__", ()), *own_names}
     namespace["__all__"] = sorted(name for name in names if not name.startswith("_"))
     submodules = [name for name, x in namespace.items() if inspect.ismodule(x) and name[0] != "_"]

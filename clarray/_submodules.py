@@ -10,6 +10,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from ._interop.cupy_names import ADVICE
+
 _PACKAGE = Path(__file__).parent
 _PICKLED = {
     "clarray._routines.conversion": "clarray",
@@ -37,6 +39,8 @@ class _Aliases:
     """A finder and a loader. Their base classes would add 9 ms to every start."""
 
     def find_spec(self, name: str, path: Any, target: Any = None) -> Any:
+        if name == "clarray.cuda":
+            raise ModuleNotFoundError(ADVICE["cuda"])
         return ModuleSpec(name, self) if name in _PICKLED or _is_numpys(name) else None  # type: ignore[arg-type]
 
     def create_module(self, spec: Any) -> None:

@@ -33,3 +33,14 @@ def missing_tool(name):
 def output_of(process):
     assert process.returncode == 0, process.stderr
     return process.stdout
+
+
+def run_cells(cells, **options):
+    """The lines that an IPython shell prints for these cells, none of which may fail."""
+    code = (
+        "from IPython.core.interactiveshell import InteractiveShell as Shell\n"
+        "from traitlets.config import Config\n"
+        "shell = Shell.instance(config=Config({'HistoryManager': {'enabled': False}}))\n"
+        f"for cell in {cells}: shell.run_cell(cell).raise_error()"
+    )
+    return output_of(python("-c", code, **options)).splitlines()

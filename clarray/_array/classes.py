@@ -361,6 +361,18 @@ class Array(View):
         self._storage.bring_to_host()
         return self.to_numpy()
 
+    def get(self, stream: Any = None, order: Any = "C", out: Any = None) -> numpy.ndarray:
+        """CuPy's name for a copy on the host: a new NumPy array in this order, or else `out`."""
+        if stream is not None:
+            raise ValueError("clarray has no streams: call get() without one")
+        if out is None:
+            order = ("F" if self.flags.fnc else "C") if order == "A" else order
+            return numpy.asarray(self.to_numpy(), order=order)
+        if (out.shape, out.dtype) != (self.shape, self.dtype):
+            raise ValueError(f"out must have the shape {self.shape} and the dtype {self.dtype}")
+        out[...] = self.to_numpy()
+        return out
+
     def tolist(self) -> Any:
         return self._on_host().tolist()
 

@@ -11,7 +11,7 @@ from .._meta.settings import IS_COMPILED
 from .loading import compile_main, is_own_script
 
 
-def swapping(importer: Any, on_pytest: Callable[[], None]) -> Any:
+def swapping(importer: Any, on_pytest: Callable[[], None], on_clarray: Callable[[], None]) -> Any:
     """`import numpy` gives clarray in the user's own modules, and NumPy in installed libraries."""
 
     @functools.wraps(importer)
@@ -19,6 +19,8 @@ def swapping(importer: Any, on_pytest: Callable[[], None]) -> Any:
         module = importer(name, *args, **kwargs)
         if name == "_pytest.assertion":
             on_pytest()
+        if name.partition(".")[0] == "clarray" and _is_imported_by_user():
+            on_clarray()
         if name.partition(".")[0] != "numpy":
             return module
         top, *parts = module.__name__.split(".")

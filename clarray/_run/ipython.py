@@ -10,10 +10,21 @@ from .._array.wrapping import StandIn
 from .._meta import origins
 
 
-def load_ipython_extension(shell: Any) -> None:
-    from . import swap
+def join_running_shell() -> None:
+    """With `import clarray` too, `%timeit` must measure the work."""
+    if "IPython" in sys.modules and (shell := sys.modules["IPython"].get_ipython()):
+        from . import magics
 
+        magics.install(shell)
+
+
+def load_ipython_extension(shell: Any) -> None:
+    from . import magics, swap
+
+    magics.install(shell)
     swap.install()
+    if any(value is sys.modules["clarray"] for value in list(shell.user_ns.values())):
+        swap.allow_cupys_methods()
     swap.replace(shell.compile, "__class__", _rewriting_compiler(shell))
     if origins.is_own_module(shell.user_ns):
         _rebind(shell.user_ns, numpy, sys.modules["clarray"])

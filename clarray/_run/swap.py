@@ -6,11 +6,11 @@ import importlib.machinery
 import os
 import sys
 import threading
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy
 
-from .._array.classes import class_watchers, ndarray
+from .._array.classes import Array, class_watchers, ndarray
 from .._array.host_classes import ArrayType, members_for_either
 from .._meta.origins import own_packages
 from .._meta.settings import settings
@@ -29,14 +29,15 @@ def install(own_package: str | None = None) -> None:
     if _originals:
         return
     clarray = sys.modules["clarray"]
-    replace(builtins, "__import__", swapping(builtins.__import__, _join_pytest))
-    replace(importlib, "import_module", swapping(importlib.import_module, _join_pytest))
+    for owner, name in (builtins, "__import__"), (importlib, "import_module"):
+        replace(owner, name, swapping(getattr(owner, name), _join_pytest, allow_cupys_methods))
     replace(builtins, "compile", rewriting_scripts(builtins.compile))
     replace(importlib.machinery.SourceFileLoader, "get_code", loading.get_code)
     replace(threading, "excepthook", tracebacks.for_threads(threading.excepthook))
     replace(ndarray, "__array_ufunc__", dispatch.array_ufunc)
     replace(ndarray, "__array_function__", dispatch.array_function)
     replace(ndarray, "_baseclass", numpy.ndarray)  # or numpy.ma would view its data as ours
+    replace(ndarray, "get", property(_lack_get))
     class_watchers.append(dispatch.watching_class(_serve_libraries))
     for name, member in members_for_either().items():
         replace(ArrayType, name, member)
@@ -74,6 +75,17 @@ def _set(owner: Any, name: str, value: Any) -> None:
         setattr(owner, name, value)
     if in_the_way:
         setattr(ArrayType, name, in_the_way)
+
+
+def _lack_get(array: Any) -> NoReturn:
+    """A NumPy program may tell a dict from an array by this method."""
+    raise AttributeError("'numpy.ndarray' object has no attribute 'get'")
+
+
+def allow_cupys_methods() -> None:
+    """For a program that imports clarray by that name."""
+    if type(vars(ndarray).get("get")) is property:
+        replace(ndarray, "get", Array.get)
 
 
 def _serve_libraries() -> None:

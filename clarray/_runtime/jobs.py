@@ -11,6 +11,7 @@ from queue import Empty, SimpleQueue
 from typing import Any
 
 from . import forks
+from .build_notice import notice
 
 _running: set["Job"] = set()
 
@@ -37,9 +38,11 @@ class Job:
         return self._has_ended
 
     def wait(self) -> None:
-        # The signal may reach another thread, and then only a timeout wakes this one.
-        while not self.is_done(0.1):
-            pass
+        if not self._has_ended:
+            with notice:
+                # The signal may reach another thread, and then only a timeout wakes this one.
+                while not self.is_done(0.1):
+                    notice.refresh()
 
     def result(self) -> Any:
         self.wait()

@@ -128,6 +128,17 @@ class Pool:
         """Whether an array of this size would fit, with a result like it."""
         return nbytes <= self.largest_buffer and self.has_room_for(2 * int(nbytes))
 
+    def release(self) -> None:
+        """Give the driver all that no array needs."""
+        try:
+            self._is_reclaiming = True
+            gc.collect()
+            for remedy in memory_remedies:
+                remedy(self)
+        finally:
+            self._is_reclaiming = False
+        self._empty()
+
     def mark_reviewed(self) -> None:
         self.has_grown = False
         # A loop that drops its result and makes another must not be reviewed at every turn.
@@ -189,22 +200,19 @@ class Pool:
         return handle
 
     def _create_in_an_empty_pool(self, size: int) -> bool:
+        self._empty()
+        return self._create(size)
+
+    def _empty(self) -> None:
         self._wait()  # the driver frees no buffer that a command has yet to use
         self._collect()
         self._shrink(0)
-        return self._create(size)
 
     def _reclaim(self, size: int) -> bool:
         if self._is_reclaiming:  # the remedies allocate too
             return False
-        try:
-            self._is_reclaiming = True
-            gc.collect()
-            for remedy in memory_remedies:
-                remedy(self)
-        finally:
-            self._is_reclaiming = False
-        return self._create_in_an_empty_pool(size)
+        self.release()
+        return self._create(size)
 
     def _collect(self) -> None:
         while self._returned:

@@ -7,7 +7,7 @@ import pytest
 
 from clarray._run.loading import compile_rewritten
 from tests.handoffs.support import DEFAULTS, outcome, uncompiled_copy, write
-from tests.processes import clarray_run, output_of, python
+from tests.processes import clarray_run, output_of, python, run_cells
 
 # A library that says what it was given.
 LIBRARY = {
@@ -232,16 +232,6 @@ def test_pytest_reports_as_under_python(mode, options):
     assert reports[1] == reports[0] == reports[2]
 
 
-def run_cells(cells, options):
-    code = (
-        "from IPython.core.interactiveshell import InteractiveShell as Shell\n"
-        "from traitlets.config import Config\n"
-        "shell = Shell.instance(config=Config({'HistoryManager': {'enabled': False}}))\n"
-        f"for cell in {cells}: shell.run_cell(cell).raise_error()"
-    )
-    return output_of(python("-c", code, **options)).splitlines()
-
-
 def test_cells_hand_off(options):
     write(options["cwd"], {"probe.py": PROBE})
     cells = [
@@ -257,7 +247,7 @@ def test_cells_hand_off(options):
         "print(strict.kind(x), kind(x), isinstance(x, np.ndarray))",
     ]
     expected = ["numpy numpy clarray", "numpy", *["numpy clarray"] * 2, "clarray numpy False"]
-    assert run_cells(cells, options) == expected
+    assert run_cells(cells, **options) == expected
 
 
 def test_cells_keep_numpy_once_one_imports_a_compiler(options):
@@ -271,4 +261,4 @@ def test_cells_keep_numpy_once_one_imports_a_compiler(options):
         "import numpy as np\n@njit\ndef f(x):\n    return np.sin(x)",
         "print(strict.kind(x), type(cos).__module__)",
     ]
-    assert run_cells(cells, options) == ["('np', 'sin') numpy", "numpy numpy"]
+    assert run_cells(cells, **options) == ["('np', 'sin') numpy", "numpy numpy"]
