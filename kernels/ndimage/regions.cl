@@ -49,32 +49,51 @@ typedef struct {
 } shape_t;
 
 // A run has TOTALS numbers: its length, the sum of its values, and the sum of their products with
-// the index along each of MOMENTS axes. Each gets the number of the bin that it belongs in.
+// the index along each of MOMENTS axes.
 #define TOTALS (2 + MOMENTS)
 
-kernel void total_runs(global const L_MEMORY *restrict labels, long labels_offset,
-                       const search_t search,
-                       global const T_MEMORY *restrict values, long values_offset,
-                       global const long *earlier, long earlier_offset,
-                       global long *bins, long bins_offset, global W *totals, long totals_offset,
-                       const shape_t shape) {
+static inline void sum_up(W *sums, run_t run, global const T_MEMORY *values, long row_length,
+                          const shape_t *shape) {
+    sums[0] = run.end - run.first;
+    sums[1] = sums[TOTALS - 1] = 0;
+    for (long at = run.first; at < run.end; at++) {
+        const W value = T_LOAD(values, at);
+        sums[1] += value;
+        if (MOMENTS) sums[TOTALS - 1] += value * (at - (run.row_end - row_length));
+    }
+    ulong row = run.first / row_length;
+    for (int axis = MOMENTS - 2; axis >= 0; row /= shape->extents[axis--])
+        sums[2 + axis] = sums[1] * (row % shape->extents[axis]);
+}
+
+#define RUN_PARAMETERS                                                                 \
+    global const L_MEMORY *restrict labels, long labels_offset, const search_t search, \
+    global const T_MEMORY *restrict values, long values_offset, const shape_t shape
+
+// For a GPU: lists the numbers, each with the bin that it belongs in.
+kernel void list_runs(RUN_PARAMETERS, global const long *earlier, long earlier_offset,
+                      global long *bins, long bins_offset, global W *totals, long totals_offset) {
     run_t run = before_runs(&search);
     if (run.first >= search.size) return;
     long slot = earlier[earlier_offset + get_global_id(0)] * TOTALS;
     while (advance(&run, labels + labels_offset, &search)) {
-        W sums[TOTALS] = {run.end - run.first};
-        for (long at = run.first; at < run.end; at++) {
-            const W value = T_LOAD(values, values_offset + at);
-            sums[1] += value;
-            if (MOMENTS) sums[TOTALS - 1] += value * (at - (run.row_end - search.row_length));
-        }
-        ulong row = run.first / search.row_length;
-        for (int axis = MOMENTS - 2; axis >= 0; row /= shape.extents[axis--])
-            sums[2 + axis] = sums[1] * (row % shape.extents[axis]);
-
+        W sums[TOTALS];
+        sum_up(sums, run, values + values_offset, search.row_length, &shape);
         for (int k = 0; k < TOTALS; k++, slot++) {
             bins[bins_offset + slot] = run.region * TOTALS + k;
             totals[totals_offset + slot] = sums[k];
         }
+    }
+}
+
+// For a CPU: adds them to a table of the work-item's own, which has `pitch` rows.
+kernel void add_runs(RUN_PARAMETERS, global W *restrict tables, long tables_offset, long pitch) {
+    run_t run = before_runs(&search);
+    tables += tables_offset + get_global_id(0) * pitch * TOTALS;
+    for (long k = 0; k < pitch * TOTALS; k++) tables[k] = 0;
+    while (advance(&run, labels + labels_offset, &search)) {
+        W sums[TOTALS];
+        sum_up(sums, run, values + values_offset, search.row_length, &shape);
+        for (int k = 0; k < TOTALS; k++) tables[run.region * TOTALS + k] += sums[k];
     }
 }

@@ -200,6 +200,7 @@ CASES = {
         of_scipy("ndimage.label", sample((9, 71), "?")),
         of_scipy("ndimage.binary_fill_holes", sample((3, 4, 5), "?"), schedules="cpu"),
         of_scipy("ndimage.center_of_mass", sample((5, 23)), regions(5, 23), index=[2, 1], ulps=99),
+        of_scipy("ndimage.mean", sample(23), regions(23), index=[1], ulps=9, schedules="cpu"),
         of_scipy("ndimage.distance_transform_edt", sample((19, 21), "u1") > 3),
     ],
     "random": [

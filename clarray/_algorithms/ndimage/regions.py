@@ -10,10 +10,13 @@ from ..._engine.transfer import download
 from ..._meta.dtypes import FLOAT64, INT64
 from ..._meta.layout import dense
 from ..histogram import tally
+from ..reducing import reduced
 from ..scan import scanned
 from .rows import launch, longs
 
-_GPU_SPAN, _CPU_SPAN = 32, 2**14
+_GPU_SPAN = 32
+# Keeps the tables of two cores out of one cache line.
+_SPARE_ROWS = 8
 
 
 def region_totals(values: Array, labels: Array, wanted: range, with_moments: bool) -> Array:
@@ -22,20 +25,29 @@ def region_totals(values: Array, labels: Array, wanted: range, with_moments: boo
     """
     backend, size = values._storage.backend, values.size
     working, moments = held(backend, FLOAT64), values.ndim * with_moments
-    width, span = 2 + moments, _GPU_SPAN if backend.gpu_schedules else _CPU_SPAN
+    width, count = 2 + moments, len(wanted)
+    # A CPU's core takes no fewer elements than its table has rows.
+    span = _GPU_SPAN if backend.gpu_schedules else max(count, ceil_div(size, backend.compute_units))
     kernels = KernelFile(
         backend, "ndimage/regions.cl", T=values.dtype, L=labels.dtype, W=working, MOMENTS=moments
     )
     row_length = values.shape[-1] if with_moments else size
-    runs = contiguous(labels), longs(size, span, row_length, wanted.start, len(wanted))
-    counts = allocate(backend, INT64, (ceil_div(size, span),))
-    launch(backend, kernels, "count_runs", counts.size, *runs, Written(counts))
+    search = contiguous(labels), longs(size, span, row_length, wanted.start, count)
+    runs, spans = (
+        (*search, contiguous(values), longs(*values.shape[:moments], 0)),
+        ceil_div(size, span),
+    )
+    if not backend.gpu_schedules:
+        tables = allocate(backend, working, (spans, count + _SPARE_ROWS, width))
+        launch(backend, kernels, "add_runs", spans, *runs, Written(tables), tables.shape[1])
+        return reduced(ufuncs.add, tables[:, :count], (0,), working)
+
+    counts = allocate(backend, INT64, (spans,))
+    launch(backend, kernels, "count_runs", spans, *search, Written(counts))
     earlier = scanned(ufuncs.add, counts, 0, INT64, include_initial=True)
     entries = int(download(earlier[-1:])[0]) * width
     bins, sums = allocate(backend, INT64, (entries,)), allocate(backend, working, (entries,))
     if entries:
-        arrays = contiguous(values), earlier, Written(bins), Written(sums)
-        shape = longs(*values.shape[:moments], 0)
-        launch(backend, kernels, "total_runs", counts.size, *runs, *arrays, shape)
-    totals = contiguous(tally(bins, len(wanted) * width, weights=sums))
-    return view_of(totals, dense(working, (len(wanted), width)))
+        launch(backend, kernels, "list_runs", spans, *runs, earlier, Written(bins), Written(sums))
+    totals = contiguous(tally(bins, count * width, weights=sums))
+    return view_of(totals, dense(working, (count, width)))

@@ -124,11 +124,14 @@ def _rotated(rank: int, args: Args, kwargs: Keywords) -> float:
 
 
 def _measured(per_element: float, per_axis: float = 0) -> Rate:
-    """Without labels, it is NumPy's sum."""
+    """For one group, it is NumPy's sum."""
 
     def rate(rank: int, args: Args, kwargs: Keywords) -> float:
-        is_whole = argument(args, kwargs, 1, "labels") is None
-        return (per_element + per_axis * rank) / (10 if is_whole else 1)
+        index = argument(args, kwargs, 2, "index")
+        is_one = index is None or (
+            not shape_of(index) and not isinstance(index, (list, tuple, range))
+        )
+        return (per_element + per_axis * rank) / (10 if is_one else 1)
 
     return rate
 

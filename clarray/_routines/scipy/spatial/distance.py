@@ -19,7 +19,7 @@ from ..ndimage.arguments import real_number, require_many, small
 
 _FEWEST_PAIRS = 4096
 # With fewer, laying out the other set for the kernel takes longer than SciPy does.
-_FEWEST_POINTS_ON_CPU = 16
+_FEWEST_POINTS_ON_CPU = 48
 _POWERS = {1: Metric.CITYBLOCK, 2: Metric.EUCLIDEAN, math.inf: Metric.CHEBYSHEV}
 _CENTRED = ("correlation", "co")
 _METRICS = {
