@@ -159,6 +159,7 @@ _TABLE = {
     "minimum_filter maximum_filter": _cost(_extreme(1), 7, 4, 3),
     "grey_erosion grey_dilation": _cost(_extreme(1), 7, 4, 4),
     "grey_opening grey_closing": _cost(_extreme(2), 14, 4, 4),
+    "morphological_gradient white_tophat black_tophat": _cost(_extreme(2), 15, 4, 4),
     "median_filter": _cost(_rank(1), 5, 10, 3),
     "rank_filter percentile_filter": _cost(_rank(2), 5, 10, 4),
     "binary_erosion binary_dilation": _cost(_binary(1), 4, 8, 4),

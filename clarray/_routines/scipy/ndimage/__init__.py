@@ -24,10 +24,13 @@ from .morphology import (
     binary_erosion,
     binary_fill_holes,
     binary_opening,
+    black_tophat,
     grey_closing,
     grey_dilation,
     grey_erosion,
     grey_opening,
+    morphological_gradient,
+    white_tophat,
 )
 from .rank_filters import (
     maximum_filter,
@@ -80,4 +83,7 @@ __all__ = [
     "uniform_filter",
     "uniform_filter1d",
     "zoom",
+    "black_tophat",
+    "morphological_gradient",
+    "white_tophat",
 ]

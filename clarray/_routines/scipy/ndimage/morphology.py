@@ -16,6 +16,7 @@ from ...._array.elementwise import choose
 from ...._array.make import cast, contiguous, stored
 from ...._meta.dtypes import BOOL
 from ...._meta.layout import Shape
+from ...._meta.signals import NoDevicePath
 from ...logic import truth
 from ..inputs import require
 from .arguments import (
@@ -180,3 +181,31 @@ def _grey(*steps: bool) -> Callable[..., Any]:
 
 grey_erosion, grey_dilation = _grey(True), _grey(False)
 grey_opening, grey_closing = _grey(True, False), _grey(False, True)
+
+
+def _difference(larger: Any, smaller: Any) -> Callable[..., Any]:
+    """Of the results of two grey filters. None stands for the input itself."""
+
+    def subtracted(
+        input: Any,
+        size: Any = None,
+        footprint: Any = None,
+        structure: Any = None,
+        output: Any = None,
+        mode: Any = "reflect",
+        cval: Any = 0.0,
+        origin: Any = 0,
+        *,
+        axes: Any = None,
+    ) -> Array:
+        x, options = image(input, "iuf"), (size, footprint, structure, None, mode, cval, origin)
+        if output is not None:  # SciPy also rounds to it along the way
+            raise NoDevicePath
+        first, second = (step(x, *options, axes=axes) if step else x for step in (larger, smaller))
+        return contiguous(first - second)
+
+    return subtracted
+
+
+morphological_gradient = _difference(grey_dilation, grey_erosion)
+white_tophat, black_tophat = _difference(None, grey_opening), _difference(grey_closing, None)

@@ -65,6 +65,14 @@ def test_structures_with_heights(dtype):
     agrees("ndimage.grey_dilation", x, footprint=[[1, 0, 1], [0, 1, 1]], structure=heights)
 
 
+@pytest.mark.parametrize("name", ["morphological_gradient", "white_tophat", "black_tophat"])
+def test_differences_of_grey_filters(name, fallback_allowed):
+    x = strided((9, 35), "u1")
+    agrees(f"ndimage.{name}", x, (2, 5), mode="wrap")
+    agrees(f"ndimage.{name}", x, structure=[3, 0, 9], origin=1, axes=0)
+    is_scipys(f"ndimage.{name}", x, 3, output="f4")
+
+
 def test_values_pass_through_float64():
     agrees("ndimage.minimum_filter1d", sample(40, "i8") + 2**60, 3)
     agrees("ndimage.maximum_filter", sample((5, 9), "u1"), 3, None, "i2", "constant", 500.5)
