@@ -182,7 +182,8 @@ CASES = {
     ],
     "ndimage": [
         of_scipy("ndimage.gaussian_filter", sample((33, 35), "u1"), sigma=0.3, mode="wrap"),
-        of_scipy("ndimage.maximum_filter1d", sample((67, 32), "u1"), size=66, axis=0),
+        # A tile of float64 does not fit into Oclgrind's local memory.
+        of_scipy("ndimage.maximum_filter1d", sample((33, 32)), size=3, axis=0),
         of_scipy("ndimage.sobel", strided((3, 19, 2)), mode="constant", schedules="cpu"),
         of_scipy("ndimage.correlate", sample((3, 270), "i2"), weights=[[1, 2], [3, 4]]),
         of_scipy("ndimage.grey_dilation", sample((5, 37), "i2"), structure=[[1, 2]]),
