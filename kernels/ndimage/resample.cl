@@ -20,8 +20,7 @@ typedef struct {
 
 // position = offset + matrix @ (index + shift)
 typedef struct {
-    W matrix[RANK * OUT_RANK];  // flat, since Rusticl mistakes the size of an array of arrays
-    W shift[OUT_RANK], offset[RANK];
+    W matrix[RANK][OUT_RANK], shift[OUT_RANK], offset[RANK];
     W lasts[RANK];  // the extents less one, since a GPU is slow to convert
     W margin;       // that was added around the samples
     W fill;
@@ -135,13 +134,13 @@ kernel void resample(global const T_MEMORY *restrict source, long source_offset,
         EACH(axis, RANK) {
             row_start[axis] = map.offset[axis];
             EACH(k, OUT_RANK - 1)
-                row_start[axis] += (index[k] + map.shift[k]) * map.matrix[axis * OUT_RANK + k];
+                row_start[axis] += (index[k] + map.shift[k]) * map.matrix[axis][k];
         }
         const long row_end = min(end, own - index[OUT_RANK - 1] + grid.out_extents[OUT_RANK - 1]);
         for (; own < row_end; own += SPACING, column += SPACING) {
             const W moved = column + map.shift[OUT_RANK - 1];
             EACH(axis, RANK)
-                position[axis] = row_start[axis] + moved * map.matrix[(axis + 1) * OUT_RANK - 1];
+                position[axis] = row_start[axis] + moved * map.matrix[axis][OUT_RANK - 1];
             out[own] = rounded(value_at(source + layer * grid.layer_size, position, &grid, &map));
         }
     }
