@@ -77,6 +77,7 @@ def test_an_object_may_offer_a_device_array_as_its_array():
                 return np.array(a, dtype, copy=copy)
 
         results = np.array(Wrapper()), np.diff(Wrapper()), np.asarray(Wrapper())
+        np.testing.assert_array_equal(a, Wrapper())
         a[0] = 9
         return results
 

@@ -143,4 +143,6 @@ def of_library(original: Any) -> ufunc:
     )
     if is_scipys:  # a user's ufunc, and all that its function refers to, must be free to die
         UFUNCS[original] = function
+    else:  # and without waiting for the collector, as it would in a cycle with its own method
+        function._device = lambda *args, **kwargs: find_kernels()(*args, **kwargs)
     return function

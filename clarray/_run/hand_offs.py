@@ -108,6 +108,10 @@ class HandOffs:
             return _for_caller(value)
         return value
 
+    def offered(self, value: Any, /) -> Any:
+        """What `__array__` returns. NumPy's C code calls that, and takes only its own array."""
+        return handed(value)
+
     def kind(self, kind: Any, /) -> Any:
         """For both sides of `type(x) is np.ndarray`, so that either kind of array passes."""
         return ndarray if kind is _HostArray else kind
@@ -115,7 +119,7 @@ class HandOffs:
     def __reduce__(self) -> tuple[Any, ...]:
         """A function that is pickled with its code will run on NumPy, and need none of this."""
         same = _partial(typing.cast, None)
-        members = dict.fromkeys(["result", "target", "returned", "kind"], same)
+        members = dict.fromkeys(["result", "target", "returned", "offered", "kind"], same)
         return types.SimpleNamespace, (), {**members, "call": _partial}
 
 

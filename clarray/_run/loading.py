@@ -59,15 +59,18 @@ def needs_rewriting(code: CodeType, package: str, file_or_name: str) -> bool:
             if file not in loaded:
                 leave_to_numpy(file)
         return False
-    if _may_view_as_ndarray(code) or imports.reaches_library():
+    if _meets_numpys_c_code(code) or imports.reaches_library():
         return True
     plain_files[code.co_filename] = functools.partial(_twins, code.co_filename)
     return False
 
 
-def _may_view_as_ndarray(module: CodeType) -> bool:
-    """In `a.view(np.ndarray)`, NumPy's C code takes our class, and calls no hook of ours."""
-    return any({"view", "ndarray"}.issubset(code.co_names) for code in codes_in(module))
+def _meets_numpys_c_code(module: CodeType) -> bool:
+    """Which calls no hook of ours for the class in `a.view(np.ndarray)`, or after `__array__`."""
+    return any(
+        code.co_name == "__array__" or {"view", "ndarray"}.issubset(code.co_names)
+        for code in codes_in(module)
+    )
 
 
 def compile_rewritten(

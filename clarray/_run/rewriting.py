@@ -7,6 +7,8 @@
 | `a.b = x`      | `H.target(a).b = x`, and likewise for `a[key] = x`                       |
 | `return x`     | `return H.returned(x)`, and likewise for `yield` and `lambda`            |
 
+In a method `__array__`, `offered` takes the place of `returned`.
+
 Each part is evaluated once and in its order, and no variable is added. What `scopes` shows to be
 needless is left out.
 """
@@ -70,6 +72,7 @@ class _Returns(ast.NodeTransformer):
         whole = ast.Module([ast.Expr(tree.body)], []) if isinstance(tree, ast.Expression) else tree
         self._module = self._scope = Scope(whole, None, is_complete)
         self._enters_functions = enters_functions
+        self._is_in_array_method = False
 
     def generic_visit(self, node: Any) -> Any:
         for field in node._fields:
@@ -93,12 +96,14 @@ class _Returns(ast.NodeTransformer):
         for field in ("decorator_list", "args", "bases", "keywords"):
             self._visit_field(node, field)
         if self._enters_functions:
-            outer, self._scope = self._scope, Scope(node, self._scope)
+            outer = self._scope, self._is_in_array_method
+            self._scope = Scope(node, self._scope)
+            self._is_in_array_method = getattr(node, "name", None) == "__array__"
             if isinstance(node, ast.Lambda):
                 node.body = self._returned(node.body)
             else:
                 self._visit_field(node, "body")
-            self._scope = outer
+            self._scope, self._is_in_array_method = outer
         return node
 
     visit_FunctionDef = visit_AsyncFunctionDef = visit_Lambda = visit_ClassDef = _visit_definition
@@ -119,6 +124,8 @@ class _Returns(ast.NodeTransformer):
     visit_Yield = visit_Return
 
     def _returned(self, node: ast.expr) -> Any:
+        if self._is_in_array_method:
+            return _around("offered", self.visit(node))
         return self.visit(node) if self._is_plain(node) else _around("returned", self.visit(node))
 
     def _is_plain(self, node: ast.AST | None) -> bool:

@@ -262,3 +262,18 @@ def test_cells_keep_numpy_once_one_imports_a_compiler(options):
         "print(strict.kind(x), type(cos).__module__)",
     ]
     assert run_cells(cells, **options) == ["('np', 'sin') numpy", "numpy numpy"]
+
+
+def test_numpys_own_code_takes_what_the_users_array_method_returns(options):
+    program = """if True:
+        import numpy as np
+        class Series:
+            def __init__(self): self.values = np.arange(3.0)
+            def __array__(self, dtype=None, copy=None): return self.values
+        s = Series()
+        np.testing.assert_array_equal(s, [0, 1, 2])
+        np.asarray(s)[0] = 7
+        print(np.ma.array(s), np.matrix(s), np.poly1d(s)(2), np.broadcast(s, 1).shape, s.values)
+    """
+    expected = output_of(python("-c", program, **options))
+    assert output_of(clarray_run("-c", program, **options)) == expected

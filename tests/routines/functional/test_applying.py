@@ -71,12 +71,15 @@ def test_errstate_reaches_into_the_users_function():
     check_raises(body, sample((2, 3)))
 
 
-def test_a_function_given_to_frompyfunc_is_not_kept_alive():
-    def identity(x):
-        return x
+def test_a_ufunc_of_the_users_frees_its_function_at_once():
+    def double(x):
+        return 2 * x
 
-    assert clarray.frompyfunc(identity, 1, 1)(clarray.arange(2)).tolist() == [0, 1]
-    reference = weakref.ref(identity)
-    del identity
-    gc.collect()
-    assert reference() is None
+    alive = weakref.ref(double)
+    gc.disable()
+    try:
+        assert clarray.frompyfunc(double, 1, 1)(clarray.arange(2)).tolist() == [0, 2]
+        del double
+        assert alive() is None
+    finally:
+        gc.enable()
