@@ -7,8 +7,7 @@ from typing import Any
 
 import numpy
 
-from .._engine.storage import View
-from .wrapping import lend
+from .wrapping import is_records, lend
 
 # From CPython's stable ABI.
 _WRITABLE, _STRIDES, _ANY_CONTIGUOUS = 0x1, 0x18, 0x98
@@ -16,23 +15,27 @@ _WRITABLE, _STRIDES, _ANY_CONTIGUOUS = 0x1, 0x18, 0x98
 _interrupted: dict[int, int] = {}
 
 
-def lent_for_life(array: View) -> numpy.ndarray:
+def _lent(array: Any) -> Any:
+    return array._lent() if is_records(array) else lend(array)
+
+
+def lent_for_life(array: Any) -> numpy.ndarray:
     """For whoever takes the memory's address as a number, whose use of it cannot be followed."""
-    host = numpy.asarray(lend(array))
+    host = numpy.asarray(_lent(array))
     if array._storage.is_shared:
         raise AttributeError("an array that pyopencl shares has no address on the host")
     array._storage.lend_for_life()
     return host
 
 
-def array_interface(array: View) -> dict[str, Any]:
+def array_interface(array: Any) -> dict[str, Any]:
     """NumPy swallows an error from the buffer, and then asks for this: raise Ctrl-C again."""
     if _interrupted.pop(get_ident(), None) == id(array):
         raise KeyboardInterrupt
     return lent_for_life(array).__array_interface__
 
 
-def note_interrupt(array: View) -> None:
+def note_interrupt(array: Any) -> None:
     _interrupted[get_ident()] = id(array)
 
 
@@ -40,11 +43,11 @@ def forget_interrupt() -> None:
     _interrupted.pop(get_ident(), None)
 
 
-def buffer_of(array: View, flags: int) -> memoryview:
+def buffer_of(array: Any, flags: int) -> memoryview:
     try:
         forget_interrupt()
         # This request is `numpy.ndarray(buffer=x)`, which uses the memory after releasing it.
-        host = lent_for_life(array) if flags & ~_WRITABLE == _ANY_CONTIGUOUS else lend(array)
+        host = lent_for_life(array) if flags & ~_WRITABLE == _ANY_CONTIGUOUS else _lent(array)
     except KeyboardInterrupt:
         note_interrupt(array)
         raise

@@ -12,7 +12,16 @@ from .._meta.settings import settings
 from .._meta.signals import Foreign, NeedsNumPy, NoDevicePath
 from .._runtime import profiling
 from .._runtime.devices import Device, current_device, lock
-from .wrapping import CLASSES, StandIn, adopted, is_foreign, is_host_array, lend, replaced
+from .wrapping import (
+    CLASSES,
+    StandIn,
+    adopted,
+    is_foreign,
+    is_host_array,
+    is_records,
+    lend,
+    replaced,
+)
 
 # Work on fewer elements would have been NumPy's anyway, and is not worth a warning.
 _NOTABLE_SIZE = 2**16
@@ -108,6 +117,8 @@ class _CallOnLoans:
                 if is_host_array(host):
                     self._originals[id(host)] = value
             return self._loans[id(value)]
+        if is_records(value):
+            value = value._lent()
         if is_host_array(value):
             self.found.append(value)
         if isinstance(value, StandIn):

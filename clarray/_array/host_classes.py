@@ -11,8 +11,9 @@ from .._meta.settings import settings
 from .._meta.signals import HostData
 from .functions import routine
 from .gateway import call_numpy
+from .records import Records
 from .stand_ins import pickle_as_numpys
-from .wrapping import is_host_array
+from .wrapping import is_host_array, is_records
 
 # What only NumPy's class has, for its subclasses to extend.
 _HOOKS = ("__array_finalize__", "__array_wrap__", "__setstate__")
@@ -56,7 +57,8 @@ class ArrayType(type):
         return call_numpy("ndarray", numpy.ndarray, args, {}, HostData)
 
     def __instancecheck__(cls, value: Any) -> bool:
-        return type(value) is cls or (is_host_array(value) and _counts(type(value)))
+        is_ours = type(value) is cls or is_records(value)
+        return is_ours or (is_host_array(value) and _counts(type(value)))
 
     def __subclasscheck__(cls, kind: type) -> bool:
         return kind is cls or (issubclass(kind, numpy.ndarray) and _counts(kind))
@@ -78,7 +80,7 @@ pickle_as_numpys(ArrayType)
 
 def _passes_for_ours(kind: object, caller: Any) -> bool:
     """For `type(x) == np.ndarray`. But `singledispatch` must keep the two classes apart."""
-    is_numpys = kind is numpy.ndarray and settings.running_script
+    is_numpys = (kind is numpy.ndarray or kind is Records) and settings.running_script
     return is_numpys and origin_of(caller.f_globals) not in (STANDARD, CLARRAY)
 
 
@@ -119,6 +121,8 @@ def _new_of_either(cls: Any, /, *args: Any, **kwargs: Any) -> Any:
 def _method_for_either(name: str, ours: Any) -> Any:
     @functools.wraps(ours)
     def method(self: Any, /, *args: Any, **kwargs: Any) -> Any:
+        if is_records(self):
+            return getattr(self, name)(*args, **kwargs)
         chosen = getattr(_HostBase, name) if is_host_array(self) else ours
         return chosen(self, *args, **kwargs)
 

@@ -26,6 +26,8 @@ _FOREIGN_MARKS = ("__array_ufunc__", "__array_function__", "__array_priority__")
 _CLASSES, _PLAIN, _HostArray = CLASSES, PLAIN, numpy.ndarray
 _MAX_DEPTH = 64
 _ndarray: Any = None
+_records: Any = None
+_adopted_records: Any = None
 
 # NumPy computes `a + b + c` in its first temporary, which it cannot do through a wrapper. With more
 # temporaries, glibc would return their pages and fault them in again at every statement. Once it
@@ -38,6 +40,16 @@ def set_classes(array: type, scalars: dict[type, Any]) -> None:
     global _ndarray
     _ndarray = array
     CLASSES.update({_HostArray: array, **scalars})
+
+
+def set_records(kind: type, adopt: Callable[[Any, Device], Any]) -> None:
+    global _records, _adopted_records
+    _records, _adopted_records = kind, adopt
+
+
+def is_records(value: Any) -> bool:
+    """Whether this stands for a record array of NumPy's, which its `_lent()` gives."""
+    return type(value) is _records
 
 
 class StandIn:
@@ -97,6 +109,8 @@ def unwrapped(value: Any, found: list[Any], depth: int) -> Any:
         return value._original
     if value is _ndarray:
         return _HostArray
+    if kind is not _HostArray and is_records(value):
+        return unwrapped(value._lent(), found, depth)
     if kind is _HostArray or not isinstance(value, (numpy.dtype, numpy.generic, type)):
         found.append(value)
     return value
@@ -226,7 +240,7 @@ def _adopted_array(result: Any, found: list[Any], device: Device, is_private: bo
         return new_array(result, device) if is_private else borrowed_array(result, device)
     if dtype.hasobject:
         _give_up(found)
-    return result
+    return _adopted_records(result, device) if is_private and dtype.names else result
 
 
 def _is_aligned(result: Any, dtype: Any, source: View) -> bool:

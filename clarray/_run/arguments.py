@@ -7,6 +7,7 @@ from typing import Any
 import numpy
 
 from .._array.host_classes import ArrayType
+from .._array.records import Records
 from .._array.stand_ins import Extension
 from .._array.wrapping import StandIn, lend
 from .._engine.storage import View
@@ -40,10 +41,10 @@ class Handing:
         kind = type(value)
         if kind is float or kind is int or kind is str or kind is _HostArray or value is None:
             return value
-        if issubclass(kind, View):
+        if issubclass(kind, View) or kind is Records:
             self.count += 1
             if id(value) not in self.loans:
-                self.loans[id(value)] = lend(value)
+                self.loans[id(value)] = value._lent() if kind is Records else lend(value)
             return self.loans[id(value)]
         if issubclass(kind, (tuple, list, dict)):
             return self._container(value, depth + 1) if depth < _DEEPEST else value
@@ -80,7 +81,7 @@ class Handing:
 def _holds_array(value: Any, depth: int) -> bool:
     kind = type(value)
     if not issubclass(kind, (tuple, list, dict)) or depth >= _DEEPEST:
-        return kind is _HostArray or issubclass(kind, View)
+        return kind is _HostArray or kind is Records or issubclass(kind, View)
     items = items_of(value)
     for item in items:
         if _holds_array(item, depth + 1):

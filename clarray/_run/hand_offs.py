@@ -10,6 +10,7 @@ from typing import Any
 import numpy
 
 from .._array.classes import ndarray
+from .._array.records import Records
 from .._array.stand_ins import pickled_as
 from .._meta.origins import LIBRARY
 from .._meta.settings import IS_COMPILED
@@ -114,7 +115,7 @@ class HandOffs:
 
     def kind(self, kind: Any, /) -> Any:
         """For both sides of `type(x) is np.ndarray`, so that either kind of array passes."""
-        return ndarray if kind is _HostArray else kind
+        return ndarray if kind is _HostArray or kind is Records else kind
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A function that is pickled with its code will run on NumPy, and need none of this."""
