@@ -9,13 +9,6 @@
 #define taxicab_size(v) fabs(v)
 #endif
 
-// Keeps a loop from being unrolled, for the registers' sake. Rusticl crashes on the pragma.
-#ifdef CLARRAY_NVIDIA
-#define ROLLED _Pragma("unroll 1")
-#else
-#define ROLLED
-#endif
-
 // What pivoting does at one of a panel's first rows: the row `source` arrives there, and the row
 // that was there goes to `place` if that is below the first rows.
 typedef struct {

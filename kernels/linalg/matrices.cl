@@ -14,6 +14,13 @@
 #define conjugate(v) (v)
 #endif
 
+// Keeps a loop from being unrolled, for the registers' sake. Rusticl crashes on the pragma.
+#ifdef CLARRAY_NVIDIA
+#define ROLLED _Pragma("unroll 1")
+#else
+#define ROLLED
+#endif
+
 typedef struct {
     long matrix, row, column;
 } Strides;

@@ -31,8 +31,10 @@ static inline R unit_of(R largest) {
 
 #if GROUP == 1
 #define synchronize()
+#define synchronize_local()
 #else
 #define synchronize() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+#define synchronize_local() barrier(CLK_LOCAL_MEM_FENCE)
 #endif
 
 // For kernels in which a team takes a whole matrix of a stack.

@@ -1,4 +1,4 @@
-// The steps of Householder reductions of large matrices: QR, tridiagonal and bidiagonal.
+// The steps of Householder reductions of large matrices, one in each launch.
 #include "spectral/reflector.cl"
 
 #define ROUND (GROUP == 1 ? 1 : 4)
@@ -15,27 +15,14 @@ typedef struct {
     long team, groups;        // work-items for a column, and groups for a part of a matrix
     long parts, phase;
     long index, steps, length;  // the reflector is kept as row `index` of `steps` by `length`
-    long conjugated;          // use the conjugate of x, and keep nothing
 } Step;
 
 // The sums over a part, with x scaled by the part's own unit; and the column's first element.
 enum { LARGEST, SQUARES, PRODUCT, HEAD, PARTIAL_ELEMENTS };
 
-static inline T element_of(global const T *x, long i, Step step) {
-    const T value = x[i * step.x_stride];
-    return step.conjugated ? conjugate(value) : value;
-}
-
-static inline void keep(global T *v, global T *conjugates, long i, T value) {
-    v[i] = value;
-    if (T_IS_COMPLEX) conjugates[i] = conjugate(value);
-}
-
 // block = H^H block. Every team derives H for itself, in the same order and so with the same bits,
 // which saves a launch for each step.
-kernel void reflect(global T *a, long a_offset, global T *vectors, long vectors_offset,
-                    global T *conjugates, long conjugates_offset, global T *tau, long tau_offset,
-                    global R *beta, long beta_offset, global T *partials, long partials_offset,
+kernel void reflect(global T *a, long a_offset, KEPT, global T *partials, long partials_offset,
                     Step step) {
     local R all_slots[GROUP];
     const int item = get_local_id(0), team = step.team, teams = GROUP / team;
@@ -55,7 +42,7 @@ kernel void reflect(global T *a, long a_offset, global T *vectors, long vectors_
     const int summed_parts = step.phase == UPDATE_PARTS ? parts : 0;
     partials += partials_offset + (matrix * groups * teams + j) * parts * PARTIAL_ELEMENTS;
 
-    const T x_head = element_of(x, 0, step);
+    const T x_head = x[0];
     const T head = summed_parts ? partials[HEAD] : live ? column[0] : from_real(0);
     R largest = 0;
     #pragma unroll 4
@@ -73,7 +60,7 @@ kernel void reflect(global T *a, long a_offset, global T *vectors, long vectors_
     const long source_stride = live ? step.down : step.x_stride;
     #pragma unroll 4
     for (long i = first; i < rows; i += stride) {
-        const T scaled = element_of(x, i, step) * unit;
+        const T scaled = x[i * step.x_stride] * unit;
         squares += squared(scaled);
         product += times(conjugate(scaled), source[i * source_stride]);
     }
@@ -107,7 +94,7 @@ kernel void reflect(global T *a, long a_offset, global T *vectors, long vectors_
             #pragma unroll
             for (int k = 0; k < ROUND; k++) {
                 const long i = start + k * stride < step.rows ? start + k * stride : start;
-                updated[k] = column[i * step.down] - times(element_of(x, i, step) * unit, factor);
+                updated[k] = column[i * step.down] - times(x[i * step.x_stride] * unit, factor);
             }
             #pragma unroll
             for (int k = 0; k < ROUND; k++)
@@ -115,16 +102,14 @@ kernel void reflect(global T *a, long a_offset, global T *vectors, long vectors_
                     column[(start + k * stride) * step.down] = updated[k];
         }
     }
-    if (j == 0 && !step.conjugated) {
+    if (j == 0) {
         const long row = matrix * step.steps + step.index;
         const long start = (row + 1) * step.length - step.rows;
-        vectors += vectors_offset + start, conjugates += conjugates_offset + start;
         for (long i = first; i < step.rows; i += stride)
-            keep(vectors, conjugates, i, times(x[i * step.x_stride] * unit, h.inverse));
+            keep_element(start + i, times(x[i * step.x_stride] * unit, h.inverse));
         if (is_first) {
-            keep(vectors, conjugates, 0, from_real(1));
-            tau[tau_offset + row] = h.tau;
-            beta[beta_offset + row] = h.beta;
+            keep_element(start, from_real(1));
+            keep_factors(row, h);
         }
     }
 }

@@ -31,3 +31,17 @@ static inline Reflector reflector_for(T head, R tail_largest, R unit, R tail_squ
 static inline T multiple_of_v(Reflector h, T head, T tail_product) {
     return times(conjugate(h.tau), head + times(conjugate(h.inverse), tail_product));
 }
+
+// The parameters for the arrays in which reflectors are kept: see `Kept` in `reflections.py`.
+#define KEPT                                                                              \
+    global T *vectors, long vectors_offset, global T *conjugates, long conjugates_offset, \
+        global T *tau, long tau_offset, global R *beta, long beta_offset
+
+static inline void keep(global T *element, global T *its_conjugate, T value) {
+    *element = value;
+    if (T_IS_COMPLEX) *its_conjugate = conjugate(value);
+}
+#define keep_element(at, value) \
+    keep(vectors + vectors_offset + (at), conjugates + conjugates_offset + (at), value)
+#define keep_factors(step, h) \
+    (tau[tau_offset + (step)] = h.tau, beta[beta_offset + (step)] = h.beta)

@@ -1,7 +1,6 @@
 """Householder reductions: to triangular, tridiagonal and bidiagonal form."""
 
 from ..._array.classes import Array
-from ..._array.complex_parts import part_view
 from ..._array.elementwise import choose
 from ..._array.make import constant, copy_of, stored
 from ..._engine.launch import Written
@@ -14,7 +13,7 @@ from .reflections import (
     reduce_to_triangle,
     reduce_to_tridiagonal,
 )
-from .support import Kernels, depth_below_diagonal, diagonals, identities, new
+from .support import Kernels, depth_below_diagonal, identities, new
 
 # A matrix of up to this many elements is factorised by one team, and a stack in one launch.
 SMALL_QR = 4096
@@ -71,8 +70,9 @@ def tridiagonalise(a: Array) -> tuple[Array, Array, Reflectors]:
     """The diagonal and subdiagonal of the real Q^H A Q, and Q without its first row and column."""
     n = a.shape[1]
     a, q = _in_fortran_order(a), Reflectors(a, n - 1, n - 1)
-    reduce_to_tridiagonal(a, *q.kept)
-    return diagonals(part_view(a, 0) if a.dtype.kind == "c" else a), q.beta, q
+    diagonal = new(q.beta, *a.shape[:2])
+    reduce_to_tridiagonal(a, diagonal, *q.kept)
+    return diagonal, q.beta, q
 
 
 @replanned

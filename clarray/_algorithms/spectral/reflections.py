@@ -11,7 +11,8 @@ from ..._engine.script import Place, Script, scripted
 from ..factor.blocks import block, transposed
 from ..factor.triangular import solve_triangle
 from ..gemm import script_product
-from .support import spectral_kernels
+from .strips import Strips
+from .support import group_for_sums, spectral_kernels
 
 # Reflectors are applied this many at a time by the GEMM.
 _PANEL = 64
@@ -22,7 +23,10 @@ _NARROW_PANEL = 16
 # The phases of `reflect`, and what it leaves for each part.
 _WHOLE, _SUM_PARTS, _UPDATE_PARTS = range(3)
 _PARTIAL_ELEMENTS = 4
-_pack_step = struct.Struct("16q").pack
+# What a group takes of each row in a step towards tridiagonal form, and the sizes of such groups.
+_SIMILARITY_BYTES = 64
+_NARROW_ORDER, _NARROW_GROUP, _WIDE_GROUP = 256, 32, 256
+_pack_step = struct.Struct("15q").pack
 
 Index = tuple[int, int]
 
@@ -59,14 +63,12 @@ class _Reflections:
         corner: Index,
         columns: int,
         *,
-        x_is_row: bool = False,
         from_right: bool = False,
     ) -> None:
-        """Make reflector `index` of the column (or row) of `a` that starts at `x`, and apply it.
+        """Make reflector `index` of the column of `a` that starts at `x`, and apply it.
 
-        `columns` columns from `corner` on become H^H of themselves. From the right it is as many
-        rows, and H^H acts on the transpose; a reflector of a column is then the one of its
-        conjugate, which completes a similarity and is not kept.
+        `columns` columns from `corner` on become H^H of themselves. From the right, all that
+        happens to the transpose.
         """
         count, m, n = a.shape
         _, steps, length = self._kept.vectors.shape
@@ -81,10 +83,10 @@ class _Reflections:
             partials = self._new("partials", groups * group // team, parts, _PARTIAL_ELEMENTS)
         for phase in (_SUM_PARTS, _UPDATE_PARTS) if parts > 1 else (_WHOLE,):
             step = _pack_step(
-                *(m * n, x[0] + x[1] * m, m if x_is_row else 1),
+                *(m * n, x[0] + x[1] * m, m if from_right else 1),
                 *(corner[0] + corner[1] * m, *((m, 1) if from_right else (1, m))),
                 *(rows, columns, team, groups, parts, phase),
-                *(index, steps, length, from_right and not x_is_row),
+                *(index, steps, length),
             )
             arguments = a, *self._kept, partials, step
             self._script.launch(self._kernels, "reflect", count * parts * groups, group, *arguments)
@@ -124,16 +126,30 @@ class _Reflections:
 
 @scripted
 def reduce_to_triangle(script: Script, a: Place, *kept: Place) -> None:
-    _, m, n = a.shape
-    _Reflections(script, *kept).factor(a, 0, min(m, n), n, _PANEL)
+    (_, m, n), q = a.shape, _Reflections(script, *kept)
+    steps = min(m, n)
+    if (strips := Strips.for_stack(script, a, kept)) is None:
+        q.factor(a, 0, steps, n, _PANEL)
+        return
+    for start in range(0, steps, _PANEL):
+        end = min(start + _PANEL, steps)
+        strips.factor(start, end)
+        q.apply(start, end, block(a, start, m, end, n), adjoint=True)
+    strips.finish()
 
 
 @scripted
-def reduce_to_tridiagonal(script: Script, a: Place, *kept: Place) -> None:
-    n, q = a.shape[1], _Reflections(script, *kept)
-    for k in range(n - 1):
-        for from_right in (False, True):
-            q.reflect(a, k, (k + 1, k), (k + 1, k + 1), n - k - 1, from_right=from_right)
+def reduce_to_tridiagonal(script: Script, a: Place, diagonal: Place, *kept: Place) -> None:
+    backend, (count, n, _) = script.backend, a.shape
+    columns = _SIMILARITY_BYTES // max(8, a.dtype.itemsize)
+    wanted = _NARROW_GROUP if n <= _NARROW_ORDER else _WIDE_GROUP
+    group = group_for_sums(backend, a.dtype, columns + 1, wanted)
+    kernels, group = spectral_kernels(backend, a.dtype, "similarity", group, COLUMNS=columns)
+    arrays = a, diagonal, script.scratch("products", a.dtype, (count, 2, n)), *kept
+    for k in range(n):
+        groups = max(1, ceil_div(n - k - 1, columns))
+        step = struct.pack("3q", n, k, groups)
+        script.launch(kernels, "reflect_both_sides", count * groups, group, *arrays, step)
 
 
 @scripted
@@ -143,7 +159,7 @@ def reduce_to_bidiagonal(script: Script, a: Place, *both: Place) -> None:
     for k in range(n):
         q.reflect(a, k, (k, k), (k, k + 1), n - k - 1)
         if k < n - 1:
-            p.reflect(a, k, (k, k + 1), (k + 1, k + 1), n - k - 1, x_is_row=True, from_right=True)
+            p.reflect(a, k, (k, k + 1), (k + 1, k + 1), n - k - 1, from_right=True)
 
 
 @scripted

@@ -10,7 +10,7 @@ from ..._array.elementwise import choose
 from ..._array.make import allocate, copy_of, counting, rearranged, stored
 from ..._array.ufuncs import ufuncs
 from ..._engine.launch import KernelFile
-from ..._engine.plans.common import ceil_div
+from ..._engine.plans.common import ceil_div, floor_power_of_two
 from ..._meta.dtypes import FLOAT32, DType, real_dtype
 from ..._runtime.watchdog import weight_of
 from ..reducing import reduced
@@ -26,6 +26,12 @@ def spectral_kernels(
     real, group = real_dtype(dtype), min(group, backend.group_size) if backend.gpu_schedules else 1
     parameters.update(T=dtype, R=real, SINGLE=real == FLOAT32, GROUP=group)
     return KernelFile(backend, f"spectral/{name}.cl", **parameters), group
+
+
+def group_for_sums(backend: "Backend", dtype: DType, sums: int, wanted: int) -> int:
+    """The largest group, up to `wanted`, that has room for the struct Sums and a little more."""
+    room = backend.local_bytes // (sums * dtype.itemsize) - 32
+    return min(wanted, backend.group_size, floor_power_of_two(room))
 
 
 class Kernels:

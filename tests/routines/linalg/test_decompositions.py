@@ -5,7 +5,7 @@ import pytest
 from numpy.linalg import LinAlgError
 
 import clarray
-from clarray._algorithms.spectral import reflections, support
+from clarray._algorithms.spectral import reflections, strips, support
 from clarray._meta.settings import settings
 from clarray._runtime.devices import backend_of
 from clarray._runtime.limits import forget_plans
@@ -35,7 +35,7 @@ def schedules(request, monkeypatch):
             patch.setattr(backend_of(), "gpu_schedules", request.param == "gpu")
             return create(*args, **kwargs)
 
-    for module in (support, reflections):
+    for module in (support, reflections, strips):
         monkeypatch.setattr(module, "spectral_kernels", with_schedule)
     forget_plans()
     yield
@@ -166,7 +166,22 @@ def test_long_columns_in_parts(schedules, monkeypatch, dtype):
     # Only the parts' own scales keep the squares of these rows in range.
     a[0, 257:] *= numpy.finfo(dtype).max ** 0.7
     verify_qr(a)
+    monkeypatch.setattr(strips, "_OWN_ROWS", ())
     check(lambda np, a: np.linalg.qr(a), sample((331, 67), dtype), ulps=2000)
+
+
+@pytest.mark.parametrize("dtype", KINDS)
+@pytest.mark.parametrize("schedules", ["gpu"], indirect=True)
+def test_several_steps_of_a_lone_qr_share_a_launch(schedules, dtype):
+    for shape in [(70, 67), (66, 71), (900, 11)]:
+        for a in hard_matrices(*shape, dtype):
+            verify_qr(a)
+    verify_qr(sample((2100, 13), dtype))
+    a = sample((300, 61), dtype)
+    a[5, 20] = numpy.nan
+    with clarray.profile() as counted:
+        check(lambda np, a: np.linalg.qr(a, "raw"), a, ulps=2000)
+    assert "reflect_strip" in str(counted) and counted.launches < 61
 
 
 def test_several_panels_and_levels(schedules):
