@@ -25,9 +25,9 @@ def matrix_product(
     """`a @ b` in `dtype`, as a new array, for shapes that fit. One may be a stack of vectors."""
     backend = a._storage.backend
     dtype = held(backend, dtype)
-    working = _working_dtype(dtype)
+    working = working_dtype(dtype)
     if not (a._layout.dtype == b._layout.dtype == dtype == working):
-        a, b = cast(cast(a, dtype), working), cast(cast(b, dtype), working)
+        a, b = (cast_once(cast_once(x, dtype), working) for x in (a, b))
     product = _product_of(a._layout, b._layout, a_is_matrix, b_is_matrix)
     result = allocate(backend, working, product.shape, product.order)
     a, b, c = view_of(a, product.a), view_of(b, product.b), view_of(result, product.c)
@@ -59,7 +59,17 @@ def _product_of(a: Layout, b: Layout, a_is_matrix: bool, b_is_matrix: bool) -> _
     return _Product(a, b, c, shape, order[: len(shape)])
 
 
-def _working_dtype(dtype: DType) -> DType:
+def cast_once(x: Array, dtype: DType) -> Array:
+    """As `cast`. Where a view repeats elements, as windows do, so does the result."""
+    layout = x._layout
+    span = layout.highest - layout.lowest + 1
+    if layout.dtype == dtype or span >= layout.size:
+        return cast(x, dtype)
+    memory = cast(view_of(x, dense(layout.dtype, (span,)), layout.lowest), dtype)
+    return view_of(memory, strided(memory.dtype, layout.shape, layout.strides), -layout.lowest)
+
+
+def working_dtype(dtype: DType) -> DType:
     """Narrow integers wrap the same in 32 bits, and a float count of truths never wraps to 0."""
     if dtype.itemsize >= 4:
         return dtype
@@ -76,14 +86,19 @@ def gemm_into(c: Array, a: Array, b: Array, alpha: Any = 1, beta: Any = 0) -> No
     """
     if not c.size:
         return
-    backend, dtype = c._storage.backend, c.dtype
+    backend = c._storage.backend
     plan = plan_product(backend, backend.gpu_schedules, c._layout, a._layout, b._layout)
     if plan is None:
         a, b = (contiguous(broadcast(x, c.shape[:-2] + x.shape[-2:])) for x in (a, b))
         packed = stored(contiguous(c))
         gemm_into(packed, a, b, alpha, beta)
         copy_into(c, packed)
-        return
+    else:
+        run_product(plan, c, a, b, alpha, beta)
+
+
+def run_product(plan: Plan, c: Array, a: Array, b: Array, alpha: Any = 1, beta: Any = 0) -> None:
+    backend, dtype = c._storage.backend, c.dtype
     parts = None if plan.add_parts is None else allocate(backend, dtype, (plan.parts, c.size))
     for step, target, *operands in _launches(plan, c, a, b, parts, alpha, beta):
         step.kernels.launch(*_arguments(step, dtype, Written(target), *operands), work=step.work)

@@ -8,10 +8,11 @@ from .._array.convert import as_array, device_dtype
 from .._array.elementwise import as_mask, choose, compute
 from .._array.make import cast, constant, copy_of, laid_out, view_of, wrap
 from .._array.precision import held
-from .._array.reshaping import along, broadcast
+from .._array.reshaping import along, broadcast, reshaped
 from .._array.standard import NO_VALUE
 from .._array.ufuncs import DeviceUfunc, refuse_negative_powers
 from .._engine import reduce as engine
+from .._engine.rules.reshapes import merged_axes, pending_copy
 from .._engine.thresholds import thresholds
 from .._meta.dtypes import BOOL, COMPLEX64, COMPLEX128, FLOAT16, FLOAT32, FLOAT64, DType
 from .._meta.layout import (
@@ -29,10 +30,19 @@ from .._meta.reducers import Reducer
 from .._meta.signals import NoDevicePath
 from .join import joined
 
+_iteration_order = functools.lru_cache(maxsize=1024)(iteration_order)
+
 
 def run_reducer(a: Array, axes: Shape, reducer: Reducer) -> Array:
     """One kernel's reduction of an array that is not empty."""
-    return wrap(engine.reduce(a, axes, reducer, iteration_order(a._layout)))
+    copy = pending_copy(a)
+    runs = copy and not reducer.ordered and merged_axes(copy.layout.shape, a._layout)
+    if not copy or not runs or max(map(len, runs)) < 2:
+        return wrap(engine.reduce(a, axes, reducer, _iteration_order(a._layout)))
+    shape = tuple(extent for axis, extent in enumerate(a.shape) if axis not in axes)
+    a, axes = view_of(a, copy.layout), tuple(k for axis in axes for k in runs[axis])
+    result = wrap(engine.reduce(a, axes, reducer, tuple(range(a.ndim))))
+    return result if result.shape == shape else copy_of(reshaped(result, shape))
 
 
 @functools.lru_cache(maxsize=1024)
@@ -159,7 +169,12 @@ def _start(initial: Any, dtype: DType, backend: Any) -> Array:
 
 def _has_tiny_axis(a: Array, axes: Shape) -> bool:
     is_tiny = len(axes) == 1 and a.shape[axes[0]] <= thresholds.sliced_axis
-    return is_tiny and a.size > thresholds.sliced_size and bool(a._storage.node.args)
+    return (
+        is_tiny
+        and a.size > thresholds.sliced_size
+        and bool(a._storage.node.args)
+        and not pending_copy(a)
+    )
 
 
 def _reduced_in_order(a: Array, axes: Shape, reducer: Reducer, start: Array | None) -> Array:

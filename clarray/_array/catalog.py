@@ -72,12 +72,13 @@ _SLIDING = Cost(work.outer, 0.15, launches=3)
 # NumPy beats a CPU device at products, and at transforms.
 _BY_VECTOR = Cost(work.total, 0.15, 2, cpu_speedup=0.5)
 _CONTRACTION = Cost(work.contraction, 0.5, launches=5, cpu_speedup=0.3)
+_TENSOR_PRODUCT = Cost(work.tensor_product, 0.3, launches=3, cpu_speedup=0.3)
 # LAPACK's time follows the elements, and a GPU's the columns, since it takes launches for each.
 _ELIMINATION = Cost(work.elimination, 0.3, launches=6, cpu_speedup=0.1, launches_per_column=0.06)
 
 
-def _spectral(host_ns: float) -> Cost:
-    return Cost(work.total, host_ns, 120, cpu_speedup=0.1, launches_per_column=0.8)
+def _spectral(host_ns: float, launches_per_column: float = 0.8) -> Cost:
+    return Cost(work.total, host_ns, 120, cpu_speedup=0.1, launches_per_column=launches_per_column)
 
 
 # Creation
@@ -199,16 +200,16 @@ _row("sorting.sorts", "ndarray.sort ndarray.partition", in_place(_SORT))
 # Linear algebra
 _row("linalg.aliases", "linalg.matmul", PRODUCT)
 _row("linalg.aliases", "linalg.vecdot", _BY_VECTOR)
-_row("linalg.aliases", "linalg.tensordot", _CONTRACTION)
+_row("linalg.aliases", "linalg.tensordot", _TENSOR_PRODUCT)
 _row("linalg.aliases", "linalg.outer", _OUTER)
 _row("linalg.aliases", "linalg.cross")
 _row("linalg.aliases", "linalg.trace", _TRACE)
 _row("linalg.aliases", "linalg.diagonal linalg.matrix_transpose", VIEW)
 _row("linalg.chains", "linalg.multi_dot linalg.matrix_power", _CONTRACTION)
 _row("linalg.decompositions", "linalg.cholesky", _ELIMINATION)
-_row("linalg.decompositions", "linalg.qr", _spectral(180))
-_row("linalg.decompositions", "linalg.eigh", _spectral(100))
-_row("linalg.decompositions", "linalg.eigvalsh", _spectral(25))
+_row("linalg.decompositions", "linalg.qr", _spectral(180, 0.2))
+_row("linalg.decompositions", "linalg.eigh", _spectral(100, 0.6))
+_row("linalg.decompositions", "linalg.eigvalsh", _spectral(25, 0.5))
 _row("linalg.decompositions", "linalg.svd", _spectral(140))
 _row("linalg.decompositions", "linalg.svdvals", _spectral(55))
 _row("linalg.einsum", "einsum", Cost(work.summation, 0.7, launches=5))
@@ -221,7 +222,8 @@ _row("linalg.norms", "linalg.norm linalg.vector_norm", _MOMENT)
 _row("linalg.norms", "linalg.matrix_norm")
 _row("linalg.products", "dot", PRODUCT)
 _row("linalg.products", "vdot", _BY_VECTOR)
-_row("linalg.products", "inner tensordot", _CONTRACTION)
+_row("linalg.products", "inner", _CONTRACTION)
+_row("linalg.products", "tensordot", _TENSOR_PRODUCT)
 _row("linalg.products", "outer kron", _OUTER)
 _row("linalg.products", "cross", _STENCIL)
 _row("linalg.products", "trace", _TRACE)

@@ -62,6 +62,8 @@ class_watchers: list[Any] = []
 _COPY = costs.COPY
 _METHODS: dict[str, Routine] = {}
 _OPERATORS: dict[str, Routine] = {}
+# A view with more elements than its memory is mostly reshaped by a copy, which is work.
+_RESHAPE_WINDOWS = Routine("ndarray.reshape", _HostArray.reshape, _COPY)
 _GET_VIEW = Routine("ndarray.__getitem__", operator.getitem, costs.VIEW)
 _GET_ELEMENT = Routine("ndarray.__getitem__", operator.getitem, costs.ELEMENT)
 _GET_SELECTION = Routine("ndarray.__getitem__", operator.getitem, costs.SELECTION)
@@ -570,6 +572,8 @@ class Array(View):
     # Views and copies
 
     def reshape(self, /, *shape: Any, **options: Any) -> Any:
+        if self._size > _COPY.limit and self.nbytes > self._storage.byte_count():
+            return _RESHAPE_WINDOWS(self, *shape, **options)
         if _is_at_hand(self) and not (options or self._storage.is_wanted_on_device):
             return adopted_from(self._host.reshape(*shape), self)
         return _method("reshape", (self, *shape), options)

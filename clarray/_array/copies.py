@@ -4,9 +4,10 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy
+from numpy.lib.stride_tricks import as_strided
 
 from .._engine.storage import Storage, View
-from .._meta.layout import dense_like, strided
+from .._meta.layout import dense_like, layout_of, strided
 from .work import Args, Found, Keywords
 from .wrapping import new_array, new_view, replaced, unwrapped
 
@@ -41,13 +42,26 @@ def _keeping_repeats(copy: Callable[[Any], Any], array: Any) -> Any:
 
 
 def copy_on_device(array: View) -> View:
-    from .make import snapshot, view_of
+    from .make import from_host, snapshot, view_of
 
+    host = numpy.asarray(array._host_view())
+    if (memory := _memory_of_windows(host)) is not None:
+        once, layout = from_host(array._storage.backend, memory), layout_of(host)
+        return view_of(once, strided(once.dtype, host.shape, layout.strides), -layout.lowest, False)
     if not _would_become_fortran(array):
         return snapshot(array)  # type: ignore[arg-type]
     wider = new_array(_with_spare_row(array._host_view()), array._storage.device)
     twin = snapshot(wider)
     return view_of(twin, strided(twin.dtype, array._layout.shape, twin._layout.strides))
+
+
+def _memory_of_windows(host: numpy.ndarray) -> numpy.ndarray | None:
+    """All from its lowest element to its highest, if that is less than the view repeats of it."""
+    low, high = layout_of(host).reach()
+    if not 0 < high - low + 1 < host.size or any(step % host.itemsize for step in host.strides):
+        return None
+    rising = host[tuple([slice(None, None, -1 if step < 0 else 1) for step in host.strides])]
+    return as_strided(rising, (high - low + 1,), (host.itemsize,), writeable=False)
 
 
 def copy_on_host(array: View) -> View:

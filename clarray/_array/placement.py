@@ -241,7 +241,8 @@ def prefers_device(
     for item in found:
         if isinstance(item, View):
             array = item
-            copy_ns = speeds.download + array._size * itemsize * speeds.per_byte
+            read = min(array._size * itemsize, array._storage.byte_count())
+            copy_ns = speeds.download + read * speeds.per_byte
             uses[array._storage] = uses.get(array._storage, 0.0) + copy_ns
         elif type(item) is _HostArray:
             going_up += speeds.upload + _SNAPSHOT_MARKUP * item.nbytes * speeds.per_byte

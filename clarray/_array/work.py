@@ -20,6 +20,8 @@ NO_WORK = -1.0
 _HostArray = numpy.ndarray
 # Below this, an upper bound will do.
 _NEGLIGIBLE = 1024
+# What the copy of a strided element costs, in the units of `product`.
+_COPY_UNITS = 4
 
 
 def size_of(value: Any) -> float:
@@ -305,7 +307,7 @@ def _length_of(cut: slice, extent: int) -> float:
 
 
 def product(found: Found, args: Args, kwargs: Keywords) -> float:
-    """For `a @ b`. BLAS does some thirty multiplications in the time that it reads one element."""
+    """For `a @ b`: a unit for each element, and for so many multiplications."""
     size = total(found, args, kwargs)
     if size < 4 * _NEGLIGIBLE or len(args) < 2:
         return size
@@ -315,8 +317,7 @@ def product(found: Found, args: Args, kwargs: Keywords) -> float:
     rows, columns = size_of(args[0]), right[-1] if len(right) > 1 else 1
     if len(right) > 2 and len(right) > len(left):
         rows, columns = size_of(args[1]), left[-2] if len(left) > 1 else 1
-    has_blas = args[0].dtype.kind in "fc" or args[1].dtype.kind in "fc"
-    return size + rows * columns / (32 if has_blas else 1)
+    return size + rows * columns / _steps_per_unit(args)
 
 
 def contraction(found: Found, args: Args, kwargs: Keywords) -> float:
@@ -327,14 +328,45 @@ def contraction(found: Found, args: Args, kwargs: Keywords) -> float:
     return size + size**1.5 / 100
 
 
+def tensor_product(found: Found, args: Args, kwargs: Keywords) -> float:
+    """For `tensordot`, in the units of `product`. NumPy first copies an operand with gaps."""
+    size = total(found, args, kwargs)
+    if size < _NEGLIGIBLE or len(args) < 2 or not (is_array(args[0]) and is_array(args[1])):
+        return size
+    shape, axes = _shape_of(args[0]), _argument(args, kwargs, 2, "axes")
+    try:
+        if axes is None or isinstance(axes, (int, numpy.integer)):
+            terms = count_of(shape[len(shape) - (2 if axes is None else axes) :])
+        else:
+            terms = count_of([shape[axis] for axis in numpy.atleast_1d(axes[0])])
+    except (TypeError, LookupError, ValueError):
+        return size
+    for operand in args[:2]:
+        size += 0 if operand.flags.forc else _COPY_UNITS * size_of(operand)
+    return size + size_of(args[0]) * size_of(args[1]) / (terms or 1) / _steps_per_unit(args[:2])
+
+
+def _steps_per_unit(operands: Args) -> float:
+    """BLAS does some thirty multiplications in the time that it reads one element."""
+    return 32 if operands[0].dtype.kind in "fc" or operands[1].dtype.kind in "fc" else 1
+
+
 def summation(found: Found, args: Args, kwargs: Keywords) -> float:
-    """For `einsum`: one step for each combination of its letters."""
-    if len(found) < 2 or type(args[0]) is not str or "." in args[0]:
-        return total(found, args, kwargs)
-    extents: dict[str, int] = {}
-    for letters, operand in zip(args[0].partition("-")[0].split(","), args[1:], strict=False):
-        extents.update(zip(letters.strip(), _shape_of(operand), strict=False))
-    return count_of(list(extents.values()))
+    """For `einsum`: one step for each combination of its labels, unless BLAS takes them."""
+    size = total(found, args, kwargs)
+    if len(found) < 2 or not args or type(args[0]) is not str:
+        return size
+    extents: dict[Any, int] = {}
+    for text, operand in zip(args[0].partition("-")[0].split(","), args[1:], strict=False):
+        shape = _shape_of(operand)
+        head, _, tail = text.replace(" ", "").partition("...")
+        labels = [*head, *range(len(head) + len(tail) - len(shape), 0), *tail]
+        for label, extent in zip(labels, shape, strict=False):
+            extents[label] = max(extent, extents.get(label, 1))
+    steps = count_of(list(extents.values()))
+    if kwargs.get("optimize") and len(args) == 3 and is_array(args[1]) and is_array(args[2]):
+        return size + steps / _steps_per_unit(args[1:])
+    return steps
 
 
 def elimination(found: Found, args: Args, kwargs: Keywords) -> float:

@@ -41,6 +41,8 @@ class Thresholds:
     promised_row: int = 16
     # A longer kernel of rows takes too long to build.
     row_kernel_steps: int = 160
+    # rules/reshapes, and products of windows: a smaller copy costs less than a kernel's build.
+    uncopied_size: float = 2**18
     # rules/rolls: a smaller roll is two copies, which need no build.
     rolled_size: float = 2**15
     # rules/stencils: below this, the launch for the margins costs more than the pass saved.

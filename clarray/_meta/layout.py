@@ -124,11 +124,11 @@ def dense(dtype: DType, shape: Shape, order: Shape | None = None) -> Layout:
 
 
 def distinct_bytes(layout: Layout) -> int:
-    """The bytes that a pass over the array reads: broadcast axes count once."""
+    """The bytes that a pass over the array reads: broadcast axes and overlaps count once."""
     count = layout.itemsize
     for axis in range(layout.ndim):
         count *= layout.shape[axis] if layout.strides[axis] else 1
-    return count
+    return min(count, (layout.highest - layout.lowest + 1) * layout.itemsize)
 
 
 def index_dtype(largest: int) -> DType:

@@ -88,6 +88,8 @@ def gemm(np: Any, some: Inputs) -> Results:
     yield "a @ b", a @ b, 64
     yield "a @ v", a @ b[:, 0], 64
     yield "integers", some.integers(99, 150, 70) @ some.integers(99, 70, 90), 0
+    windows = np.lib.stride_tricks.sliding_window_view(some.floats(99, 101, 15), (3, 3), (0, 1))
+    yield "a convolution", np.tensordot(windows, some.floats(15, 3, 3, 125), 3), 64
 
 
 @_family
@@ -172,4 +174,5 @@ def sorting(np: Any, some: Inputs) -> Results:
 @_family
 def spectral(np: Any, some: Inputs) -> Results:
     yield "eigh", np.linalg.eigh(some.definite(70))[0], 200
+    yield "qr", np.linalg.qr(some.floats(531, 70))[1], 200
     yield "svdvals of a stack", np.linalg.svdvals(some.floats(999, 4, 3)), 50

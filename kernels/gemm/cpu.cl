@@ -6,6 +6,20 @@
 #define DEPTH 128
 #define STRIP 4
 
+// Elements by their place in the tile, and among the DEPTH terms from `start` on.
+#if A_WALKS
+#define from_a(i, k) (a + offset_along(p.in_a.lines, top + (i)))[terms_in_a[k]]
+#else
+#define from_a(i, k) a[(i) * p.ROWS.a + (start + (k)) * p.inner.a]
+#endif
+#if B_WALKS
+#define from_b(k, j)                                           \
+    (b + offset_along(p.in_b.lines, left + (j)))[offset_along( \
+        p.in_b.terms, first_term_of_part(p) + start + (k))]
+#else
+#define from_b(k, j) b[(start + (k)) * p.inner.b + (j) * p.COLUMNS.b]
+#endif
+
 kernel void gemm_tiles(global T *c, long c_offset, global const T *a, long a_offset,
                        global const T *b, long b_offset, const Product p, T alpha, T beta,
                        long tiles_down, long tiles_across) {
@@ -22,15 +36,19 @@ kernel void gemm_tiles(global T *c, long c_offset, global const T *a, long a_off
     T totals[TILE_ROWS][TILE_COLUMNS] = {0}, packed[DEPTH][TILE_COLUMNS];
     for (long start = 0; start < at.terms; start += DEPTH) {
         const int depth = min((long)DEPTH, at.terms - start);
+#if A_WALKS
+        int terms_in_a[DEPTH];
         for (int k = 0; k < depth; k++)
-            for (int j = 0; j < TILE_COLUMNS; j++)
-                packed[k][j] = b[(start + k) * p.inner.b + min(j, columns - 1) * p.COLUMNS.b];
+            terms_in_a[k] = offset_along(p.in_a.terms, first_term_of_part(p) + start + k);
+#endif
+        for (int k = 0; k < depth; k++)
+            for (int j = 0; j < TILE_COLUMNS; j++) packed[k][j] = from_b(k, min(j, columns - 1));
         for (int row = 0; row < rows; row += STRIP) {
             T sums[STRIP][TILE_COLUMNS] = {0};
             for (int k = 0; k < depth; k++) {
                 #pragma unroll
                 for (int i = 0; i < STRIP; i++) {
-                    const T factor = a[min(row + i, rows - 1) * p.ROWS.a + (start + k) * p.inner.a];
+                    const T factor = from_a(min(row + i, rows - 1), k);
                     #pragma unroll
                     for (int j = 0; j < TILE_COLUMNS; j++)
                         sums[i][j] = multiply_add(factor, packed[k][j], sums[i][j]);

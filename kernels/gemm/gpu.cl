@@ -138,9 +138,17 @@ kernel void gemm_tiles(global T *c, long c_offset, global const T *a, long a_off
     const int columns = min((long)TILE_COLUMNS, p.COLUMNS.extent - left);
     const Part at = locate(p, FIRST_STACK_AXIS, (uint)get_group_id(0) / tiles);
     Fetcher from_a, from_b;
-    aim(&from_a, a + a_offset + at.a + top * p.ROWS.a, p.ROWS.a, p.inner.a, TILE_ROWS, rows);
-    aim(&from_b, b + b_offset + at.b + left * p.COLUMNS.b, p.COLUMNS.b, p.inner.b, TILE_COLUMNS,
-        columns);
+    a += a_offset + at.a, b += b_offset + at.b;
+#if A_WALKS
+    aim_walks(&from_a, a, p.in_a, top, first_term_of_part(p), TILE_ROWS, rows);
+#else
+    aim(&from_a, a + top * p.ROWS.a, p.ROWS.a, p.inner.a, TILE_ROWS, rows);
+#endif
+#if B_WALKS
+    aim_walks(&from_b, b, p.in_b, left, first_term_of_part(p), TILE_COLUMNS, columns);
+#else
+    aim(&from_b, b + left * p.COLUMNS.b, p.COLUMNS.b, p.inner.b, TILE_COLUMNS, columns);
+#endif
 
     int terms_left = at.terms;
     #pragma unroll

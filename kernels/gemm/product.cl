@@ -1,6 +1,7 @@
 // What the kernels for c = alpha a b + beta c share. T is a float, complex or unsigned type.
 
 #include "gemm/arithmetic.cl"
+#include "gemm/walks.cl"
 
 // An axis of the problem, with each operand's stride along it.
 typedef struct {
@@ -9,11 +10,15 @@ typedef struct {
 
 // `outer` has the axes of c, fastest first. The sum over `inner` is cut into parts of `chunk`
 // terms, one for each work-group along the second dimension, whose results lie `inner.c` apart.
+// With A_WALKS, `in_a` stands for the strides of a along rows and terms, which are 0. So for b.
 #define OUTER_AXES 5
 typedef struct {
     Axis outer[OUTER_AXES];
     Axis inner;
     long chunk;
+#if A_WALKS || B_WALKS
+    Walks in_a, in_b;
+#endif
 } Product;
 
 // The blocked kernels take the first two outer axes for the matrix, and the others for the stack.
@@ -25,6 +30,8 @@ typedef struct {
 typedef struct {
     long terms, a, b, c;
 } Part;
+
+#define first_term_of_part(p) ((uint)get_group_id(1) * (uint)(p).chunk)
 
 // `index` counts along the outer axes from `first_axis` on.
 static inline Part locate(const Product p, int first_axis, ulong index) {

@@ -9,6 +9,7 @@ import pytest
 
 import clarray
 from clarray._array import placement
+from clarray._array.catalog import cost_of
 from clarray._meta.settings import settings
 from clarray._runtime.devices import backend_of
 from tests.processes import output_of, python
@@ -326,3 +327,32 @@ def test_without_a_device_the_host_does_it_all_and_says_so_once(tmp_path):
 def test_a_setting_that_is_not_understood_is_refused():
     process = run("import clarray", CLARRAY_PLACEMENT="gpu")
     assert "CLARRAY_PLACEMENT must be one of auto, device, host" in process.stderr
+
+
+def test_products_of_windows_count_their_multiplications():
+    windows = numpy.lib.stride_tricks.sliding_window_view(numpy.empty((34, 34, 8)), (3, 3), (0, 1))
+    few, many = numpy.empty((8, 3, 3, 1)), numpy.empty((8, 3, 3, 640))
+
+    def measured(name, *args, **kwargs):
+        found = [x for x in args if isinstance(x, numpy.ndarray)]
+        return cost_of(name).measure(found, args, kwargs) / windows.size
+
+    assert measured("einsum", "...cij,cijo->...o", windows, many) == 640
+    assert 20 < measured("einsum", "hwcij,cijo->hwo", windows, many, optimize=True) < 25
+    assert 20 < measured("tensordot", windows, many, 3) < 30
+    assert measured("tensordot", windows, few, axes=([2, 3, 4], [0, 1, 2])) < 6
+    assert measured("tensordot", windows, few, axes=([9], "x")) < 2
+
+
+@pytest.mark.parametrize("is_lent", [False, True])
+def test_windows_go_to_the_device_as_their_image(is_lent):
+    def body(np, image):
+        windows = np.lib.stride_tricks.sliding_window_view(image[:, ::-1], (4, 4))
+        return [windows.reshape(-1, 16).max(1) for _ in range(3)][-1]
+
+    image = clarray.zeros((900, 900))
+    numpy.asarray(image)[...] = host = sample(image.shape)
+    loan, results = numpy.asarray(image) if is_lent else None, []
+    counters = counted(lambda: results.append(body(clarray, image)))
+    assert counters.launches and counters.bytes_to_device <= (3 if is_lent else 1) * image.nbytes
+    assert_same(results[0], body(numpy, host if loan is None else loan))

@@ -82,6 +82,11 @@ def rebuilt(factors):
     return (factors[0] * factors[1]) @ factors[2]
 
 
+def window_products(np, image):
+    windows = np.lib.stride_tricks.sliding_window_view(image, (2, 3), (0, 1))
+    return np.tensordot(windows, windows[1:], ((2, 3, 4), (2, 3, 4)))
+
+
 def mean_of_draws(np, name, *arguments, **options):
     """To the nearest integer, since NumPy has no parallel stream."""
     rng = np.random.default_rng(1, **({"parallel": True} if np is clarray else {}))
@@ -163,6 +168,8 @@ CASES = {
         case(lambda np, a, b: a @ b, strided((31, 3, 2)), sample((31, 2, 3)), ulps=8),
         case(lambda np, a, b: b @ a, sample((1101, 2), "i8"), sample(1101, "i8")),
         case(lambda np, a, b: a @ b, sample((65, 5)), strided((5, 13)), ulps=8, schedules="cpu"),
+        case(window_products, strided((7, 8, 2), "i4")),
+        case(window_products, strided((7, 8, 2), "i4"), schedules="cpu"),
     ],
     "histogram": [
         case(lambda np, a: np.bincount(a), strided(2101, "u1")),
@@ -264,6 +271,8 @@ CASES = {
         case(lambda np, a: rebuilt(np.linalg.svd(a, False)), sample((4, 3), "c16"), ulps=99),
         case(lambda np, a: rebuilt(np.linalg.eigh(a)), definite(5), ulps=99),
         case(lambda np, a: np.linalg.eigvalsh(a), definite(5), ulps=99),
-        case(lambda np, a: np.linalg.qr(a), sample((67, 3)), ulps=99),
+        case(lambda np, a: np.linalg.qr(a), sample((2, 67, 3)), ulps=99),
+        case(lambda np, a: np.linalg.qr(a), sample((19, 6), "c16"), ulps=99),
+        case(lambda np, a: np.linalg.eigvalsh(a), definite(7, dtype="c16"), ulps=99),
     ],
 }

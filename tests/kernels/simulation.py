@@ -131,7 +131,8 @@ class Refusing(Overestimating):
 
 
 def scale_down():
-    for name in ("small", "stencil_size", "joined_size", "rolled_size", "sliced_size"):
+    sizes = "stencil_size", "joined_size", "rolled_size", "sliced_size", "uncopied_size"
+    for name in ("small", *sizes):
         setattr(thresholds, name, 256)
     for path, value in THRESHOLDS.items():
         home, name = f"clarray.{path}".rsplit(".", 1)

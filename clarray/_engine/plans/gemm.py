@@ -2,16 +2,19 @@
 
 import math
 import struct
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy
 
 from ..._meta.dtypes import FLOAT64, DType
 from ..._meta.layout import Layout, broadcast_strides, collapse
+from ..._meta.views import reshape_layout
 from ..._runtime.limits import plan_cache
 from ..._runtime.watchdog import weight_of
 from ..launch import KernelFile
 from .common import ceil_div
+from .walks import walk_along
 
 if TYPE_CHECKING:
     from ..._runtime.backend import Backend
@@ -134,15 +137,69 @@ def plan_product(backend: "Backend", gpu: bool, c: Layout, a: Layout, b: Layout)
 
     planner = _Planner(backend, gpu, c.dtype)
     schedule = planner.tiled if _suits_tiles(outer, inner) else planner.direct
-    step = schedule(outer, inner)
+    return _in_parts(planner, schedule, outer, inner, exchanged)
+
+
+@plan_cache(256)
+def plan_contraction(
+    backend: "Backend", gpu: bool, a: Layout, b: Layout, stack: int, inner: int
+) -> Plan | None:
+    """For operands whose axes are `stack` shared ones, their lines, and `inner` of terms.
+
+    The result is in C order. None if the tiled kernels cannot take them.
+    """
+    first, second = _Operand.of(a, stack, inner), _Operand.of(b, stack, inner)
+    extents, steps = collapse(a.shape, [a.strides, b.strides], range(stack))
+    if first is None or second is None or len(extents) > _OUTER_AXES - 2:
+        return None
+    outer = [
+        Axis(second.lines, 0, second.line_stride, 1),
+        Axis(first.lines, first.line_stride, 0, second.lines),
+    ]
+    for extent, step in zip(extents[::-1], steps[::-1], strict=True):
+        outer.append(Axis(extent, step[0], step[1], _count(outer)))
+    terms = Axis(first.terms, first.term_stride, second.term_stride)
+    planner = _Planner(backend, gpu, a.dtype, (first.walks, second.walks))
+    plan = _in_parts(planner, planner.tiled, outer, terms, False)
+    return plan if plan.multiply.name == "gemm_tiles" else None
+
+
+class _Operand(NamedTuple):
+    """A matrix with two strides, or else with the struct Walks."""
+
+    lines: int
+    terms: int
+    line_stride: int = 0
+    term_stride: int = 0
+    walks: bytes = b""
+
+    @staticmethod
+    def of(layout: Layout, stack: int, inner: int) -> "_Operand | None":
+        shape, first_term = layout.shape, layout.ndim - inner
+        sides = math.prod(shape[stack:first_term]), math.prod(shape[first_term:])
+        if (matrices := reshape_layout(layout, shape[:stack] + sides)) is not None:
+            return _Operand(*sides, matrices.strides[-2], matrices.strides[-1])
+        lines = walk_along(layout, range(stack, first_term))
+        terms = walk_along(layout, range(first_term, layout.ndim))
+        return _Operand(*sides, walks=lines + terms) if lines and terms else None
+
+
+def _in_parts(
+    planner: "_Planner",
+    schedule: Callable[[list[Axis], Axis], Step],
+    outer: list[Axis],
+    inner: Axis,
+    exchanged: bool,
+) -> Plan:
+    step, size = schedule(outer, inner), _count(outer)
     parts = step.groups[1]
     if parts == 1:
         return Plan(exchanged, step, 1, None)
     packed = [math.prod(x.extent for x in outer[:k]) for k in range(len(outer))]
     into_parts = [x._replace(c=stride) for x, stride in zip(outer, packed, strict=True)]
     from_parts = [Axis(x.extent, stride, 0, x.c) for x, stride in zip(outer, packed, strict=True)]
-    step = schedule(into_parts, inner._replace(c=c.size))
-    return Plan(exchanged, step, parts, planner.direct(from_parts, Axis(parts, c.size), True))
+    step = schedule(into_parts, inner._replace(c=size))
+    return Plan(exchanged, step, parts, planner.direct(from_parts, Axis(parts, size), True))
 
 
 def _suits_tiles(outer: list[Axis], inner: Axis) -> bool:
@@ -170,8 +227,10 @@ def _cut(terms: int, wanted_parts: int, shortest: int, longest: int) -> tuple[in
 
 
 class _Planner:
-    def __init__(self, backend: "Backend", gpu: bool, dtype: DType) -> None:
-        self._backend, self._gpu = backend, gpu
+    def __init__(
+        self, backend: "Backend", gpu: bool, dtype: DType, walks: tuple[bytes, bytes] = (b"", b"")
+    ) -> None:
+        self._backend, self._gpu, self._walks = backend, gpu, walks
         # The overflow of unsigned integers is defined, and gives the same bits.
         self._dtype = numpy.dtype(f"u{dtype.itemsize}") if dtype.kind == "i" else dtype
         self._is_async = backend.nvidia_generation >= 8
@@ -207,7 +266,8 @@ class _Planner:
         )
 
     def tiled(self, outer: list[Axis], inner: Axis) -> Step:
-        backend = self._backend
+        backend, (in_a, in_b) = self._backend, self._walks
+        walking = {"A_WALKS": bool(in_a), "B_WALKS": bool(in_b)}
         if self._gpu:
             tiling = self._tiling(outer, inner)
             rows, columns, group = tiling.rows, tiling.columns, tiling.group_size
@@ -225,19 +285,19 @@ class _Planner:
                 GROUP=group,
                 ASYNC=self._is_async,
                 MMA=self._has_mma,
+                **walking,
             )
         else:
             rows, columns, group = 64, 64 // self._dtype.itemsize, 1
-            kernels = self._kernels("cpu", TILE_ROWS=rows, TILE_COLUMNS=columns)
+            kernels = self._kernels("cpu", TILE_ROWS=rows, TILE_COLUMNS=columns, **walking)
         across, down = ceil_div(outer[0].extent, columns), ceil_div(outer[1].extent, rows)
         tiles = across * down * _count(outer[2:])
         busy = backend.compute_units * (2**14 // (rows * columns) if self._gpu else 4)
         per_term = rows * columns * weight_of(self._dtype)
         parts, chunk = _cut(inner.extent, busy // tiles, 256, self._longest_part(per_term))
-        sizes, work = (
-            (_product(outer, inner, chunk), (down, across)),
-            tiles * inner.extent * per_term,
-        )
+        # The struct has room for both operands' walks, or for neither.
+        sizes = _product(outer, inner, chunk) + (in_a or in_b) + (in_b or in_a), (down, across)
+        work = tiles * inner.extent * per_term
         return Step(kernels, "gemm_tiles", (tiles, parts), (group, 1), *sizes, work)
 
     def _longest_part(self, work_per_term: int) -> int:

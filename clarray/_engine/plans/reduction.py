@@ -56,6 +56,7 @@ _CPU_ITEMS_PER_UNIT = 16
 _CPU_PIECE = 1024
 _CPU_CHUNK = 2**16
 _CPU_BATCH = 8
+_SHORT_ROW = 16
 
 
 def plan_reduction(
@@ -175,6 +176,8 @@ class _Planner:
         reduced = collapse(shape, strides, walked)
         moving = [axis for axis in order if shape[axis] > 1]
         self.along_rows = not self.is_ordered and (not moving or moving[-1] in axes)
+        if self.along_rows and not self.is_small and _has_sliding_windows(kept, reduced):
+            self.along_rows = False
 
         inner = reduced if self.along_rows else kept
         pad_rank(inner[0], inner[1], 1, len(strides))
@@ -302,6 +305,13 @@ class _Planner:
             splitting if is_split else None, self.group, _CPU_PIECE, share.batch,
             self.on_gpu and share.team == 1 and not self.is_small and not is_split,
         )  # fmt: skip
+
+
+def _has_sliding_windows(kept: Any, reduced: Any) -> bool:
+    """Whether short rows overlap, so that neighbouring results read neighbouring elements too."""
+    if not kept[0] or not reduced[0] or not reduced[0][-1] < _SHORT_ROW <= kept[0][-1]:
+        return False
+    return max(map(abs, kept[1][-1])) == 1
 
 
 @cache

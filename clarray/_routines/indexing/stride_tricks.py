@@ -1,15 +1,17 @@
 """Views with strides of the user's choosing."""
 
+import functools
 from typing import Any
 
 import numpy
 
 from ..._array.classes import Array, ndarray
-from ..._array.make import rearranged, view_of
+from ..._array.make import view_of
 from ..._array.wrapping import is_foreign
 from ..._meta.dtypes import UINT8
-from ..._meta.layout import as_integers, as_shape, dense, strided
+from ..._meta.layout import Layout, as_integers, as_shape, dense, strided
 from ..._meta.signals import Foreign, HostData
+from ..._meta.views import rearrange_layout
 from ..common.operands import viewable
 
 __all__ = ["as_strided", "sliding_window_view"]
@@ -24,8 +26,20 @@ def _plain(x: Any, subok: bool) -> Array:
 def sliding_window_view(
     x: Any, window_shape: Any, axis: Any = None, *, subok: bool = False, writeable: bool = False
 ) -> ndarray:
+    a, is_key = _plain(x, subok), _are_integers(window_shape) and _are_integers(axis)
+    layout = (_windows_of if is_key else _windows_of.__wrapped__)(a._layout, window_shape, axis)
+    return view_of(a, layout, 0, writeable)
+
+
+def _are_integers(given: Any) -> bool:
+    """Only those may be keys, since 1.0 equals 1 and is an error."""
+    return given is None or {*map(type, given if type(given) is tuple else [given])} == {int}
+
+
+@functools.lru_cache(maxsize=256)
+def _windows_of(layout: Layout, window_shape: Any, axis: Any) -> Layout:
     slide = numpy.lib.stride_tricks.sliding_window_view
-    return rearranged(_plain(x, subok), lambda a: slide(a, window_shape, axis), writeable)
+    return rearrange_layout(layout, lambda a: slide(a, window_shape, axis))[0]
 
 
 def as_strided(

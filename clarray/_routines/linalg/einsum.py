@@ -1,23 +1,23 @@
 """`einsum`, as matrix products and fused reductions in the order that NumPy's planner gives."""
 
 import functools
-import math
 import operator
 import string
 from typing import Any, NamedTuple
 
 import numpy
 
-from ..._algorithms.gemm import matrix_product
+from ..._algorithms.contraction import contracted
+from ..._algorithms.gemm import cast_once
 from ..._algorithms.reducing import reduced
 from ..._array.classes import Array
 from ..._array.convert import as_arrays, backend_for, check_cast, check_out, deliver, device_dtype
 from ..._array.make import cast, copy_of, laid_out, view_of
 from ..._array.ufuncs import ufuncs
 from ..._meta.dtypes import FLOAT16, FLOAT32
-from ..._meta.layout import as_order, broadcast_strides, common_order, dense, strided
+from ..._meta.layout import Layout, as_order, common_order, dense, strided
 from ..common.operands import hollow, viewable
-from ..manipulation.shapes import broadcast_to, reshape
+from ..manipulation.shapes import broadcast_to
 
 __all__ = ["einsum", "einsum_path"]
 
@@ -34,11 +34,23 @@ class _Term(NamedTuple):
 
     def arranged(self, labels: list[Label]) -> Array:
         """A view with these axes. Those that it lacks, or leaves out, have length 1."""
-        layout = self.array._layout
-        axes = dict(zip(self.labels, zip(layout.shape, layout.strides, strict=True), strict=True))
-        pairs = [axes.get(label, (1, 0)) for label in labels]
-        shape, strides = tuple(n for n, _ in pairs), tuple(stride for _, stride in pairs)
-        return view_of(self.array, strided(layout.dtype, shape, strides))
+        return view_of(self.array, _arranged(self.array._layout, (*self.labels,), (*labels,)))
+
+
+class _Problem(NamedTuple):
+    """What follows from the subscripts and the operands' layouts. Nothing may change its lists."""
+
+    operands: list[tuple[Layout, list[Label]]]  # on their diagonals
+    output: list[Label]
+    in_memory: list[Label]  # the same, from the slowest to the fastest
+    has_sum: bool
+
+
+@functools.lru_cache(maxsize=1024)
+def _arranged(layout: Layout, own: tuple[Label, ...], wanted: tuple[Label, ...]) -> Layout:
+    axes = dict(zip(own, zip(layout.shape, layout.strides, strict=True), strict=True))
+    pairs = [axes.get(label, (1, 0)) for label in wanted]
+    return strided(layout.dtype, tuple(n for n, _ in pairs), tuple(stride for _, stride in pairs))
 
 
 def _as_text(arguments: tuple[Any, ...]) -> tuple[str, tuple[Any, ...]]:
@@ -68,17 +80,17 @@ def _labels(text: str, hidden: int) -> list[Label]:
     return [*head, *(range(-hidden, 0) if ellipsis else ()), *tail]
 
 
-def _parse(text: str, arrays: list[Array]) -> tuple[list[_Term], list[Label]]:
-    """The operands, and the labels of the result."""
+@functools.lru_cache(maxsize=256)
+def _parse(text: str, *layouts: Layout) -> _Problem:
     left, arrow, right = text.partition("->")
     parts = left.split(",")
-    if len(parts) != len(arrays):
-        raise ValueError(f"the subscripts are for {len(parts)} operands, not {len(arrays)}")
+    if len(parts) != len(layouts):
+        raise ValueError(f"the subscripts are for {len(parts)} operands, not {len(layouts)}")
     inputs = [
         _labels(part, x.ndim - len(part.replace("...", "")))
-        for part, x in zip(parts, arrays, strict=True)
+        for part, x in zip(parts, layouts, strict=True)
     ]
-    terms = [_on_diagonals(x, labels) for x, labels in zip(arrays, inputs, strict=True)]
+    operands = [_on_diagonals(x, labels) for x, labels in zip(layouts, inputs, strict=True)]
     used = [label for labels in inputs for label in labels]
     hidden = len({label for label in used if isinstance(label, int)})
     if not arrow:
@@ -89,29 +101,29 @@ def _parse(text: str, arrays: list[Array]) -> tuple[list[_Term], list[Label]]:
     for label in output:
         if label not in used or output.count(label) > 1:
             raise ValueError(f"the output subscript {label!r} is repeated or is in no input")
-    return terms, output
+    has_sum = len(_extents(operands)) > len(output)
+    return _Problem(operands, output, _memory_order(operands, output), has_sum)
 
 
-def _on_diagonals(array: Array, labels: list[Label]) -> _Term:
-    if len(labels) != array.ndim:
-        raise ValueError(f"an operand has {array.ndim} dimensions but {len(labels)} subscripts")
+def _on_diagonals(layout: Layout, labels: list[Label]) -> tuple[Layout, list[Label]]:
+    if len(labels) != layout.ndim:
+        raise ValueError(f"an operand has {layout.ndim} dimensions but {len(labels)} subscripts")
     extents: dict[Label, int] = {}
     strides = dict.fromkeys(labels, 0)
-    for label, extent, stride in zip(labels, array.shape, array._layout.strides, strict=True):
+    for label, extent, stride in zip(labels, layout.shape, layout.strides, strict=True):
         if extents.setdefault(label, extent) != extent:
             raise ValueError(
                 f"dimensions for collapsing index {label!r} don't match "
                 f"({extents[label]} != {extent})"
             )
         strides[label] += stride
-    layout = strided(array.dtype, tuple(extents.values()), tuple(strides.values()))
-    return _Term(view_of(array, layout), list(extents))
+    return strided(layout.dtype, tuple(extents.values()), tuple(strides.values())), list(extents)
 
 
-def _extents(terms: list[_Term]) -> dict[Label, int]:
+def _extents(operands: list[tuple[Layout, list[Label]]]) -> dict[Label, int]:
     extents: dict[Label, int] = {}
-    for array, labels in terms:
-        for label, extent in zip(labels, array.shape, strict=True):
+    for layout, labels in operands:
+        for label, extent in zip(labels, layout.shape, strict=True):
             if extents.get(label, 1) == 1:
                 extents[label] = extent
             elif extent not in (1, extents[label]):
@@ -124,12 +136,16 @@ def _extents(terms: list[_Term]) -> dict[Label, int]:
 
 def _squeezed(term: _Term) -> _Term:
     """Without its axes of length 1, so that nothing is left to broadcast."""
+    if 1 not in term.array.shape:
+        return term
     labels = [x for x, extent in zip(term.labels, term.array.shape, strict=True) if extent != 1]
     return _Term(term.arranged(labels), labels)
 
 
 def _fused(terms: list[_Term], wanted: set[Label]) -> _Term:
     """The product of the terms, summed over the other labels, in one kernel."""
+    if len(terms) == 1 and wanted.issuperset(terms[0].labels):
+        return terms[0]
     labels = list(dict.fromkeys(label for term in terms for label in term.labels))
     factors = [term.arranged(labels) for term in terms]
     product = functools.reduce(ufuncs.multiply._array, factors)
@@ -138,16 +154,14 @@ def _fused(terms: list[_Term], wanted: set[Label]) -> _Term:
     return _Term(product, [label for label in labels if label in wanted])
 
 
-def _memory_order(terms: list[_Term], output: list[Label]) -> list[Label]:
+def _memory_order(operands: list[tuple[Layout, list[Label]]], output: list[Label]) -> list[Label]:
     """The result's labels from the slowest to the fastest, as in NumPy's nest of loops."""
-    labels = output + sorted({x for term in terms for x in term.labels} - set(output))
-    strides = [broadcast_strides(term.arranged(labels)._layout, len(labels)) for term in terms]
+    labels = output + sorted({x for _, own in operands for x in own} - set(output))
+    strides = [_arranged(layout, (*own,), (*labels,)).moves for layout, own in operands]
     return [labels[k] for k in common_order(strides) if k < len(output)]
 
 
-def _contracted(
-    terms: list[_Term], wanted: set[Label], extents: dict[Label, int], fastest: list[Label]
-) -> _Term:
+def _contracted(terms: list[_Term], wanted: set[Label], fastest: list[Label]) -> _Term:
     """A product's columns come from the term that has the label in `fastest`, if there is one."""
     if len(terms) != 2:
         return _fused(terms, wanted)
@@ -159,14 +173,9 @@ def _contracted(
     if not inner or not (rows or columns):
         return _fused([a, b], wanted)
     stack = [x for x in a.labels if x in wanted and x in b.labels]
-
-    def matrices(term: _Term, down: list[Label], across: list[Label]) -> Array:
-        sides = [math.prod(extents[x] for x in labels) for labels in (down, across)]
-        return reshape(term.arranged(stack + down + across), [extents[x] for x in stack] + sides)
-
-    c = matrix_product(matrices(a, rows, inner), matrices(b, inner, columns), a.array.dtype)
-    labels = stack + rows + columns
-    return _Term(reshape(c, [extents[x] for x in labels]), labels)
+    left, right = a.arranged(stack + rows + inner), b.arranged(stack + columns + inner)
+    c = contracted(left, right, len(stack), len(inner), left.dtype)
+    return _Term(c, stack + rows + columns)
 
 
 def _path(text: str, arrays: list[Array], optimize: Any) -> list[Any]:
@@ -186,8 +195,9 @@ def einsum(
 ) -> Any:
     text, values = _as_text(operands)
     arrays = as_arrays(*values)
-    terms, output = _parse(text, arrays)
-    extents, order = _extents(terms), as_order(order)
+    described, output, in_memory, has_sum = _parse(text, *[x._layout for x in arrays])
+    terms = [_Term(view_of(x, own[0]), own[1]) for x, own in zip(arrays, described, strict=True)]
+    order = as_order(order)
     dtypes = [x.dtype for x in arrays]
     if out is not None:
         check_out(out)
@@ -196,18 +206,19 @@ def einsum(
     dtype = numpy.result_type(*dtypes) if dtype is None else device_dtype(dtype)
     for array in arrays:
         check_cast(array.dtype, dtype, casting)
-    is_view = len(arrays) == 1 and len(output) == len(extents) and dtype == dtypes[0]
+    is_view = len(arrays) == 1 and not has_sum and dtype == dtypes[0]
     if is_view and out is None:
         viewable(values[0])
         return deliver(terms[0].arranged(output))
 
-    in_memory = _memory_order(terms, output)
     working = FLOAT32 if dtype == FLOAT16 else dtype
-    terms = [_squeezed(_Term(cast(cast(x, dtype), working), labels)) for x, labels in terms]
+    terms = [
+        _squeezed(_Term(cast_once(cast_once(x, dtype), working), labels)) for x, labels in terms
+    ]
     for step in _path(text, arrays, optimize):
         taken, terms = [terms[k] for k in step], [x for k, x in enumerate(terms) if k not in step]
         wanted = set(output).union(*(term.labels for term in terms))
-        terms.append(_contracted(taken, wanted, extents, in_memory[-1:]))
+        terms.append(_contracted(taken, wanted, in_memory[-1:]))
     result = cast(_fused(terms, set(output)).arranged(output), dtype)
     if out is not None:
         fitted = broadcast_to(result, out.shape) if out.ndim == result.ndim else result

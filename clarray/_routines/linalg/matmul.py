@@ -7,28 +7,20 @@ import numpy
 from numpy.exceptions import AxisError
 from numpy.lib.array_utils import normalize_axis_tuple
 
+from ..._algorithms.contraction import product_of_reshaped, sum_of_products
 from ..._algorithms.gemm import matrix_product
-from ..._algorithms.reducing import reduced
 from ..._array.classes import Array, ndarray
 from ..._array.complex_parts import conjugated
 from ..._array.convert import as_arrays, backend_for, check_out, deliver
 from ..._array.elementwise import resolve
 from ..._array.make import cast, copy_of
 from ..._array.precision import held, refuse_double_loop
-from ..._array.ufuncs import ufuncs
-from ..._meta.dtypes import FLOAT16, FLOAT32, DType
+from ..._meta.dtypes import DType
 from ..._meta.layout import Shape, as_order
 from ..common.axes import with_axes_kept
 from ..manipulation.shapes import broadcast_to, moveaxis, transpose
 
 _LARGE_MATRIX = 2**22
-
-
-def sum_of_products(a: Array, b: Array, axes: Shape, dtype: DType) -> Array:
-    """`(a * b).sum(axes)` in `dtype` as one fused reduction, which absorbs pending operands."""
-    wide = FLOAT32 if dtype == FLOAT16 else dtype
-    products = ufuncs.multiply._array(cast(cast(a, dtype), wide), cast(cast(b, dtype), wide))
-    return cast(reduced(ufuncs.add, products, axes, wide), dtype)
 
 
 def _is_bound_by_memory(matrix: Array, vector: Array, dtype: DType) -> bool:
@@ -41,6 +33,9 @@ def contract(a: Array, b: Array, dtype: DType, a_is_matrix: bool, b_is_matrix: b
     """The product of two stacks, each of matrices or of vectors, whose shapes fit."""
     if not a_is_matrix and not b_is_matrix:
         return sum_of_products(a, b, (max(a.ndim, b.ndim) - 1,), dtype)
+    is_single = b.ndim == 1 + b_is_matrix and (a.ndim < 3 or a._layout.c_contiguous)
+    if is_single and (c := product_of_reshaped(a, b, dtype)) is not None:
+        return c
     matrix, vector = (a, b) if a_is_matrix else (b, a)
     if a_is_matrix != b_is_matrix and _is_bound_by_memory(matrix, vector, dtype):
         return sum_of_products(matrix if a_is_matrix else transpose(matrix), vector, (1,), dtype)

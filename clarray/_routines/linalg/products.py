@@ -1,24 +1,24 @@
 """`dot` and the other products of two arrays, and `trace`."""
 
-import math
 import operator
 from typing import Any
 
 import numpy
 from numpy.lib.array_utils import normalize_axis_tuple
 
-from ..._algorithms.gemm import matrix_product
+from ..._algorithms.contraction import contracted, sum_of_products
 from ..._array.classes import Array, ndarray
 from ..._array.complex_parts import conjugated
 from ..._array.convert import as_array, as_arrays, backend_for, check_out, deliver
 from ..._array.make import cast, contiguous
+from ..._array.reshaping import permuted
 from ..._array.ufuncs import ufuncs
 from ..._meta.layout import Shape, as_integers, shape_text
 from ..indexing.diagonals import diagonal
 from ..manipulation.joining import concatenate
-from ..manipulation.shapes import moveaxis, ravel, reshape, transpose
+from ..manipulation.shapes import moveaxis, ravel, reshape
 from ..math import sums
-from .matmul import contract, sum_of_products
+from .matmul import contract
 
 __all__ = ["cross", "dot", "inner", "kron", "outer", "tensordot", "trace", "vdot"]
 
@@ -28,14 +28,10 @@ def _summed_over(a: Array, a_axes: Shape, b: Array, b_axes: Shape) -> Array:
     dtype = numpy.result_type(a.dtype, b.dtype)
     a_rest = [k for k in range(a.ndim) if k not in a_axes]
     b_rest = [k for k in range(b.ndim) if k not in b_axes]
-    shape = [a.shape[k] for k in a_rest] + [b.shape[k] for k in b_rest]
-    a, b = transpose(a, [*a_rest, *a_axes]), transpose(b, [*b_axes, *b_rest])
-    if not shape:
+    a, b = permuted(a, (*a_rest, *a_axes)), permuted(b, (*b_rest, *b_axes))
+    if not a_rest and not b_rest:
         return sum_of_products(a, b, tuple(range(a.ndim)), dtype)
-    rows, columns = math.prod(shape[: len(a_rest)]), math.prod(shape[len(a_rest) :])
-    terms = math.prod(b.shape[: len(b_axes)])
-    c = matrix_product(reshape(a, (rows, terms)), reshape(b, (terms, columns)), dtype)
-    return reshape(c, shape)
+    return contracted(a, b, 0, len(a_axes), dtype)
 
 
 def _dot_along(a: Array, b: Array, b_axis: int) -> Array:

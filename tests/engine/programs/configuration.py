@@ -28,6 +28,7 @@ _LOWERED = dataclasses.replace(
     pending_list=24,
     kernel_operands=8,
     sliced_size=8,
+    uncopied_size=8,
 )
 # These call for kernels of their own, so the generic tier goes without them.
 _LOWERED_WITH_BUILDS = dataclasses.replace(
