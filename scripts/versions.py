@@ -16,16 +16,22 @@ from environment import PYTHON, ROOT, VENV, conda_create, prepare, say
 
 NEWEST_PYTHON = "3.15"
 _TOOLS = ["pytest", "pytest-xdist", "hypothesis", "ipython", "pandas", "scipy"]
+# Without those that build kernels into a cache of their own, which is slow on any version.
+_CORE = [
+    "tests/array",
+    "tests/runtime/test_exit.py",
+    "-k",
+    "not cold_and_warm and not without_a_device",
+]
 _TESTS = {
     # What depends on NumPy's version
-    "lowest": [
-        "tests/array",
-        "tests/routines",
-        "tests/test_exports.py",
-        "tests/runtime/test_exit.py",
-    ],
+    "lowest": [*_CORE, "tests/routines", "tests/test_exports.py"],
     # What depends on the interpreter's
-    "newest": ["tests/array", "tests/runtime", "tests/run", "tests/handoffs/test_rewriting.py"],
+    "newest": [
+        *_CORE,
+        *(f"tests/runtime/test_{name}.py" for name in ("forks", "interrupts", "threads")),
+        *("tests/run/test_run.py", "tests/handoffs/test_rewriting.py"),
+    ],
 }
 _LIST_DRIVERS = (
     "import os; from clarray._runtime.drivers.loader import driver_libraries;"

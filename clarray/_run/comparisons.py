@@ -120,6 +120,7 @@ def ndimage(np: Any, some: Inputs) -> Results:
     filters, picture = some.scipy("ndimage"), some.floats(601, 803)
     yield "gaussian_filter", filters.gaussian_filter(picture, 2.5), 16
     yield "median_filter", filters.median_filter(picture, 5), 0
+    yield "a large median_filter", filters.median_filter(picture[:60, :90], 17), 0
     if some.real == "float64":  # a device without it leaves this to SciPy
         yield "zoom", filters.zoom(picture, 1.3), 64
     yield "label", filters.label(picture > 1)[0], 0

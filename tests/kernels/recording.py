@@ -5,6 +5,7 @@ Oclgrind stands in for that GPU. It builds the programs, and launches none.
 
 import contextlib
 import hashlib
+import itertools
 import sys
 import warnings
 from pathlib import Path
@@ -13,7 +14,7 @@ import numpy
 import pyopencl
 
 import clarray
-from clarray._codegen import library, templates
+from clarray._codegen import library
 from clarray._codegen.body import Source
 from clarray._engine.plans import gemm
 from clarray._meta.dtypes import C_TYPES
@@ -43,26 +44,21 @@ class Recording(Simulation):
 
     def _record(self, queue, kernel, *sizes):
         files = self._files_of.get(kernel.int_ptr, ())
-        kernels = {
-            (path, "" if self._is_generated(path) else kernel.function_name) for path in files
-        }
-        self.save(kernel.function_name, kernel.program.source, is_new=kernels - self.seen)
-        self.seen |= kernels
+        # A scaled-down program is worth a Radeon's slow compiler only as the first of its file.
+        is_telling = not (self.is_scaled and self.seen.issuperset(files))
+        self.save("any", kernel.function_name, kernel.program.source)
+        if self.backend.gpu_schedules and is_telling:
+            self.save("radeon", kernel.function_name, kernel.program.source)
+            self.seen.update(files)
         for path in files:
-            print(f"{LAUNCH}{path} {kernel.function_name}")
+            print(f"{LAUNCH}{path} {'gpu' if self.backend.gpu_schedules else 'cpu'}")
         return pyopencl.enqueue_marker(queue)
 
-    def _is_generated(self, path):
-        return "$name" in templates.read(path)
-
-    def save(self, name, text, is_new=True):
-        """What is both of a scaled-down size and nothing new need not be compiled for a Radeon."""
-        digest = hashlib.sha256(text.encode()).hexdigest()[:12]
-        is_for_radeon = self.backend.gpu_schedules and (is_new or not self.is_scaled)
-        for kind in ["any", "radeon"] if is_for_radeon else ["any"]:
-            (self.folder / kind).mkdir(exist_ok=True)
-            if not any((self.folder / kind).glob(f"*-{digest}.cl")):
-                (self.folder / kind / f"{name}-{digest}.cl").write_text(text)
+    def save(self, kind, name, text):
+        folder, digest = self.folder / kind, hashlib.sha256(text.encode()).hexdigest()[:12]
+        folder.mkdir(exist_ok=True)
+        if not any(folder.glob(f"*-{digest}.cl")):
+            (folder / f"{name}-{digest}.cl").write_text(text)
 
     def run_at_real_sizes(self):
         for family in FAMILIES.values():
@@ -83,28 +79,22 @@ class Recording(Simulation):
         """They reach the kernels that are left, with blocks that are scaled down."""
         self.is_scaled, self.backend.compute_units = True, 2
         scale_down()
-        for cases in CASES.values():
-            for case in cases:
-                self.backend.gpu_schedules, settings.tier = case.schedules == "gpu", case.tier
-                # No result is right. The test notices a kernel that is missed for that.
+        for case in itertools.chain(*CASES.values()):
+            for schedules in sorted({case.schedules, "gpu"}):
+                self.backend.gpu_schedules, settings.tier = schedules == "gpu", case.tier
+                # No result is right. The test notices a file that is missed for that.
                 with contextlib.suppress(Exception):
                     check(case.body, *case.hosts)
 
     def link_the_whole_library(self):
-        doubles = ("double", "cdouble") * (not self.backend.has_float64)
-        kinds = {"integer": "iu", "real": "f", "complex": "c"}
         for dtype, scalar in C_TYPES.items():
-            names = [
-                name for kind, name in library._functions() if dtype.kind in kinds.get(kind, "")
-            ]
-            if scalar not in doubles:
-                # These two read and write float16, and so exist for float alone.
-                calls = [
-                    f"// {x}_{scalar}(\n" for x in names if scalar == "float" or "half" not in x
-                ]
-                source = Source("library", library.link("".join(calls)))
-                self.backend.gpu_schedules = False
-                self.save("library", self.backend.compiler._adapted(source).text)
+            kind = {"f": "real", "c": "complex"}.get(dtype.kind, "integer")
+            names = [name for served, name in library._functions() if served == kind]
+            if scalar != "float":  # the type that float16 is read as
+                names = [name for name in names if "half" not in name]
+            if self.backend.has_float64 or "double" not in scalar:
+                text = library.link("".join(f"// {name}_{scalar}(\n" for name in names))
+                self.save("any", "library", self.backend.compiler._adapted(Source("", text)).text)
 
 
 def main(folder, device):

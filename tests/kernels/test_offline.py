@@ -52,10 +52,14 @@ def assert_all_compile(paths, options, adapt=lambda text: text):
 
 
 def recorded(folder, device):
-    """The files of kernels/ from which no recorded program comes."""
+    """The files of kernels/ that were missed. Only those for a CPU need not reach a GPU's form."""
     report = run_module("tests.kernels.recording", folder, device, GLOBAL_MEM_SIZE=2**32)
     assert not report.log, report.log
-    return {path for path, _ in DEFINED} - {path for path, _ in report.launched}
+    for_cpus = {"scan/strips.cl", *(path for path, _ in DEFINED if "cpu" in path)}
+    reached = {
+        path for path, schedules in report.launched if schedules == "gpu" or path in for_cpus
+    }
+    return {path for path, _ in DEFINED} - reached
 
 
 @pytest.fixture(scope="module")
