@@ -10,8 +10,18 @@
 #define SELDOM
 #endif
 
+// The same for one so long that NVIDIA's compiler, too, would take seconds for a copy in each lane.
+#if defined(CLARRAY_POCL) || defined(CLARRAY_NVIDIA)
+#define BULKY __attribute__((noinline))
+#else
+#define BULKY
+#endif
+
 typedef float2 cfloat;
 #ifdef CLARRAY_FLOAT64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 typedef double2 cdouble;
+typedef double widest;
+#else
+typedef float widest;
 #endif

@@ -21,11 +21,33 @@ def test_dtypes(name):
     same_order = numpy.lib.NumpyVersion(scipy.__version__) >= "1.18.0"  # of loops
     for dtype in [x for x in DTYPES if x[0] != "c"]:
         host = numpy.ones(2, dtype)
-        for others in [()] if ours.nin == 1 else [(host,), (2,), (2.5,), (numpy.float32(2),)]:
+        for other in (host, 2, 2.5, numpy.float32(2))[: 1 if ours.nin == 1 else None]:
+            others = (other,) * (ours.nin - 1)
             expected = held(theirs(host, *others).dtype)
             assert theirs(to_device(host), *others).dtype == expected
             if same_order or (host.itemsize >= 4 and ours.nin == 1):
                 assert ours(to_device(host), *others).dtype == expected
+
+
+@pytest.mark.needs("float64")
+def test_parameters_beyond_those_of_the_survey():
+    sizes = 10.0 ** numpy.array([-300, -30, -9, -1, 1, 4, 7, 9, 12])
+    a, b, deviations = numpy.ix_(sizes, sizes, [-6, -2.5, -0.1, 0, 0.7, 2.9, 4])
+    limit, mean = abs(a + deviations * numpy.sqrt(a)), a / (a + b)
+    share = (mean + deviations * numpy.sqrt(mean * (1 - mean) / (a + b + 1))).clip(0, 1)
+    small = sizes[:6]
+    for name, *hosts in [
+        ("gammainc", a, b),
+        ("gammaincc", a, b),
+        ("gammaincc", a, limit[..., 1:]),  # SciPy's own is 1% off far below a large mean
+        ("betainc", a[1:7], b[:, 1:7], share[1:7, 1:7]),
+        ("betainc", a[7], b[:, 8], share[7, 8]),
+        ("beta", small[:, None], small),
+        ("betaln", small[:, None], small),
+    ]:
+        got = getattr(clarray.special, name)(*(clarray.asarray(x) for x in hosts))
+        expected = getattr(scipy_special, name)(*hosts)
+        numpy.testing.assert_allclose(got, expected, rtol=1e-9, atol=1e-305, err_msg=name)
 
 
 def test_scipys_ufuncs_run_on_the_device_and_fuse(fused):

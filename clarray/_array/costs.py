@@ -62,6 +62,17 @@ COSTLY = _define(
     arcsinh arccosh arctanh power float_power cbrt hypot logaddexp logaddexp2""",
     Cost(work.broadcast, 4, cpu_speedup=3),
 )
+# SciPy's ufuncs that have a kernel, by SciPy's names. The last kind has no vectors on a CPU.
+SPECIAL = {
+    name: cost
+    for names, cost in {
+        """erf erfc erfinv gamma gammaln psi digamma expit logit ndtr log_ndtr ndtri xlogy entr i0
+        i1""": COSTLY,
+        "erfcx i0e i1e j0 j1 y0 y1 k0 k1": Cost(work.broadcast, 20, cpu_speedup=2),
+        "beta betaln gammainc gammaincc betainc": Cost(work.broadcast, 100, cpu_speedup=0.7),
+    }.items()
+    for name in names.split()
+}
 # Most are squares, which NumPy multiplies out.
 _POWER = Cost(work.broadcast, 1, cpu_speedup=3)
 _define(

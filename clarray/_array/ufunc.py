@@ -9,16 +9,10 @@ import numpy
 from .._engine.storage import View
 from .calls import Routine
 from .catalog import DEVICE_PATHS, cost_of
-from .costs import BY_NATURE, COSTLY
+from .costs import BY_NATURE, SPECIAL
 from .placement import Cost
 from .standard import ON_HOST
 from .wrapping import CLASSES
-
-# SciPy's ufuncs that have a kernel, by SciPy's names.
-_SPECIAL = frozenset(
-    """erf erfc erfinv gamma gammaln psi digamma expit logit ndtr log_ndtr ndtri xlogy entr i0
-    i1""".split()  # noqa: SIM905
-)
 
 
 def _is_number(value: Any) -> bool:
@@ -139,7 +133,7 @@ def of_library(original: Any) -> ufunc:
     homes = [sys.modules.get(home) for home in ("scipy.special", "scipy.special._ufuncs")]
     is_scipys = any([getattr(home, name, None) is original for home in homes])  # noqa: C419
     function = ufunc(
-        original, COSTLY if is_scipys and name in _SPECIAL else BY_NATURE, find_kernels
+        original, SPECIAL.get(name, BY_NATURE) if is_scipys else BY_NATURE, find_kernels
     )
     if is_scipys:  # a user's ufunc, and all that its function refers to, must be free to die
         UFUNCS[original] = function

@@ -26,17 +26,22 @@ EXACT = {
 }
 EXACT_IF_REAL = {"multiply", "divide", "square", "reciprocal", "sqrt", "absolute", "sign"}
 
+# These are measured for parameters of moderate size. mpmath takes too long for others.
+WITH_PARAMETERS = [f"special.{x}" for x in ("beta", "betaln", "gammainc", "gammaincc", "betainc")]
+
 USUAL_BOUND = 4
 # float16 is computed in float32, and rounded once more.
 FLOAT16_BOUND = 0.51
 # For a part of a complex value, in its own last place.
 PART_BOUND = 8
-# Where OpenCL allows its builtin more than the usual bound. ndtr is erfc with a scaled argument.
+# Where OpenCL allows its builtin more than the usual bound. ndtr and erfcx are made from
+# erfc, and the beta function and the incomplete ones from gamma and power.
 OPENCL_BOUNDS = {
     **dict.fromkeys(["tan", "tanh", "arctan", "arctanh"], 5),
     **dict.fromkeys(["arctan2", "angle"], 6),
     **dict.fromkeys(["power", "float_power", "special.erf", "special.erfc", "special.gamma"], 16),
-    **dict.fromkeys(["special.ndtr", "special.log_ndtr"], 16),
+    **dict.fromkeys(["special.ndtr", "special.log_ndtr", "special.erfcx"], 16),
+    **dict.fromkeys(WITH_PARAMETERS, 16),
 }
 # A part of these complex functions is a difference of products, which may cancel or underflow.
 WITHOUT_PART_BOUND = {"multiply", "divide", "square", "reciprocal", "power", "float_power"}
@@ -62,6 +67,21 @@ _POWER = Allowance(
     "the value times `abs(b) * (1 + abs(log(a)))`, which is what rounding `a` and `b` does to it",
     lambda exact, a, b: abs(exact) * abs(b) * (1 + abs(numpy.log(a))),
 )
+_EXPONENTIAL = Allowance(
+    "f",
+    "the value times `1 + abs(log(value))`, which is what rounding its exponent does to it",
+    lambda exact, *arguments: abs(exact) * (1 + abs(numpy.log(abs(exact)))),
+)
+
+
+def _wave(start: float) -> Allowance:
+    return Allowance(
+        "f",
+        f"`sqrt(2 / (pi * abs(x)))` beyond {start}: the height of the wave, which has roots",
+        lambda exact, x: (abs(x) > start) * numpy.sqrt(2 / numpy.pi / abs(x)),
+    )
+
+
 ALLOWANCES = {
     "logaddexp": _LOG_SUM,
     "logaddexp2": _LOG_SUM,
@@ -76,6 +96,13 @@ ALLOWANCES = {
         "f",
         "`2 + log(1 - x)` for `x < 0`, where the reflection formula cancels at each root",
         lambda exact, x: (x < 0) * (2 + numpy.log1p(abs(x))),
+    ),
+    **{f"special.{x}": _wave(start) for x, start in [("j0", 1), ("j1", 2), ("y0", 0.5), ("y1", 1)]},
+    **dict.fromkeys(WITH_PARAMETERS, _EXPONENTIAL),
+    "special.betaln": Allowance(
+        "f",
+        "`1 + abs(log(abs(a))) + abs(log(abs(b)))`: terms of that size cancel at its roots",
+        lambda exact, a, b: 1 + abs(numpy.log(abs(a))) + abs(numpy.log(abs(b))),
     ),
 }
 # The angle of a complex power. Its last digits decide the value once it nears 1 / eps.

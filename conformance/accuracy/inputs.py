@@ -7,7 +7,7 @@ from collections.abc import Callable
 import numpy
 from numpy.random import Generator
 
-from .functions import Function
+from .functions import WITH_PARAMETERS, Function
 
 # Roots, poles, branch points, and the places where implementations change their method.
 _LANDMARKS = [0.25, 0.5, math.sqrt(0.5), 1, math.sqrt(2), 1.4616321449683623, 2, 3, 8, 10, 20, 22]
@@ -22,6 +22,11 @@ def arguments(function: Function, count: int, seed: int = 0) -> list[numpy.ndarr
     rng = numpy.random.default_rng(seed)
     if dtype == "float16" and arity == 1 and count >= 2**16:
         return [numpy.arange(2**16, dtype="u2").view(dtype)]
+    if function.name in WITH_PARAMETERS:
+        edges = [sign * x for x in (0, 0.5, 1, 2, 3, math.inf) for sign in (1, -1)] + [math.nan]
+        special = zip(*itertools.product(edges, repeat=arity), strict=True)
+        drawn = _parameters(rng, function.name, count)
+        return [numpy.append(*pair).astype(dtype) for pair in zip(special, drawn, strict=True)]
     with numpy.errstate(all="ignore"):
         draw = _complex_numbers if dtype.kind == "c" else _reals
         drawn = [draw(rng, dtype, count)] if arity == 1 else _pairs(rng, function, draw, count)
@@ -98,6 +103,21 @@ def _complex_numbers(rng: Generator, dtype: numpy.dtype, count: int) -> numpy.nd
         rng.choice([1, -1, 1j, -1j], n) + _offsets(rng, dtype, n) * directions(),
     ]
     return rng.permutation(numpy.resize(numpy.concatenate(numbers), count))
+
+
+def _parameters(rng: Generator, name: str, count: int) -> list[numpy.ndarray]:
+    """For an incomplete function, with limits about the mean and far into the tails."""
+    a, b = (
+        numpy.where(rng.random(count) < 0.7, _magnitudes(rng, -3, 6, count), wide)
+        for wide in _magnitudes(rng, -20, 10, 2 * count).reshape(2, -1)
+    )
+    if "inc" not in name:
+        return [x * rng.choice([-1, 1], count, p=[0.2, 0.8]) for x in (a, b)]
+    spread = rng.normal(0, 1, count) * rng.choice([0.3, 1, 5], count)
+    if "gamma" in name:
+        return [a, numpy.fmax(a, 0.5) * numpy.exp(spread / numpy.sqrt(numpy.fmax(a, 0.3)))]
+    odds = b / a * numpy.exp(spread * numpy.sqrt(numpy.fmin(1 / a + 1 / b, 9)))
+    return [a, b, 1 / (1 + odds)]
 
 
 def _pairs(rng: Generator, function: Function, draw: Callable, count: int) -> list[numpy.ndarray]:

@@ -5,6 +5,7 @@ long double (64 bits on x86, 113 on Arm Linux), and by mpmath for the special fu
 """
 
 import contextlib
+import functools
 import math
 
 import mpmath
@@ -36,23 +37,25 @@ def exact_values(function: Function, arguments: list[numpy.ndarray]) -> numpy.nd
         if name == "gamma":  # SciPy loses the sign of a value that underflows far out
             values[values == 0] = numpy.where(numpy.floor(*arguments) % 2, -0.0, 0.0)[values == 0]
     # SciPy drops the sign of a zero in these odd functions.
-    return numpy.copysign(values, *arguments) if name in ("erfinv", "i1") else values
+    return numpy.copysign(values, *arguments) if name in ("erfinv", "i1", "i1e") else values
 
 
 def _bare_name(function: Function) -> str:
     return function.name.removeprefix("special.")
 
 
-def _from_mpmath(name: str, x: numpy.ndarray) -> numpy.ndarray:
+def _from_mpmath(name: str, *arguments: numpy.ndarray) -> numpy.ndarray:
     """SciPy's conventions at poles and outside the domain, and mpmath's digits elsewhere."""
-    values = getattr(scipy.special, name)(x).astype(numpy.longdouble)
+    values = getattr(scipy.special, name)(*arguments).astype(numpy.longdouble)
+    given = numpy.array(arguments)
     # SciPy overflows and underflows a little early.
-    may_be_early = (abs(x) < 1000) | (name == "gammaln")
+    may_be_early = (abs(given[0]) < 1000) | (name == "gammaln")
     regular = ~numpy.isnan(values) & ((numpy.isfinite(values) & (values != 0)) | may_be_early)
+    regular |= (name == "k1") & (given[0] > 0)  # SciPy has NaN for the least subnormal
     with mpmath.workprec(130):
-        for k in numpy.flatnonzero(regular & numpy.isfinite(x) & (x != 0)):
+        for k in numpy.flatnonzero(regular & (numpy.isfinite(given) & (given != 0)).all(0)):
             with contextlib.suppress(ValueError):  # a pole
-                value = _IN_MPMATH[name](mpmath.mpf(float(x[k])))
+                value = _IN_MPMATH[name](*map(mpmath.mpf, given[:, k].tolist()))
                 if value and mpmath.isfinite(value):
                     values[k] = _long_double(value)
     return values
@@ -102,6 +105,21 @@ def _digamma(x: mpmath.mpf) -> mpmath.mpf:
     return mpmath.digamma(x + 1) - 1 / x
 
 
+def _erfcx(x: mpmath.mpf) -> mpmath.mpf:
+    if x > 100:
+        series = sum(math.prod(range(1, 2 * k, 2)) * (-2 * x * x) ** -k for k in range(9))
+        return series / x / mpmath.sqrt(mpmath.pi)
+    return mpmath.erfc(x) * mpmath.exp(x * x)
+
+
+def _scaled_i(order: int, x: mpmath.mpf) -> mpmath.mpf:
+    return mpmath.besseli(order, abs(x)) * mpmath.exp(-abs(x)) * mpmath.sign(x) ** order
+
+
+def _beta(a: mpmath.mpf, b: mpmath.mpf) -> mpmath.mpf:
+    return mpmath.gamma(a) * mpmath.gamma(b) * mpmath.rgamma(a + b)
+
+
 _IN_MPMATH = {
     "erf": lambda x: mpmath.erf(max(min(x, 100), -100)),
     "erfc": _erfc,
@@ -114,6 +132,18 @@ _IN_MPMATH = {
     "ndtri": _ndtri,
     "i0": lambda x: mpmath.besseli(0, abs(x)),
     "i1": lambda x: mpmath.besseli(1, abs(x)) * mpmath.sign(x),
+    "erfcx": _erfcx,
+    **{f"i{n}e": functools.partial(_scaled_i, n) for n in (0, 1)},
+    **{
+        f"{kind}{n}": functools.partial(getattr(mpmath, f"bessel{kind}"), n)
+        for kind in "jyk"
+        for n in (0, 1)
+    },
+    "beta": _beta,
+    "betaln": lambda a, b: mpmath.log(abs(_beta(a, b))),
+    "gammainc": lambda a, x: mpmath.gammainc(a, 0, x, regularized=True),
+    "gammaincc": lambda a, x: mpmath.gammainc(a, x, regularized=True),
+    "betainc": lambda a, b, x: mpmath.betainc(a, b, 0, x, regularized=True),
 }
 
 
@@ -177,7 +207,18 @@ def _complex_power(a: numpy.ndarray, b: numpy.ndarray) -> numpy.ndarray:
     return numpy.where(overflowed, numpy.exp(b * numpy.log(a)), value)
 
 
+def _bessel_wave(kind: str, order: int, x: numpy.ndarray) -> numpy.ndarray:
+    """SciPy's round `x` minus the phase. Far out, two terms of Hankel's series will do."""
+    size = abs(x)
+    series = 1 + 1j * (4 * order - 1) / (8 * size)
+    turned = series * numpy.exp(1j * size) * numpy.exp(-0.25j * numpy.pi * (2 * order + 1))
+    far = numpy.sqrt(2 / numpy.pi / size) * (turned.real if kind == "j" else turned.imag)
+    near = getattr(scipy.special, f"{kind}{order}")(x)
+    return numpy.where((size > 1e5) & ~numpy.isnan(near), far * numpy.sign(x) ** order, near)
+
+
 _OWN = {
+    **{(f"{x}{n}", "f"): functools.partial(_bessel_wave, x, n) for x in "jy" for n in (0, 1)},
     ("exp2", "c"): _complex_exp2,
     ("power", "c"): _complex_power,
     ("float_power", "c"): _complex_power,

@@ -26,6 +26,17 @@ $T ndtr_$T($T x) {
     return erfc(z) * (z > 1 && z < 30 ? 0.5f - z * lost : ($T)0.5f);
 }
 
+// Before erfc underflows, its asymptotic series takes over.
+$T erfcx_$T($T x) {
+    const $S inverse_root_of_pi = 0.56418958354775628695;
+    const $T square = x * x, half_inverse_square = 0.5f / square;
+    $T series = 1;
+    #pragma unroll
+    for (int k = 15; k > 0; k -= 2) series = 1 - ($S)k * half_inverse_square * series;
+    return x > ($BITS == 32 ? 8 : 25) ? series * inverse_root_of_pi / x
+                                      : times_exp_$T(erfc(x), square, fma(x, x, -square), 0);
+}
+
 $T log_normal_density_$T($T x) {
     return -(x / 2) * x - ($S)0.91893853320467274178;
 }
