@@ -38,6 +38,7 @@ if _typing.TYPE_CHECKING:
     from . import linalg as linalg
     from . import opencl as opencl
     from . import random as random
+    from . import scipy as scipy
     from . import special as special
     from . import testing as testing
     from ._from_numpy import *

@@ -162,6 +162,8 @@ def scatter(np: Any, some: Inputs) -> Results:
 @_family
 def signal(np: Any, some: Inputs) -> Results:
     yield "convolve", np.convolve(some.floats(10**5), some.floats(101)), 32
+    sections = numpy.array([[0.1, 0.2, 0.1, 1, -0.9, 0.3]] * 3, some.real)
+    yield "sosfilt", some.scipy("signal").sosfilt(sections, some.floats(7, 10**5)), 32
 
 
 @_family
@@ -170,6 +172,16 @@ def sorting(np: Any, some: Inputs) -> Results:
     yield "sort", a, 0
     yield "argsort of rows", np.argsort(some.integers(50, 999, 301), stable=True), 0
     yield "searchsorted", np.searchsorted(a, some.floats(10**5)), 0
+
+
+@_family
+def sparse(np: Any, some: Inputs) -> Results:
+    rows = 10**5
+    pointers = numpy.cumsum([0, rows, *(row % 9 for row in range(rows - 1))], dtype="int32")
+    parts = some.floats(pointers[-1]), some.integers(rows, pointers[-1]), pointers
+    matrix = some.scipy("sparse").csr_array(parts, (rows, rows))
+    yield "CSR by a vector", matrix @ some.floats(rows), 256
+    yield "CSR by a matrix", matrix @ some.floats(rows, 5), 256
 
 
 @_family

@@ -118,6 +118,18 @@ def of_scipy(name, *hosts, ulps=0, schedules="gpu", **options):
     return case(body, *hosts, ulps=ulps, schedules=schedules)._replace(place=f"{name} {options}")
 
 
+def sparse_product(np, x):
+    """Empty rows, short ones, and one that spans three tiles of a work-group's."""
+    lengths = [0, 3, 2100, *[0, 1, 2] * 20, 40, 0]
+    indices = places(sum(lengths), len(x)) % len(x)
+    parts = (
+        sample(len(indices), "i2"),
+        indices.astype("i4"),
+        numpy.cumsum([0, *lengths], dtype="i4"),
+    )
+    return (scipy if np is numpy else np.scipy).sparse.csr_array(parts, (len(lengths), len(x))) @ x
+
+
 def regions(*shape):
     return scipy.ndimage.label(sample(shape, "?"))[0]
 
@@ -186,6 +198,7 @@ CASES = {
         case(lambda np, a, b: np.linalg.solve(a, b), strided((35, 35)), sample(35), ulps=999),
         case(lambda np, a: np.linalg.det(a), sample((18, 18), "c16"), ulps=999),
         case(lambda np, a: np.linalg.cholesky(a), definite(18, dtype="c16"), ulps=99),
+        of_scipy("linalg.lu_factor", definite(35)[::-1], ulps=99),
     ],
     "ndimage": [
         of_scipy("ndimage.gaussian_filter", sample((33, 35), "u1"), sigma=0.3, mode="wrap"),
@@ -255,6 +268,17 @@ CASES = {
     "signal": [
         case(lambda np, a, v: np.convolve(a, v), strided(601, "i4"), sample(5, "i4")),
         case(lambda np, a, v: np.correlate(a, v, "same"), sample(71), sample(67), ulps=99),
+        of_scipy(
+            "signal.sosfilt", scipy.signal.butter(3, 0.3, output="sos"), strided(4301), ulps=99
+        ),
+        of_scipy(
+            "signal.lfilter",
+            sample(3),
+            numpy.array([9.0, 1]),
+            sample((11, 67), "c16"),
+            axis=0,
+            ulps=9,
+        ),
     ],
     "sorting": [
         case(lambda np, a: np.sort(a), strided((129, 19), "f4")),
@@ -263,6 +287,11 @@ CASES = {
         case(lambda np, a, v: np.searchsorted(a, v), numpy.arange(-9.0, 9), strided(301)),
         case(lambda np, a: np.argsort(a, stable=True), sample((3, 71), "i2"), schedules="cpu"),
         case(lambda np, a: np.sort(a), sample(601, "u1"), schedules="cpu"),
+    ],
+    "sparse": [
+        case(sparse_product, sample(37, "i4")),
+        case(sparse_product, strided((37, 5), "i4")),
+        case(sparse_product, sample((37, 3), "i4"), schedules="cpu"),
     ],
     "spectral": [
         case(lambda np, a: np.linalg.eigvalsh(a), definite(33, 3), ulps=99),

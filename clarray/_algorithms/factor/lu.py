@@ -1,11 +1,17 @@
 """The launches of an LU factorization with row pivoting: one in all, or three for each panel."""
 
+import numpy
+
 from ..._array.classes import Array
 from ..._array.convert import copy_into
-from ..._array.make import allocate
+from ..._array.make import allocate, copy_of, counting, from_host, gathered
+from ..._array.reshaping import reshaped
 from ..._engine.launch import Written
+from ..._engine.plans.common import ceil_div
 from ..._engine.script import Place, Script, scripted
-from ..._meta.dtypes import INT64, real_dtype
+from ..._engine.transfer import download
+from ..._meta.dtypes import INT32, INT64, real_dtype
+from ..._meta.layout import dense
 from ..._runtime.limits import replanned
 from ..._runtime.watchdog import weight_of
 from ..gemm import script_product
@@ -33,14 +39,14 @@ _FEW_ROWS, _MORE_ROWS, _WIDEST_STRIP = 4, 8, 8
 
 
 @scripted
-def _eliminate(script: Script, work: Place, diagonal: Place) -> None:
+def _eliminate(script: Script, work: Place, diagonal: Place, moves: Place) -> None:
     """Gaussian elimination on a stack of wide matrices in Fortran order.
 
-    `diagonal` gets the pivots' values, negated where rows were exchanged.
+    `diagonal` gets the pivots' values, negated where rows were exchanged. `moves` gets, for each
+    panel, matrix and column, the struct Move.
     """
     count, order, width = work.shape
-    step = block_width(script.backend, work.dtype)
-    moves = script.scratch("moves", INT64, (count, step))  # the struct Move
+    step = moves.shape[2]
     for first in range(0, order, _SPAN):
         last = min(first + _SPAN, order)
         for start in range(first, last, step):
@@ -48,8 +54,9 @@ def _eliminate(script: Script, work: Place, diagonal: Place) -> None:
             if done:
                 _update(script, work, first, start, end)
             panel = block(work, start, order, start, end)
-            _factor_panel(script, panel, moves, diagonal, done)
-            substitute(script, panel, block(work, start, order, end, width), moves, done)
+            own = Place(moves.buffer, dense(INT64, (count, step)), start * count)
+            _factor_panel(script, panel, own, diagonal, done)
+            substitute(script, panel, block(work, start, order, end, width), own, done)
         _update(script, work, first, last, width)
 
 
@@ -86,6 +93,37 @@ def _factor_panel(script: Script, panel: Place, moves: Place, diagonal: Place, d
     script.launch(kernels, "factor_panel", count, group, panel, moves, diagonal, *sizes, work=work)
 
 
+def _new_moves(work: Array) -> Array:
+    backend, (count, order, _) = work._storage.backend, work.shape
+    step = block_width(backend, work.dtype)
+    return allocate(backend, INT64, (ceil_div(order, step), count, step))
+
+
+@replanned
+def packed_factors(a: Array) -> tuple[Array, numpy.ndarray]:
+    """Of one matrix, as LAPACK has them: L and U in one, and each row's partner in its exchange."""
+    backend, order = a._storage.backend, a.shape[0]
+    work = copy_of(a, order="F")
+    moves = _new_moves(work[None])
+    _eliminate(work[None], allocate(backend, a.dtype, (1, order)), moves)
+    step = moves.shape[2]
+    sources = download(reshaped(moves, (moves.size,))[:order]).view(INT32)[::2].tolist()
+    # The original row at each place, and the reverse. A span's columns miss the later exchanges.
+    rows, places, partners, places_after_span = [*range(order)], [*range(order)], [], []
+    for start in range(0, order, step):
+        arriving = [rows[start + source] for source in sources[start : start + step]]
+        for place, row in enumerate(arriving, start):
+            partner, leaving = places[row], rows[place]
+            rows[place], rows[partner], places[row], places[leaving] = row, leaving, place, partner
+            partners.append(partner)
+        if (start + step) % _SPAN == 0 or start + step >= order:
+            places_after_span.append(numpy.array(places, INT32))
+    table = from_host(backend, numpy.take(places_after_span, rows, axis=1))
+    columns = counting(backend, a.shape, (1, 0))
+    offsets = gathered(table, columns // _SPAN * order + counting(backend, a.shape, (0, 1)))
+    return gathered(work, columns * order + offsets).T, numpy.array(partners, INT32)
+
+
 @replanned
 def eliminate_blocked(a: Array, b: Array) -> tuple[Array, Array]:
     """Gaussian elimination on `[a b]`, for flat stacks.
@@ -98,7 +136,7 @@ def eliminate_blocked(a: Array, b: Array) -> tuple[Array, Array]:
     copy_into(work[:, :, :order], a)
     copy_into(work[:, :, order:], b)
     diagonal = allocate(backend, a.dtype, (count, order))
-    _eliminate(work, diagonal)
+    _eliminate(work, diagonal, _new_moves(work))
     return work, diagonal
 
 

@@ -57,6 +57,8 @@ def substitute(
     backend, (count, _, sides) = script.backend, b.shape
     rows, own = block_width(backend, a.dtype), min(4, _OWN_BYTES // a.dtype.itemsize)
     teams = min(_TEAMS, backend.group_size // rows)
+    if moves is None and backend.gpu_schedules and count * sides <= teams * backend.compute_units:
+        own = 1  # more groups, and each is done sooner
     script.launch(
         kernels_for(backend, a.dtype, "triangular", BLOCK=rows, TEAMS=teams, OWN=own),
         "solve_lower",

@@ -13,6 +13,7 @@ from ..._array.make import for_user
 from ..._array.placement import Cost
 from ..._meta.settings import settings
 from ..._meta.signals import HostData, NoDevicePath
+from ..._runtime.profiling import debug
 from .costs import costs_in
 
 # A value that no function of SciPy's returns, and that a Routine hands on as it is.
@@ -63,8 +64,10 @@ def _on_device(name: str, /, *args: Any, **kwargs: Any) -> Any:
         if settings.running_script and settings.fallback != "error":
             raise HostData from None
         raise
-    except (ValueError, TypeError, LookupError):
+    except (ValueError, TypeError, LookupError) as error:
         # The error may be a callback's, which must not be called twice.
         if any(callable(x) and not isinstance(x, type) for x in (*args, *kwargs.values())):
             raise
+        if settings.debug:
+            debug(f"scipy.{name} is left to SciPy after {error!r}")
         raise HostData from None

@@ -68,6 +68,10 @@ def _counterpart(module: str, name: str) -> Any:
     if inspect.ismodule(value):
         is_public = value.__name__ == f"{module}.{name}" and not name.startswith("_")
         return importlib.import_module(f"clarray.{value.__name__}") if is_public else value
+    if (module, name) == ("scipy.sparse", "csr_array"):
+        from .csr import csr_array
+
+        return csr_array
     if isinstance(value, numpy.ufunc):
         return UFUNCS.get(value) or of_library(value)
     # Those of `scipy.fft` are objects that wrap a function.

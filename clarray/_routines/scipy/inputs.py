@@ -9,7 +9,7 @@ from ..._array.convert import as_array
 from ..._array.make import cast
 from ..._array.reshaping import along
 from ..._array.ufuncs import ufuncs
-from ..._array.wrapping import is_foreign
+from ..._array.wrapping import is_foreign, new_array
 from ..._engine.transfer import download
 from ..._meta.dtypes import FLOAT16, FLOAT32, FLOAT64
 from ..._meta.signals import Foreign, HostData
@@ -48,3 +48,8 @@ def are_finite(*arrays: Array) -> bool:
 def cut(x: Array, axis: int, *bounds: int | None) -> Array:
     """A slice of one axis, which is counted from the front."""
     return x[along(axis, slice(*bounds))]
+
+
+def beside(array: Array, host: numpy.ndarray) -> Array:
+    """A small result that the host has made, as one of our arrays."""
+    return new_array(host, array._storage.device)

@@ -31,7 +31,7 @@ def on_device(call):
     with clarray.profile() as counted:
         result = call()
         clarray.synchronize(*(x for x in _flat(result) if isinstance(x, clarray.ndarray)))
-    assert counted.launches and not counted.fallbacks
+    assert counted.launches and not counted.fallbacks, str(counted)
     return result
 
 

@@ -45,6 +45,13 @@ def test_cosine_and_sine_transforms(name, kind):
         agrees(f"fft.{name}", sample((3, 1)), kind, norm="ortho", ulps=16)
 
 
+def test_frequencies():
+    for name in ("fftfreq", "rfftfreq"):
+        agrees(f"fft.{name}", 9, 0.5, ulps=1)
+    agrees("fft.fftshift", sample((5, 6)))
+    agrees("fft.ifftshift", sample((5, 6)), 0)
+
+
 def test_results_are_in_c_order():
     import clarray.scipy.fft
 

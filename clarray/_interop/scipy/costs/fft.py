@@ -1,10 +1,12 @@
 from ...._array import work
+from ...._array.catalog import cost_of
 from ...._array.placement import Cost
 
 _FOURIER = "fft ifft rfft irfft hfft ihfft".split()  # noqa: SIM905
 _REAL = "dct idct dst idst".split()  # noqa: SIM905
 
 COSTS = {
+    **{x: cost_of(f"fft.{x}") for x in ("fftfreq", "rfftfreq", "fftshift", "ifftshift")},
     **dict.fromkeys(_FOURIER, Cost(work.total, 6, launches=4, cpu_speedup=0.25)),
     **{
         name + rank: Cost(work.total, 12, launches=6, cpu_speedup=0.25)

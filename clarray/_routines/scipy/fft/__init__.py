@@ -24,8 +24,10 @@ from .fourier import (
     rfft2,
     rfftn,
 )
+from .frequencies import fftfreq, fftshift, ifftshift, rfftfreq
 
 __all__ = ["dct", "dctn", "dst", "dstn", "idct", "idctn", "idst", "idstn"]
 __all__ += ["fft", "fft2", "fftn", "ifft", "ifft2", "ifftn"]
 __all__ += ["hfft", "hfft2", "hfftn", "ihfft", "ihfft2", "ihfftn"]
+__all__ += ["fftfreq", "fftshift", "ifftshift", "rfftfreq"]
 __all__ += ["irfft", "irfft2", "irfftn", "rfft", "rfft2", "rfftn"]
