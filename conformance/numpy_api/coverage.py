@@ -14,6 +14,8 @@ from typing import Any
 import numpy
 
 import clarray
+from clarray._interop.scipy.costs import MODULES
+from conformance.scipy_api.stand_ins import names_in
 
 from . import calls
 from .names import find, public_names
@@ -29,6 +31,11 @@ arrays with `CLARRAY_PLACEMENT=device` and `CLARRAY_FALLBACK=error`, and reads t
 The random functions are called unseeded. After a seed, NumPy draws most distributions itself, so
 that a script prints the same numbers. `nditer`, `ndenumerate`, `broadcast` and `poly1d` are classes
 that hand elements to Python, and work on the host.
+"""
+SCIPY_INTRODUCTION = """## SciPy
+
+These names have a device path; all others are SciPy's own. [scipy.md](scipy.md) has their limits,
+and the results of SciPy's tests.
 """
 
 
@@ -101,6 +108,13 @@ def report(total: int, missing: list[str], on_device: list[str], fallbacks: list
     ]
     for module, members in by_module.items():
         lines += ["", f"### {module}", "", textwrap.fill(listed(members), 100)]
+    return "\n".join([*lines, "", scipy_section()])
+
+
+def scipy_section() -> str:
+    lines = [SCIPY_INTRODUCTION, "| Module | On the device |", "|---|---|"]
+    names = {module: names_in(module) for module in MODULES} | {"sparse": ["csr_array"]}
+    lines += [f"| `{module}` | {listed(sorted(names[module]))} |" for module in sorted(names)]
     return "\n".join(lines) + "\n"
 
 

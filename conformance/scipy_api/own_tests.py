@@ -5,7 +5,6 @@ A test counts if it calls one of them. Its results are handed back as NumPy's ar
 
 import argparse
 import functools
-import inspect
 import os
 import re
 import sys
@@ -36,6 +35,20 @@ TESTS = {
     "spatial.distance": ["spatial/tests/test_distance.py"],
     "special": [f"special/tests/test_{name}.py" for name in ("basic", "gammainc", "logsumexp")],
 }
+# Its reference is a minimisation that filters tiny signals at every step, for minutes.
+TOO_SLOW = ["test_filtfilt_gust"]
+
+
+@functools.cache
+def _names(module: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<![a-z0-9])({'|'.join(names_in(module))})(?![a-z0-9])")
+
+
+@functools.cache
+def _naming(path: Path, module: str) -> set[str]:
+    """The classes and functions of a file that name one of the module's device paths."""
+    parts = re.split(r"^(?:class|def) ", path.read_text(encoding="utf-8"), flags=re.MULTILINE)
+    return {re.split(r"\W", part)[0] for part in parts if _names(module).search(part)}
 
 
 class Tally:
@@ -49,14 +62,13 @@ class Tally:
         self.failures: dict[str, str] = {}
 
     def pytest_collection_modifyitems(self, items: list[Any]) -> None:
-        source_of = functools.cache(inspect.getsource)
+        """Spares the time of tests that name none of the functions."""
 
-        def names_one(item: Any) -> bool:
-            text = item.nodeid + source_of(item.cls or item.function)
-            names = "|".join(names_in(self.files[item.path]))
-            return re.search(rf"(?<![a-z0-9])({names})(?![a-z0-9])", text) is not None
+        def is_relevant(item: Any) -> bool:
+            module, owner = self.files[item.path], (item.cls or item.function).__name__
+            return owner in _naming(item.path, module) or bool(_names(module).search(item.nodeid))
 
-        items[:] = filter(names_one, items)
+        items[:] = [x for x in items if is_relevant(x) and x.originalname not in TOO_SLOW]
 
     def pytest_runtest_setup(self) -> None:
         calls.clear()
@@ -87,6 +99,7 @@ def main() -> int:
     parser.add_argument("--modules", nargs="+", choices=MODULES, default=MODULES)
     options, for_pytest = parser.parse_known_args()
     settings.placement, settings.fallback, settings.host_scalars = "device", "ignore", True
+    settings.running_script = True  # as under `clarray run`, a callback's array passes for NumPy's
     sys.dont_write_bytecode = True
     install(list(options.modules))
     tally = Tally(list(options.modules))
