@@ -11,6 +11,8 @@ _SCALARS = {
     "real": ["float", "double"],
 }
 _KEYWORDS = ("sizeof", "defined", "volatile")
+# The library calls these only on devices whose division is inexact.
+_FOR_OTHERS = ("exact_quotient", "exact_root")
 _SIZED = re.compile(r"(convert_(?=[a-z]+\d*$)|v(?:load|store)(?:_half)?)([a-z]*)(\d*)")
 _WIDTHS = re.compile(r"(?:char|short|int|long|float|double)(2|3|4|8|16)\b")
 
@@ -24,7 +26,7 @@ def with_own_header(source: str) -> str | None:
     own = re.findall(r"^(?:#define |(?!#)\S[^\n(]*?[ *])(\w+)\(", code, re.MULTILINE)
     widths = tuple(sorted({"", "2", *_WIDTHS.findall(code)}))
     header = []
-    for name in sorted(set(re.findall(r"\b(\w+)\(", code)) - {*own, *_KEYWORDS}):
+    for name in sorted(set(re.findall(r"\b(\w+)\(", code)) - {*own, *_KEYWORDS, *_FOR_OTHERS}):
         if not name.startswith(("as_", "__")):
             if not (lines := _overloads(name, widths)):
                 return None

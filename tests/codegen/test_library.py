@@ -15,3 +15,8 @@ def test_the_own_header_has_what_is_called_and_gives_way_to_the_standard_one():
     header = with_own_header("kernel void k(global float8 *x) { *x = exp(*x); }")
     assert "float8 exp(float8);" in header and "log" not in header
     assert with_own_header("kernel void k(global float4 *x) { *x = normalize(*x); }") is None
+
+
+def test_division_and_roots_keep_the_own_header():
+    kernel = "kernel void k(global float8 *x) { *x = divide_float8(sqrt_float8(*x), *x); }"
+    assert with_own_header(link(kernel))
