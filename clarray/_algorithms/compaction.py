@@ -7,7 +7,7 @@ from .._array.make import allocate, contiguous, copy_of
 from .._array.ufuncs import ufuncs
 from .._engine.launch import KernelFile, Written
 from .._engine.plans.common import GPU_ACCESS_BYTES, ceil_div
-from .._engine.rules.mask_counts import remembered
+from .._engine.rules.memos import memo_of
 from .._engine.transfer import download
 from .._meta.dtypes import BOOL, INT32, INT64, DType, same_size_dtype
 from .._meta.operations import typed
@@ -37,7 +37,10 @@ class _Counted:
             group, tile = 1, _CPU_TILE
             self._kernels = KernelFile(backend, "compaction/cpu.cl", **shared, TILE=tile)
         self._mask, self._tiles, self._group = mask, ceil_div(mask._layout.size, tile), group
-        self._tile_ends, self.count = remembered(mask, ("tile ends", tile), self._count)
+        memo = memo_of(mask)
+        if ("tile ends", tile) not in memo:
+            memo["tile ends", tile] = self._count()
+        self._tile_ends, self.count = memo["tile ends", tile]
 
     def move(self, kernel: str, source: Array, target: Array) -> None:
         if self.count:

@@ -14,6 +14,7 @@ from .._engine.access import node_of
 from .._engine.defer import defer
 from .._engine.launch import KernelFile, Written
 from .._engine.plans.common import ceil_div
+from .._engine.rules.memos import memo_of
 from .._engine.thresholds import thresholds
 from .._engine.transfer import download
 from .._meta.dtypes import BOOL, INT32, INT64
@@ -33,7 +34,7 @@ _MODES = ("clip", "wrap", "raise")
 class AxisIndices(NamedTuple):
     """int64 indices into an axis; its number is for messages."""
 
-    indices: Indices
+    indices: Any  # Indices
     axis: int
     extent: int
 
@@ -97,15 +98,15 @@ def arithmetic(name: str, first: Any, second: Any) -> Array:
 
 def checked(backend: "Backend", parts: Sequence[AxisIndices]) -> list[Array]:
     """Each part's indices counted from the start of its axis, or IndexError. Waits at most once."""
-    any_outside, any_negative = _inspect_on_device(backend, parts)
+    verdicts = [_counts_back(part) for part in parts]
+    unknown = [part for part, verdict in zip(parts, verdicts, strict=True) if verdict is None]
+    any_outside, any_negative = _inspect_on_device(backend, unknown) if unknown else (0, 0)
     results = []
-    for indices, axis, extent in parts:
-        counts_back = any_negative
-        if indices.size and (any_outside or not isinstance(indices, Array)):
-            checked_index(indices.max(), extent, axis)
-            lowest = int(indices.min())
-            checked_index(lowest, extent, axis)
-            counts_back = lowest < 0
+    for (indices, axis, extent), counts_back in zip(parts, verdicts, strict=True):
+        if counts_back is None and not any_outside:
+            counts_back = memo_of(indices)["counts back", extent] = bool(any_negative)
+        elif counts_back is None:
+            counts_back = _check_range(indices, axis, extent)
         x = as_array(indices, backend=backend)
         if counts_back:
             x = choose(arithmetic("less", x, 0), arithmetic("add", x, extent), x, INT64)
@@ -113,16 +114,33 @@ def checked(backend: "Backend", parts: Sequence[AxisIndices]) -> list[Array]:
     return results
 
 
+def _counts_back(part: AxisIndices) -> bool | None:
+    """Whether any index may be negative, if that and their being in range are known at no wait."""
+    indices, axis, extent = part
+    if not indices.size:
+        return False
+    if not isinstance(indices, Array):
+        return _check_range(indices, axis, extent)
+    memo = memo_of(indices)
+    if ("counts back", extent) not in memo and indices._storage.is_on_host:
+        memo["counts back", extent] = _check_range(indices._host_view(), axis, extent)
+    return memo.get(("counts back", extent))
+
+
+def _check_range(indices: Indices, axis: int, extent: int) -> bool:
+    checked_index(indices.max(), extent, axis)
+    lowest = int(indices.min())
+    checked_index(lowest, extent, axis)
+    return lowest < 0
+
+
 @replanned
 def _inspect_on_device(backend: "Backend", parts: Sequence[AxisIndices]) -> list[int]:
-    """Whether any index that is on the device is outside its axis, and whether any is negative."""
-    on_device = [(x, extent) for x, _, extent in parts if isinstance(x, Array) and x.size]
-    if not on_device:
-        return [0, 0]
+    """Whether any index is outside its axis, and whether any is negative."""
     flags = from_host(backend, numpy.zeros(2, INT32))
     kernels = KernelFile(backend, "scatter/check_indices.cl")
     per_item, group = (2, backend.group_size) if backend.gpu_schedules else (thresholds.small, 1)
-    for indices, extent in on_device:
+    for indices, _, extent in parts:
         packed = indices if indices._layout.is_dense() else copy_of(indices)
         args = packed, Written(flags), packed.size, extent, per_item
         kernels.launch("check_indices", ceil_div(packed.size, per_item * group), group, *args)

@@ -14,6 +14,7 @@ cdef set PLAIN
 cdef frozenset _NUMBERS
 cdef object _HostArray, _HostFloat, _entered, broadcast, get_ident
 cdef list _NONE, _profiles
+cdef Routine _ON_SELECTIONS
 cdef Py_ssize_t _UNKNOWN
 
 cpdef bint host_is_open() except -1
@@ -51,6 +52,7 @@ cdef class Routine(StandIn):
     cdef list _targets(self, tuple args, dict kwargs)
     @cython.locals(cost=Cost, targets=list, copied=list)
     cdef _placed(self, tuple args, dict kwargs, list found, named)
+    cdef _on_selections(self, tuple args, list found)
     @cython.locals(cost=Cost, array=View, work=double, is_shared=bint, is_resident=bint)
     cdef bint _runs_on_device(
         self, tuple args, dict kwargs, list found, list targets, home, list copied
@@ -64,6 +66,8 @@ cdef class Routine(StandIn):
     cdef _with_numpy(self, tuple args, dict kwargs, list targets, home)
 
 
+@cython.locals(array=View)
+cdef bint _has_selection(list found) except -1
 @cython.locals(array=View, other=View, first=double, second=double)
 cdef bint _is_settled(a, b, Cost cost) except -1
 @cython.locals(array=View)

@@ -10,6 +10,7 @@ from typing import Any
 import numpy
 
 from .._engine.storage import Storage, View
+from .._meta.error_state import trapped_errors
 from .._meta.primitives import element_count, have_same_shape, is_numeric
 from .._meta.settings import settings
 from .._meta.signals import Foreign, HostData, NeedsNumPy, NoDevicePath
@@ -267,6 +268,13 @@ class Routine(StandIn):
 
     def _placed(self, args: Args, kwargs: Keywords, found: Found, named: Device | None) -> Any:
         """`call` where the rule has to be asked, or data has to move."""
+        if _has_selection(found):
+            result = NotImplemented if kwargs else self._on_selections(args, found)
+            if result is not NotImplemented:
+                return result
+            for item in found:
+                if isinstance(item, View):
+                    item._storage.resolve()
         cost, targets = self._cost, self._targets(args, kwargs)
         home = named or _home_of(found, cost.side == "rule" or _joins_arrays(cost, args))
         copied: list[Storage] = []
@@ -283,6 +291,14 @@ class Routine(StandIn):
         result = self._on_host(args, kwargs, found, targets, home, copied)
         inherit_credit(result, found)
         return result
+
+    def _on_selections(self, args: Args, found: Found) -> Any:
+        device = self._device or DEVICE_PATHS[self._name]
+        # The elements that are not selected must raise no floating-point error.
+        if device is None or trapped_errors() or any(map(is_opaque, found)):
+            return NotImplemented
+        home = _home_of(found, False)
+        return _ON_SELECTIONS._on_device((self._name, device, args), {}, _NONE, _NONE, home, [])
 
     def _runs_on_device(
         self,
@@ -441,6 +457,18 @@ class Routine(StandIn):
         finally:
             for storage in claimed:
                 storage.writers -= 1
+
+
+_ON_SELECTIONS = Routine("on_selections", lambda *args: NotImplemented, Cost(None, side="device"))
+
+
+def _has_selection(found: Found) -> bool:
+    for item in found:
+        if isinstance(item, View):
+            array = item
+            if array._storage.selection is not None:
+                return True
+    return False
 
 
 def _is_settled(a: Any, b: Any, cost: Cost) -> bool:

@@ -123,6 +123,7 @@ _row("manipulation.shapes", "broadcast_to broadcast_arrays", VIEW)
 _row("manipulation.splitting", "split array_split hsplit vsplit dsplit unstack", VIEW)
 
 # Indexing: the work is the elements picked, whatever the size of the table.
+_row("indexing.masked", "on_selections")
 _row("indexing.advanced", "advanced.__getitem__ advanced.__setitem__")
 _row("indexing.choosing", "choose")
 _row("indexing.choosing", "select", _FORMULA)

@@ -123,7 +123,7 @@ def _length(array: View) -> int:
     host = array._host
     if host is not None and rank_of(host):
         return extent_of(host, 0)
-    if host is not None or not array._known_layout.ndim:
+    if host is not None or not array._present_layout().ndim:
         raise TypeError("len() of unsized object")
     return array._known_layout.shape[0]
 
@@ -226,7 +226,7 @@ class Array(View):
 
     @property
     def shape(self) -> Shape:
-        return (self._known_layout if self._host is None else self._host).shape
+        return (self._present_layout() if self._host is None else self._host).shape
 
     @shape.setter
     def shape(self, shape: Any) -> None:
@@ -244,7 +244,7 @@ class Array(View):
 
     @property
     def dtype(self) -> DType:
-        return (self._known_layout if self._host is None else self._host).dtype
+        return (self._present_layout() if self._host is None else self._host).dtype
 
     @dtype.setter
     def dtype(self, dtype: Any) -> None:
@@ -257,11 +257,11 @@ class Array(View):
     def ndim(self) -> int:
         if type(self._host) is _HostArray:
             return rank_of(self._host)
-        return 0 if self._known_layout is None else self._known_layout.ndim
+        return 0 if self._host is not None else self._present_layout().ndim
 
     @property
     def size(self) -> int:
-        return self._size
+        return self._present_layout().size if self._host is None else self._size
 
     @property
     def itemsize(self) -> int:
@@ -269,13 +269,13 @@ class Array(View):
 
     @property
     def nbytes(self) -> int:
-        return self._size * self.dtype.itemsize
+        return self.size * self.dtype.itemsize
 
     @property
     def strides(self) -> Shape:
         if self._host is not None:
             return self._host.strides
-        return tuple([stride * self.itemsize for stride in self._known_layout.strides])
+        return tuple([stride * self.itemsize for stride in self._present_layout().strides])
 
     @property
     def base(self) -> "ndarray | None":
@@ -344,7 +344,7 @@ class Array(View):
 
     def _only_element(self) -> Any:
         """Like `_on_host`, for conversions that NumPy refuses by the shape alone."""
-        if self._size == 1:
+        if self.size == 1:
             return self._on_host()
         return numpy.broadcast_to(numpy.zeros((), self.dtype), self.shape)
 

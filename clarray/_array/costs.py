@@ -47,20 +47,21 @@ def of_operator(name: str) -> Cost:
     return _POWER if name == "pow" else UFUNCS.get(function, CHEAP)
 
 
-# Elementwise work fuses, which is where a CPU device gains.
+# Elementwise work fuses, which is where a CPU device gains, and so shares its launch.
+FUSED = 0.5
 CHEAP = _define(
     """add subtract multiply negative positive absolute fabs sign square conjugate maximum minimum
     fmax fmin equal not_equal less less_equal greater greater_equal logical_and logical_or
     logical_xor logical_not bitwise_and bitwise_or bitwise_xor invert left_shift right_shift floor
     ceil trunc rint isnan isinf isfinite signbit copysign divide reciprocal deg2rad rad2deg degrees
     radians""",
-    Cost(work.broadcast, 0.5, cpu_speedup=3),
+    Cost(work.broadcast, 0.5, FUSED, cpu_speedup=3),
 )
-_define("sqrt heaviside", Cost(work.broadcast, 1.2, cpu_speedup=3))
+_define("sqrt heaviside", Cost(work.broadcast, 1.2, FUSED, cpu_speedup=3))
 COSTLY = _define(
     """exp exp2 expm1 log log2 log10 log1p sin cos tan arcsin arccos arctan arctan2 sinh cosh tanh
     arcsinh arccosh arctanh power float_power cbrt hypot logaddexp logaddexp2""",
-    Cost(work.broadcast, 4, cpu_speedup=3),
+    Cost(work.broadcast, 4, FUSED, cpu_speedup=3),
 )
 # SciPy's ufuncs that have a kernel, by SciPy's names. The last kind has no vectors on a CPU.
 SPECIAL = {
@@ -74,7 +75,7 @@ SPECIAL = {
     for name in names.split()
 }
 # Most are squares, which NumPy multiplies out.
-_POWER = Cost(work.broadcast, 1, cpu_speedup=3)
+_POWER = Cost(work.broadcast, 1, FUSED, cpu_speedup=3)
 _define(
     "floor_divide remainder fmod divmod modf ldexp gcd lcm nextafter spacing bitwise_count",
     Cost(work.broadcast, 4, cpu_speedup=1.5),
@@ -91,9 +92,9 @@ SCAN = Cost(work.total, 2, 3, 1.5)
 
 # Indexing: the work is the elements picked, whatever the size of the table.
 ELEMENT = Cost(work.one)
-SELECTION = Cost(work.selected, 3, launches=4, cpu_speedup=3)
+SELECTION = Cost(work.selected, 3, launches=3, cpu_speedup=3)
 ASSIGNMENT = Cost(work.selected, 0.4, cpu_speedup=3, written=first_argument)
-PART_ASSIGNMENT = Cost(work.broadcast, 0.4, cpu_speedup=3, written=first_argument)
+PART_ASSIGNMENT = Cost(work.broadcast, 0.4, FUSED, cpu_speedup=3, written=first_argument)
 SCATTER = Cost(work.selected, 1.5, launches=3, cpu_speedup=1.5, written=first_argument)
 FLAT_SELECTION = Cost(work.flat_selected, 2, launches=4)
 FLAT_ASSIGNMENT = Cost(work.flat_selected, 2, launches=6, written=first_argument)

@@ -15,7 +15,7 @@ from .._meta.operations import Operation, typed
 from .._meta.signals import Foreign, HostData
 from .._runtime.devices import check_same_device
 from .classes import Array, ndarray
-from .convert import PYTHON_SCALARS, as_array, backend_for
+from .convert import PYTHON_SCALARS, as_array, backend_for, check_writeable
 from .precision import held_operation
 from .wrapping import is_foreign
 
@@ -137,6 +137,13 @@ def choose(condition: Any, if_true: Any, if_false: Any, dtype: DType | None = No
     backend, operands = as_operands((condition, if_true, if_false))
     dtype = common_dtype(*operands[1:]) if dtype is None else dtype
     return compute(backend, typed("_where", (BOOL, dtype, dtype), dtype), operands)
+
+
+def assign_where(target: Array, condition: Array, values: Array) -> None:
+    """Both broadcast to the target, whose dtype the values have."""
+    check_writeable(target)
+    dtype = target._layout.dtype
+    compute_into(target, typed("_where", (BOOL, dtype, dtype), dtype), (condition, values, target))
 
 
 def as_mask(where: Any, backend: "Backend") -> Array:

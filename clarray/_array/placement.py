@@ -13,7 +13,7 @@ import numpy
 
 from .._engine.storage import Storage, View
 from .._meta.dtypes import SINGLE_OF
-from .._meta.settings import settings
+from .._meta.settings import IS_COMPILED, settings
 from .._runtime.devices import Device
 from .._runtime.limits import NoRoom
 from .._runtime.profiling import warn
@@ -40,13 +40,18 @@ class Speeds:
         self.download = download
         self.per_byte = per_byte
         # A shape that the engine has not met lately needs a plan.
-        self.planning = 300_000.0
+        self.planning = launch / 2
         # It may need a kernel too, which takes this long to load even from the cache.
         self.loading = 2e6
 
 
 GPU = Speeds(
-    launch=40_000, upload=30_000, download=70_000, per_byte=0.18, opening=6e8, building=1e8
+    launch=24_000 if IS_COMPILED else 60_000,
+    upload=12_000,
+    download=30_000,
+    per_byte=0.18,
+    opening=6e8,
+    building=1e8,
 )
 CPU = Speeds(
     launch=80_000, upload=30_000, download=60_000, per_byte=0.15, opening=1.5e9, building=1.5e8
@@ -216,7 +221,7 @@ def prefers_device(
     gpu_ns = launches * GPU.launch + host_ns / _GPU_SPEEDUP
     # A CPU device's complex kernels have no vectors.
     speedup = min(cost.cpu_speedup, 0.1) if is_complex else cost.cpu_speedup
-    cpu_ns = launches * CPU.launch + host_ns / speedup
+    cpu_ns = max(1, launches) * CPU.launch + host_ns / speedup
 
     if device._backend is None:
         if host_ns <= gpu_ns:

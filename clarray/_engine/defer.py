@@ -9,6 +9,7 @@ from .._runtime.devices import lock, open_backends
 from .graph import live_pending
 from .record import force, record, replace_value
 from .rules.row_kernels import fulfil_all
+from .rules.selections import unresolved
 from .state import state
 from .storage import Storage, View, device_storage, device_view
 
@@ -39,6 +40,9 @@ def defer(
 def finish(storages: list[Storage]) -> None:
     """Store these values, or with none all that are pending, and wait for the devices."""
     with lock:
+        if not storages:
+            for storage in unresolved():
+                storage.resolve()
         # Newest first: older values that they depend on come along as extra outputs.
         for storage in storages or list(live_pending())[::-1]:
             try:

@@ -8,10 +8,11 @@ cdef State state
 
 @cython.final
 cdef class Node:
-    cdef public object operation, offset, buffer, owner, weight, watch
+    cdef public object operation, buffer, owner, watch
     cdef public Layout layout
     cdef public tuple args
-    cdef public long long oldest
+    cdef public long long offset, oldest
+    cdef public double weight
     cdef public bint computed
 
     cpdef note_read(self)
@@ -19,14 +20,14 @@ cdef class Node:
 
 
 @cython.locals(node=Node)
-cpdef Node new_node(operation, tuple args, Layout layout, weight, long long oldest)
+cpdef Node new_node(operation, tuple args, Layout layout, double weight, long long oldest)
 @cython.locals(live=dict, pending=list, references=list, count=Py_ssize_t, node=Node)
 cpdef dict live_pending()
 @cython.locals(node=Node)
-cpdef Node leaf(buffer, Layout layout, offset=*)
+cpdef Node leaf(buffer, Layout layout, long long offset=*)
 cpdef Node new_leaf(backend, Layout layout)
 @cython.locals(node=Node)
-cpdef Node view_node(Node base, Layout layout, offset)
+cpdef Node view_node(Node base, Layout layout, long long offset)
 cpdef Node copy_node(source, Layout layout)
 cpdef dict nodes_below(Node root, dict found=*)
 @cython.locals(below=Node, seen=set, pins_memory=bint)

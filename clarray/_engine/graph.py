@@ -19,6 +19,8 @@ A scalar is `bytes`. A Node with arguments is pending; once stored, it turns int
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+import cython
+
 from .._meta.dtypes import DEVICE_DTYPES
 from .._meta.layout import Layout, distinct_bytes
 from .._meta.operations import Operation, copy_as, typed
@@ -37,6 +39,10 @@ def nobody() -> None:
     """Stands in for the weak reference of a Node that never had a Storage."""
 
 
+# A graph has no cycle, so the collector need not know its Nodes.
+@cython.no_gc
+@cython.freelist(64)
+@cython.cclass
 class Node:
     """Made by `new_node`, since an `__init__` would slow down every recorded operation."""
 
@@ -52,7 +58,7 @@ class Node:
         offset: int
         buffer: Any
         owner: Callable[[], Any]  # a weak reference to its Storage
-        weight: int  # the cost of the operations below, counting shared ones each time
+        weight: float  # the cost of the operations below, counting shared ones each time
         oldest: int  # the serial number of the oldest pending Node below
         computed: bool  # whether a kernel has computed it without storing it
         watch: Any  # of an extra output that nothing has read yet
@@ -78,7 +84,7 @@ class Node:
 
 
 def new_node(
-    operation: Operation, args: tuple[Any, ...], layout: Layout, weight: int, oldest: int
+    operation: Operation, args: tuple[Any, ...], layout: Layout, weight: float, oldest: int
 ) -> Node:
     node = Node.__new__(Node)
     node.operation = operation
@@ -163,6 +169,20 @@ def original_of(node: Node) -> Node:
         return node
     is_exact = source.operation is LOAD[layout.dtype] and source.layout is layout
     return source if is_exact and not source.offset else node
+
+
+def are_equal(first: Any, second: Any, depth: int = 4) -> bool:
+    """Whether two Nodes or scalars are seen, within so many levels, to have the same values."""
+    if first is second or type(first) is bytes or type(second) is bytes:
+        return bool(first == second)
+    if first.layout.shape != second.layout.shape or first.offset != second.offset or not depth:
+        return False
+    if first.operation is not second.operation or first.buffer is not second.buffer:
+        return False
+    if first.layout.moves != second.layout.moves or first.layout.dtype != second.layout.dtype:
+        return False
+    pairs = zip(first.args, second.args, strict=True)
+    return all(are_equal(a, b, depth - 1) for a, b in pairs)
 
 
 def nodes_below(root: Node, found: dict[Node, None] | None = None) -> dict[Node, None]:

@@ -8,6 +8,6 @@ from .state cimport State
 cdef Settings settings
 cdef State state
 
-@cython.locals(node=Node, below=Node, oldest=cython.longlong, serial=cython.longlong)
+@cython.locals(node=Node, below=Node, oldest=cython.longlong, serial=cython.longlong, weight=double)
 cpdef Node record(backend, operation, tuple args, Layout layout)
 cpdef replace_value(storage, Node node)

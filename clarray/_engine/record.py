@@ -13,6 +13,7 @@ from .reclaim import bytes_of, orphans
 from .rules.broadcasts import is_too_slow_to_broadcast
 from .rules.long_graphs import cuts
 from .rules.row_kernels import fulfil, fulfil_all
+from .rules.selections import unresolved
 from .state import state
 from .thresholds import thresholds
 
@@ -24,7 +25,7 @@ def record(backend: "Backend", operation: Operation, args: tuple[Any, ...], layo
     if len(state.pending) > thresholds.pending_list or backend.pool.has_grown:
         _review(backend)
     oldest = serial = state.serial = state.serial + 1
-    weight = operation.cost
+    weight: float = operation.cost
     for arg in args:
         if type(arg) is not Node:
             continue
@@ -69,6 +70,7 @@ def _reads_shared_memory(node: Node) -> bool:
 def force(storage: Any) -> None:
     """Compute a Storage's value now, if it has one on its device."""
     with lock:
+        storage.resolve()
         if (node := storage.value) is not None:
             store(storage.backend, node)
             fulfil(node.buffer)
@@ -87,3 +89,6 @@ def _review(backend: "Backend") -> None:
                 if bytes_of(orphans(node)) > 4 * node.layout.nbytes + 2**16:
                     force(storage)
             backend.pool.mark_reviewed()
+            for storage in unresolved():
+                if storage.selection is not None and storage.selection.pins_memory():
+                    storage.resolve()

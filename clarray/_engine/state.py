@@ -15,6 +15,8 @@ class State:
         self.search_debt = 0
         # By the buffer that each will fill. Oldest first, so each follows those that it reads.
         self.promises: dict[Any, Any] = {}
+        # Weakly, the Storages that were made as selections, oldest first.
+        self.selections: list[Any] = []
         # By their steps.
         self.structures: dict[Any, Any] = {}
         # Weakly, the Storages that have had a value on a device, which a forked child would lose.

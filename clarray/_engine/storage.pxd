@@ -7,7 +7,7 @@ from .state cimport State
 
 @cython.final
 cdef class Storage:
-    cdef public object device, host, value, loan, memo, _backend
+    cdef public object device, host, value, loan, memos, selection, _backend
     cdef public str blank
     cdef public bint is_on_host, is_host_only, is_shared, is_wanted_on_device
     cdef public int writers
@@ -16,6 +16,7 @@ cdef class Storage:
 
     cpdef present_node(self)
     cpdef Py_ssize_t byte_count(self) except -1
+    cpdef resolve(self)
     cpdef bint is_lent(self) except -1
     cpdef bring_to_host(self)
     cpdef claim_for_host(self)

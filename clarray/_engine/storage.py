@@ -5,6 +5,7 @@
 | on the host | yes          | yes            | None    |
 | on both     | yes          | no             | a Node  |
 | on a device | no           | no             | a Node  |
+| a selection | no           | no             | None    |
 
 Host memory is written without the lock. A writer first counts itself in `writers`, or takes a loan,
 and then checks `is_host_only`. An upload first clears `is_host_only`, and then checks for those.
@@ -44,7 +45,8 @@ class Storage:
 
     __slots__ = (
         "device", "host", "value", "is_on_host", "is_host_only", "writers", "loan", "blank",
-        "is_shared", "credit", "is_wanted_on_device", "memo", "_backend", "__weakref__",
+        "is_shared", "credit", "is_wanted_on_device", "memos", "selection", "_backend",
+        "__weakref__",
     )  # fmt: skip
 
     if TYPE_CHECKING:
@@ -59,7 +61,8 @@ class Storage:
         is_shared: bool  # whether pyopencl holds the buffer, and may write to it at any time
         credit: float  # nanoseconds lost by being on the wrong side, which count towards a move
         is_wanted_on_device: bool  # whether large work has used it since its last download
-        memo: Any  # the latest question about the values and its answer, until the next write
+        memos: Any  # facts about the values, until the next write
+        selection: Any
         _backend: Any
 
     @property
@@ -79,6 +82,7 @@ class Storage:
 
     @property
     def layout(self) -> Layout:
+        self.resolve()
         if self.value is not None:
             return self.value.layout
         if self.host.flags.c_contiguous:
@@ -87,6 +91,26 @@ class Storage:
 
     def byte_count(self) -> int:
         return (self.host if self.value is None else self.value.layout).nbytes
+
+    def resolve(self) -> None:
+        """Make a selection an ordinary Storage, which settles its array's shape."""
+        if self.selection is None:
+            return
+        with lock:
+            if (selection := self.selection) is None:
+                return
+            result = selection.compacted()
+            other, array, layout = result._storage, selection.array(), result._layout
+            reference = ref(self)
+            _register(reference)
+            if self.selection is not None:  # no call follows, at which Ctrl-C could come
+                if array is not None:
+                    array._start, array._size = result._start, layout.size
+                    array._known_layout = layout
+                if other.value is not None:
+                    other.value.owner = reference
+                self.host, self.value, self.selection = other.host, other.value, None
+                self.is_on_host, self.is_host_only = other.is_on_host, other.is_host_only
 
     def is_lent(self) -> bool:
         """While there is a value on the device, a new holder is still waiting for the lock."""
@@ -100,6 +124,7 @@ class Storage:
 
     def bring_to_device(self) -> Any:
         with lock:
+            self.resolve()
             if self.value is None:
                 self.is_host_only = False
                 if self.is_lent():
@@ -116,6 +141,7 @@ class Storage:
         if self.is_on_host:
             return
         with lock:
+            self.resolve()
             if not self.is_on_host:
                 _moves().copy_to_host(self)
                 self.is_on_host = not self.is_shared
@@ -129,7 +155,7 @@ class Storage:
         with lock:
             self.bring_to_host()
             if not self.is_shared:
-                self.value = self.memo = None
+                self.value = self.memos = None
                 self.blank = ""
                 self.credit = 0
                 self.is_wanted_on_device = False
@@ -139,7 +165,7 @@ class Storage:
         """Before a write on the device, which has the value."""
         self.is_on_host = False
         self.blank = ""
-        self.memo = None
+        self.memos = None
 
 
 @cache
@@ -167,7 +193,7 @@ def _new_storage(device: Device, host: Any, value: Any, backend: Any) -> Storage
     storage.value = value
     storage.is_on_host = storage.is_host_only = value is None
     storage.writers = 0
-    storage.loan = storage.memo = None
+    storage.loan = storage.memos = storage.selection = None
     storage.blank = ""
     storage.is_shared = storage.is_wanted_on_device = False
     storage.credit = 0
@@ -200,6 +226,9 @@ def _register(reference: Any) -> None:
 
 
 def storages_on_devices() -> list[Storage]:
+    for reference in state.selections.copy():
+        if (storage := reference()) is not None:
+            storage.resolve()
     found = [reference() for reference in state.on_devices.copy()]
     return [storage for storage in found if storage is not None and storage.value is not None]
 
@@ -257,6 +286,9 @@ class View:
         self._may_write = value
 
     def _describe(self) -> None:
+        if self._host is None:
+            self._storage.resolve()
+            return
         host, memory = self._host, self._storage.host
         if host is memory:
             self._start, self._known_layout = 0, self._storage.layout
@@ -278,7 +310,7 @@ class View:
     def _host_view(self) -> Any:
         """NumPy's view of the host memory, which the Storage must have."""
         if self._host is None:
-            layout, memory = self._known_layout, self._storage.host
+            layout, memory = self._present_layout(), self._storage.host
             size = layout.dtype.itemsize
             host = numpy.ndarray(
                 layout.shape,
@@ -296,6 +328,8 @@ class View:
 
     def _become(self, other: "View") -> None:
         """Take another array's elements in place, as for `a.shape = ...`."""
+        self._storage.resolve()
+        other._storage.resolve()
         self._storage, self._size, self._host = other._storage, other._size, other._host
         self._known_layout, self._start = other._known_layout, other._start
         self._may_write = other._writeable
@@ -312,6 +346,17 @@ def device_view(
     view._known_layout = layout
     view._start = offset
     view._may_write = writeable
+    return view
+
+
+def selection_view(kind: Any, model: View, selection: Any) -> Any:
+    """An array whose layout is unknown until it is asked for. The model's size bounds its own."""
+    storage = _new_storage(model._storage.device, None, None, model._storage._backend)
+    storage.is_on_host = storage.is_host_only = False
+    storage.selection = selection
+    view = device_view(kind, storage, model._present_layout(), 0, None, True)
+    view._known_layout = None
+    selection.array = ref(view)
     return view
 
 

@@ -33,7 +33,7 @@ class Thresholds:
     joined_size: float = 2**15
     # rules/long_graphs: how many of the latest values are tried as the place to cut.
     named_cuts: int = 50
-    # rules/mask_counts: a count takes a wait at any size.
+    # rules/memos: a count or a check takes a wait at any size.
     remembered_size: float = 0
     # rules/promises: each holds a row in registers.
     promises: int = 4
@@ -45,6 +45,11 @@ class Thresholds:
     uncopied_size: float = 2**18
     # rules/rolls: a smaller roll is two copies, which need no build.
     rolled_size: float = 2**15
+    # rules/selections: how many may wait.
+    selections: int = 4
+    # More additions than this on all elements may cost more than a count and a compaction.
+    selection_weight: int = 40
+    cpu_selection_weight: int = 10
     # rules/stencils: below this, the launch for the margins costs more than the pass saved.
     stencil_size: float = 2**18
     # rules/tiers: this many generic launches have taken about as long as a build is worth.

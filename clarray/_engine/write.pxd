@@ -7,8 +7,11 @@ from .evaluate cimport prepare, run
 from .graph cimport Node, leaf
 from .readers cimport touches
 from .record cimport record, replace_value
+from .state cimport State
 from .storage cimport Storage, View
 from .trace cimport Trace
+
+cdef State state
 
 cpdef assign(View target, source)
 @cython.locals(storage=Storage, layout=Layout, whole=Layout, node=Node)

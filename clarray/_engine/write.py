@@ -12,8 +12,8 @@ from .graph import Node, copy_node, leaf, new_leaf
 from .readers import readers_of, release, touches
 from .record import record, replace_value
 from .rules.stencils import margins_to_copy, write_to_new_buffer
+from .state import state
 from .storage import Storage, View
-from .thresholds import thresholds
 from .trace import Trace
 
 
@@ -57,16 +57,17 @@ def _write(target: View, root: Node) -> None:
         whole = stored_node(target)
         part = leaf(whole.buffer, layout, target._start)
         trace = prepare(backend, (root,), layout)
-        if layout.size >= thresholds.stencil_size and (
-            _reads_elsewhere(trace, part) or readers_of(part)
-        ):
+        has_readers = bool(readers_of(part))
+        overlaps = _reads_elsewhere(trace, part)
+        if overlaps or has_readers:
             margins = margins_to_copy(whole, part)
-            if margins and not _must_stay(storage):
+            if margins is not None and not _must_stay(storage):
                 write_to_new_buffer(storage, trace, part, margins)
                 return
-        if release(part):
+        if (has_readers or state.promises or state.search_debt) and release(part):
             trace = prepare(backend, (root,), layout)
-        if _reads_elsewhere(trace, part):
+            overlaps = _reads_elsewhere(trace, part)
+        if overlaps:
             temporary = new_leaf(backend, root.layout)
             run(backend, trace, (temporary,), root.args)
             trace = Trace((copy_node(temporary, root.layout),))

@@ -39,5 +39,11 @@ def is_numeric(host: numpy.ndarray) -> bool:
     return host.dtype.char in "?bBhHiIlLqQefdFD" and host.dtype.isnative
 
 
+def slice_range(cut: slice, extent: int) -> tuple[int, int, int]:
+    """The start, the step and the length."""
+    picked = range(extent)[cut]
+    return picked.start, picked.step, len(picked)
+
+
 def address_of(host: numpy.ndarray) -> int:
     return host.__array_interface__["data"][0]

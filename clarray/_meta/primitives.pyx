@@ -1,6 +1,7 @@
 """`primitives.py` in C. It reads the fields of NumPy's array, and calls nothing of NumPy's."""
 
 from cpython.object cimport PyObject, PyTypeObject
+from cpython.slice cimport PySlice_GetIndicesEx
 
 
 cdef extern from "Python.h":
@@ -66,6 +67,12 @@ cpdef bint is_numeric(host) noexcept:
     cdef int number = dtype.type_num
     cdef bint has_kernels = 0 <= number <= <int> NPY_CDOUBLE and number != <int> NPY_LONGDOUBLE
     return (has_kernels or number == <int> NPY_HALF) and PyArray_ISNBO(dtype.byteorder)
+
+
+cdef (Py_ssize_t, Py_ssize_t, Py_ssize_t) slice_range(cut, Py_ssize_t extent) except *:
+    cdef Py_ssize_t start, stop, step, length
+    PySlice_GetIndicesEx(cut, extent, &start, &stop, &step, &length)
+    return start, step, length
 
 
 cpdef Py_ssize_t address_of(host) noexcept:

@@ -1,9 +1,11 @@
 cimport cython
 
 from .layout cimport Layout, broadcast_strides, strided
+from .primitives cimport slice_range
 
 @cython.locals(
-    shape=list, strides=list, axis=Py_ssize_t, rest=Py_ssize_t, spare=Py_ssize_t, ellipses=int
+    shape=list, strides=list, axis=Py_ssize_t, rest=Py_ssize_t, spare=Py_ssize_t, ellipses=int,
+    start=Py_ssize_t, step=Py_ssize_t, extent=Py_ssize_t, stride=Py_ssize_t, offset=Py_ssize_t,
 )
 cpdef tuple index_layout(Layout layout, tuple key)
 @cython.locals(axis=Py_ssize_t)

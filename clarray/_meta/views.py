@@ -11,6 +11,7 @@ from numpy.lib.array_utils import normalize_axis_tuple
 from numpy.lib.stride_tricks import as_strided
 
 from .layout import MAX_RANK, Layout, Shape, broadcast_strides, collapse, dense, shape_text, strided
+from .primitives import slice_range
 
 # Elements of no size: NumPy can rearrange such an array, and even print it, without any memory.
 _NOTHING = numpy.empty(1, numpy.dtype([]))
@@ -38,12 +39,12 @@ def index_layout(layout: Layout, key: tuple[Any, ...]) -> tuple[Layout, int]:
         )
     for item in key:
         if type(item) is slice:
-            start, stop, step = item.indices(layout.shape[axis])
-            extent, stride = -((start - stop) // step), layout.strides[axis]
-            if extent > 0:
+            start, step, extent = slice_range(item, layout.shape[axis])
+            stride = layout.strides[axis]
+            if extent:
                 offset += start * stride
                 stride *= step
-            shape.append(extent if extent > 0 else 0)
+            shape.append(extent)
             strides.append(stride)
             axis += 1
         elif item is None:

@@ -5,9 +5,10 @@ from ..graph cimport Node
 from ..structure cimport Structure
 
 cdef dict _field_names
+cdef long _MISALIGNED
 cdef object _ZERO, _BROADCAST, _ALIGNED, _CONTIGUOUS, _STRIDED
 
-@cython.locals(node=Node, layouts=list)
+@cython.locals(node=Node, layouts=list, itemsize=long, aligned=cython.ulonglong, bit=cython.ulonglong)
 cpdef describe(list nodes)
 @cython.locals(layout=Layout)
 cpdef list strides_of(tuple layouts, Py_ssize_t ndim)

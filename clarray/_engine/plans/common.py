@@ -23,6 +23,7 @@ pack_long = struct.Struct("q").pack
 # constructors, and the names of fields are spelled once.
 named_tuple: Any = tuple.__new__
 _field_names: dict[Any, Any] = {}
+_MISALIGNED = GPU_ACCESS_BYTES - 1
 _ZERO = pack_long(0)
 _BROADCAST, _ALIGNED = Access.BROADCAST, Access.ALIGNED
 _CONTIGUOUS, _STRIDED = Access.CONTIGUOUS, Access.STRIDED
@@ -39,7 +40,8 @@ def describe(nodes: list[Node]) -> Operands:
     layouts, aligned, bit = [], 0, 1
     for node in nodes:
         layouts.append(node.layout)
-        if not (node.offset and node.offset * node.layout.itemsize & GPU_ACCESS_BYTES - 1):
+        itemsize = node.layout.itemsize
+        if not node.offset * itemsize & _MISALIGNED:
             aligned += bit
         bit += bit
     return named_tuple(Operands, (tuple(layouts), aligned))

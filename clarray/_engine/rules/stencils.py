@@ -8,12 +8,13 @@ from typing import Any
 from ..evaluate import run
 from ..graph import Node, leaf, new_leaf
 from ..plans.margins import Margins, margins_around
+from ..thresholds import thresholds
 from ..trace import Trace
 
 
 def margins_to_copy(whole: Node, part: Node) -> Margins | None:
     """None unless a write to this part suits the rule."""
-    if part.layout.size < 0.8 * whole.layout.size:
+    if part.layout.size < max(thresholds.stencil_size, 0.8 * whole.layout.size):
         return None
     return margins_around(whole.layout, part.layout, part.offset)
 

@@ -18,7 +18,7 @@ from ..._meta.layout import broadcast_shapes, broadcast_strides, common_order, d
 from ..._meta.operations import TABLE, Operation, typed
 from ..._meta.signals import NoDevicePath
 from ..common.operands import as_target
-from ..indexing.advanced import Key
+from ..indexing.keys import Key
 from .accumulate import method_arguments
 
 # Integers give the same result whether they wrap before these or after.

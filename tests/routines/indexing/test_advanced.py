@@ -169,9 +169,9 @@ def test_a_masks_count_follows_every_kind_of_write():
 
 def test_a_mask_is_counted_once():
     a, mask = to_device(sample((301, 211))), to_device(sample((301, 211), "?"))
-    picked = a[mask]
+    picked = a[mask][:]
     with clarray.profile() as counters:
-        a[mask] = a[mask]
+        a[mask] = a[mask][:]
     assert (counters.launches, counters.bytes_to_host) == (2, 0)
     with pytest.raises(ValueError, match="shape mismatch"):
         a[mask] = picked[1:]
@@ -289,3 +289,21 @@ def test_bad_values(key, value):
 def test_a_float_is_no_index_where_an_equal_integer_has_been_one(key):
     check(lambda np, a: (a[1:], a[1], a[1, :2], a[True], a[1, None, 2]), sample((3, 4)))
     check_raises(lambda np, a: a[key], sample((3, 4)))
+
+
+def test_indices_are_checked_with_at_most_one_wait_until_they_change():
+    a, made_on_device = clarray.arange(50), clarray.arange(5)[::-1] * 3 - 2
+    made_on_host = clarray.arange(5)
+    numpy.asarray(made_on_host)[0] = -1
+    assert a[made_on_device].tolist() == [10, 7, 4, 1, 48]
+    with clarray.profile() as counters:
+        first, second = a[made_on_device], a[made_on_host]
+        clarray.synchronize()
+    assert counters.launches and not counters.bytes_to_host
+    assert (first.tolist(), second.tolist()) == ([10, 7, 4, 1, 48], [49, 1, 2, 3, 4])
+    with pytest.raises(IndexError):
+        a[:5][made_on_device]
+    for indices in (made_on_device, made_on_host):
+        indices[1] = 50
+        with pytest.raises(IndexError):
+            a[indices]

@@ -1,0 +1,2 @@
+from .access cimport readable, writable
+from .storage cimport View
