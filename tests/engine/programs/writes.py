@@ -141,12 +141,22 @@ class Writes(Scope):
         )
         if choice < 0.05:
             return [self.hold(f"np.nonzero({mask})")]
-        if choice < 0.25:
+        if choice < 0.2:
             return [self.hold(f"{self.terms.of(target.shape, 1)}[{mask}]")]
+        if choice < 0.35:
+            name = self.random.choice(["max", "min", "any", "all"])
+            source = self.terms.of(target.shape, 1)
+            require(source.kind in "biu")  # which of two zeros is the larger is left open
+            return [f"see({source}[{mask}].{name}() if np.any({mask}) else 0)"]
         if choice < 0.5:
             source = castable(self.terms.of(target.shape, 1), target.dtype)
             return [f"{target}[{mask}] = {source}[{mask}]"]
-        if choice < 0.75:
+        if choice < 0.62:
+            name, value = self.update_for(target, target.shape)
+            require(getattr(value, "shape", None) == target.shape)
+            picked = f"{target}[{mask}] {_UFUNCS[name]} {value}[{mask}]"
+            return [self.hold(picked) if self.chance(0.3) else f"{target}[{mask}] = {picked}"]
+        if choice < 0.8:
             name, value = self.update_for(target, target.shape[leading:])
             return [f"{target}[{mask}] {_UFUNCS[name]}= {value}"]
         return [
