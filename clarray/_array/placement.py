@@ -14,7 +14,7 @@ import numpy
 from .._engine.storage import Storage, View
 from .._meta.dtypes import SINGLE_OF
 from .._meta.settings import IS_COMPILED, settings
-from .._runtime.devices import Device
+from .._runtime.devices import Device, wake_drivers
 from .._runtime.limits import NoRoom
 from .._runtime.profiling import warn
 from .precision import say_float64_is_on_host
@@ -58,6 +58,8 @@ CPU = Speeds(
 )
 
 _GPU_SPEEDUP = 50.0
+# Of the price of opening a GPU: savings from which the program is likely to want one.
+_WAKING_SHARE = 0.5
 _FAR_BEYOND_LIMIT = 12.0
 _REMEMBERED_SHAPES = 256
 # Beyond its caches, NumPy also waits for memory and for fresh pages.
@@ -163,6 +165,8 @@ def _has_paid_for(speeds: Speeds) -> bool:
 def _opens_now(device: Device) -> bool:
     """Whether the work so far would have paid for opening the device and for its first builds."""
     if device not in ledger.speeds:
+        if ledger.savings[GPU] > _WAKING_SHARE * GPU.opening:
+            wake_drivers()
         if not _has_paid_for(GPU):
             return False
         try:

@@ -68,10 +68,8 @@ class KernelFile:
                 elif isinstance(arg, (Written, View)):
                     array = arg.array if isinstance(arg, Written) else arg
                     check_same_device(backend, array._storage.backend)
-                    arguments += (
-                        (readable if array is arg else writable)(array),
-                        pack_long(array._offset),
-                    )
+                    buffer = readable(array) if array is arg else writable(array)
+                    arguments += buffer, pack_long(array._offset)
                 else:
                     arguments.append(as_argument(arg))
             backend.launch(self.kernel(name, work), sizes[0], sizes[1], arguments)

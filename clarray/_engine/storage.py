@@ -354,7 +354,7 @@ def selection_view(kind: Any, model: View, selection: Any) -> Any:
     storage = _new_storage(model._storage.device, None, None, model._storage._backend)
     storage.is_on_host = storage.is_host_only = False
     storage.selection = selection
-    view = device_view(kind, storage, model._present_layout(), 0, None, True)
+    view = device_view(kind, storage, model._layout, 0, None, True)
     view._known_layout = None
     selection.array = ref(view)
     return view

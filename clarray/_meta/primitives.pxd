@@ -7,4 +7,4 @@ cpdef base_of(host)
 cpdef dtype_of(host)
 cpdef bint is_numeric(host) noexcept
 cpdef Py_ssize_t address_of(host) noexcept
-cdef (Py_ssize_t, Py_ssize_t, Py_ssize_t) slice_range(cut, Py_ssize_t extent) except *
+cpdef (Py_ssize_t, Py_ssize_t, Py_ssize_t) slice_range(cut, Py_ssize_t extent) except *

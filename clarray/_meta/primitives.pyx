@@ -69,7 +69,7 @@ cpdef bint is_numeric(host) noexcept:
     return (has_kernels or number == <int> NPY_HALF) and PyArray_ISNBO(dtype.byteorder)
 
 
-cdef (Py_ssize_t, Py_ssize_t, Py_ssize_t) slice_range(cut, Py_ssize_t extent) except *:
+cpdef (Py_ssize_t, Py_ssize_t, Py_ssize_t) slice_range(cut, Py_ssize_t extent) except *:
     cdef Py_ssize_t start, stop, step, length
     PySlice_GetIndicesEx(cut, extent, &start, &stop, &step, &length)
     return start, step, length

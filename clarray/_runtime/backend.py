@@ -10,14 +10,15 @@ import numpy
 import pyopencl
 
 from .._codegen.adaptations import in_pieces
-from .._meta.settings import settings
+from .._meta.settings import IS_COMPILED, settings
 from . import forks, profiling, watchdog
 from .backlog import Backlog, CommandFailed
 from .compiler import Compiler, Kernel, Program
+from .direct import launch_directly
 from .drivers import loader, nvidia, pocl
 from .limits import GroupTooLarge
 from .memory import Buffer, Pool
-from .staging import Staging
+from .staging import Staging, pinned_memory
 from .unofficial import read_buffer, set_bytes_argument, write_buffer
 
 if TYPE_CHECKING:
@@ -63,6 +64,11 @@ class Backend:
         self.compiler = Compiler(self._context, handle)
         self.pool = Pool(self._context, handle, self.is_cpu, self.finish)
         self._staging: Staging | None = None
+        self._landing: Any = None  # pinned memory for small downloads
+        # After one failure, NVIDIA's driver fails all later commands. So few need an event.
+        self.launches_per_event = 16 if self.is_nvidia and IS_COMPILED else 1
+        self._unwatched = 0  # the launches since the latest event
+        self._queue_address = self._queue.int_ptr
         self._backlog = Backlog(self.is_cpu)
         # Why the device can no longer be used, once that is so.
         self._refusal: str | None = None
@@ -94,6 +100,10 @@ class Backend:
         arguments: Sequence[Any],
     ) -> None:
         """Each argument is a Buffer, or the bytes of a value."""
+        if self._unwatched + 1 < self.launches_per_event and self._launch_unwatched(
+            kernel, global_size, group_size, arguments
+        ):
+            return
         handle, queue = kernel.handle, self._current_queue()
         if kernel.in_memory:
             arguments = self._with_uploads(arguments, kernel.in_memory)
@@ -120,6 +130,16 @@ class Backend:
         if profiling.active or settings.debug:
             profiling.count_launch(kernel.name, global_size, event)
         self._count_command(kernel.name, event)
+
+    def _launch_unwatched(self, kernel: Kernel, *launch: Any) -> bool:
+        if self._refusal or profiling.active or settings.debug or kernel.in_memory:
+            return False
+        if kernel.pieces > 1 or self._queue is not self._plain_queue:
+            return False
+        self._unwatched += 1  # first, since Ctrl-C may come straight after the launch
+        is_launched = launch_directly(self._queue_address, kernel.handle.int_ptr, *launch)
+        self._unwatched -= not is_launched
+        return is_launched
 
     def _launch_in_pieces(
         self, kernel: Kernel, global_size: Sequence[int], group_size: Any
@@ -168,7 +188,10 @@ class Backend:
 
     def download(self, buffer: Buffer, start: int, data: numpy.ndarray) -> None:
         """Fill the bytes `data` from `buffer`."""
-        self._as_transfer(self._copy)(_DOWNLOAD, buffer, start, data)
+        if self.is_cpu or data.nbytes > _ASYNCHRONOUS_BYTES:
+            self._as_transfer(self._copy)(_DOWNLOAD, buffer, start, data)
+        else:
+            self._as_transfer(self._download_small)(buffer, start, data)
         profiling.count_transfer(to_host=data.nbytes)
 
     def _as_transfer(self, copy: Callable[..., None]) -> Callable[..., None]:
@@ -177,6 +200,21 @@ class Backend:
             return copy
         self._idle_queue()
         return profiling.timed(profiling.Part.TRANSFERS, copy)
+
+    def _download_small(self, buffer: Buffer, start: int, data: numpy.ndarray) -> None:
+        """Into pinned memory a copy does not block, so one wait serves it and the kernels."""
+        queue = self._current_queue()
+        try:
+            if self._landing is None:
+                self._landing = pinned_memory(self._idle_queue(), _ASYNCHRONOUS_BYTES)
+            landing = self._landing[: len(data)]
+            event = read_buffer(queue, buffer.handle, landing, start, None, False)
+        except pyopencl.Error as error:
+            self._wait()  # which names the kernel that has failed, if one has
+            raise self._failure(f"{_DOWNLOAD} failed on {self.device.name}", error) from error
+        self._count_command(_DOWNLOAD, event)
+        self._wait()
+        data[:] = landing
 
     def _copy(self, direction: str, buffer: Buffer, start: int, data: numpy.ndarray) -> None:
         """Copy and wait. A GPU's driver blocks on pageable memory, so other work goes first."""
@@ -227,6 +265,8 @@ class Backend:
     def _wait(self, leaving: int = 0) -> None:
         """Wait until only so many commands are left."""
         try:
+            if self._unwatched:
+                self._mark()
             self._backlog.wait(self._queue, len(self._backlog.commands) - leaving)
         except CommandFailed as failure:
             name, code = failure.args
@@ -237,6 +277,13 @@ class Backend:
                 + self._likely_cause(code)
             )
             raise RuntimeError(self._refusal) from None
+
+    def _mark(self) -> None:
+        try:
+            self._backlog.commands.append(("a kernel", pyopencl.enqueue_marker(self._queue)))
+        except pyopencl.Error as error:
+            raise CommandFailed("a kernel", error.code) from error
+        self._unwatched = 0
 
     def _current_queue(self) -> Any:
         """The queue for the next command.
@@ -269,9 +316,10 @@ class Backend:
 
     def _count_command(self, name: str, event: Any) -> None:
         commands = self._backlog.commands
-        commands.append((name, event))
-        if len(commands) > _MAX_BACKLOG:
-            self._wait(leaving=_MAX_BACKLOG // 2)
+        commands.append((f"{name}, or a kernel before it," if self._unwatched else name, event))
+        self._unwatched = 0
+        if len(commands) * self.launches_per_event > _MAX_BACKLOG:
+            self._wait(leaving=len(commands) // 2)
 
     def _abandon(self) -> None:
         self._refusal = forks.REFUSAL

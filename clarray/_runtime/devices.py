@@ -182,6 +182,17 @@ def check_same_device(first: "Backend", second: "Backend") -> None:
         )
 
 
+@cache
+def wake_drivers() -> None:
+    """Have a GPU's driver start in the background, while the host goes on working."""
+    from .drivers import nvidia
+
+    if nvidia.has_card() and _default_choice() in ("0", "gpu"):
+        forks.is_waking = True
+        # Whatever goes wrong is met again, and explained, when the device is opened.
+        forks.register(before=jobs.Job(nvidia.wake).wait)
+
+
 def open_backends() -> list["Backend"]:
     return _open_backends
 

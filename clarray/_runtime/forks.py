@@ -8,10 +8,12 @@ REFUSAL = (
     "OpenCL cannot be used in a forked child of a process that has used it; "
     "start processes with multiprocessing's 'spawn' or 'forkserver' method"
 )
+# Whether a thread has begun to start a driver ahead of its use.
+is_waking = False
 
 
 def has_started_drivers() -> bool:
-    return "clarray._runtime.discovery" in sys.modules
+    return is_waking or "clarray._runtime.discovery" in sys.modules
 
 
 def abandon(*objects: Any) -> None:

@@ -22,6 +22,12 @@ _LANES = min(max(os.cpu_count() or 1, 4), 16)
 _SMALLEST_PIECE = 2 * 2**20
 
 
+def pinned_memory(queue: Any, nbytes: int) -> numpy.ndarray:
+    flags: Any = pyopencl.map_flags.READ | pyopencl.map_flags.WRITE
+    buffer = pyopencl.Buffer(queue.context, pyopencl.mem_flags.ALLOC_HOST_PTR, nbytes)
+    return pyopencl.enqueue_map_buffer(queue, buffer, flags, 0, (nbytes,), numpy.dtype("u1"))[0]
+
+
 class _Lane:
     def __init__(self, chunk: numpy.ndarray) -> None:
         self.chunk = chunk
@@ -62,11 +68,7 @@ class Staging:
     """Threads may go on copying after an exception, so do not use it again after one."""
 
     def __init__(self, queue: Any) -> None:
-        flags: Any = pyopencl.map_flags.READ | pyopencl.map_flags.WRITE
-        pinned = pyopencl.Buffer(queue.context, pyopencl.mem_flags.ALLOC_HOST_PTR, _LANES * CHUNK)
-        chunks = pyopencl.enqueue_map_buffer(
-            queue, pinned, flags, 0, (_LANES, CHUNK), numpy.dtype("u1")
-        )[0]
+        chunks = pinned_memory(queue, _LANES * CHUNK).reshape(_LANES, CHUNK)
         self._lanes = [_Lane(chunk) for chunk in chunks]
 
     def upload(self, queue: Any, handle: Any, start: int, data: numpy.ndarray) -> None:

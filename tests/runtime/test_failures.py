@@ -26,6 +26,12 @@ def test_a_failed_build_names_the_operation(device, tier, operation, name, monke
     assert x.tolist() == [0, 0, 0]
 
 
+@pytest.fixture(autouse=True)
+def every_launch_has_an_event(monkeypatch):
+    """The faults are planted in pyopencl's launch."""
+    monkeypatch.setattr(backend_module, "launch_directly", lambda *launch: False)
+
+
 def test_a_refused_launch_names_the_operation_and_can_be_repeated(tier, monkeypatch):
     def with_too_large_a_group(queue, kernel, *sizes):
         return pyopencl.enqueue_nd_range_kernel(queue, kernel, (2**20,), (2**20,))

@@ -29,3 +29,13 @@ def has_watchdog(handle: Any) -> bool:
 
 def has_card() -> bool:
     return os.path.exists("/dev/nvidiactl")
+
+
+def wake() -> None:
+    """Start the driver, which takes up to a second. Unlike pyopencl, ctypes lets Python run on."""
+    import ctypes
+
+    find = ctypes.CDLL(LIBRARY).clGetExtensionFunctionAddress
+    find.restype = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_uint, ctypes.c_void_p, ctypes.c_void_p)
+    if list_platforms := find(b"clIcdGetPlatformIDsKHR"):
+        list_platforms(0, None, ctypes.byref(ctypes.c_uint()))
