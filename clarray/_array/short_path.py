@@ -15,14 +15,13 @@ from .._engine.access import node_of
 from .._engine.defer import defer
 from .._engine.storage import View
 from .._engine.write import update
-from .._meta.dtypes import BOOL, DEVICE_DTYPES, PACKING_ERRORS, scalar_packer
+from .._meta.dtypes import BOOL, DEVICE_DTYPES, PACKING_ERRORS, SINGLE_OF, scalar_packer
 from .._meta.error_state import trapped_errors
 from .._meta.layout import Layout, broadcast_shapes, result_layout
 from .._meta.operations import TABLE, Operation, typed
 from .classes import SCALAR_CLASSES, ndarray
 from .convert import PYTHON_SCALARS
 from .elementwise import resolve
-from .precision import held_operation
 
 Binary = Callable[[Any, Any], Any]
 
@@ -139,8 +138,8 @@ def _operation_for(original: numpy.ufunc, backend: Any, operands: tuple[Any, ...
         return None
     *inputs, output = resolve(original, (*types, None))
     operation = typed(original.__name__, tuple(inputs), output)
-    if not backend.has_float64:
-        operation = held_operation(backend, operation)
+    if not backend.has_float64 and not SINGLE_OF.keys().isdisjoint([*inputs, output]):
+        return None
     pairs = zip(operands, operation.inputs, strict=True)
     packers = [scalar_packer(dtype) for x, dtype in pairs if not isinstance(x, Layout)]
     return operation, packers[0] if packers else None

@@ -63,8 +63,7 @@ def replace_value(storage: Any, node: Node) -> None:
 
 def _reads_shared_memory(node: Node) -> bool:
     """Another library can write there at any time, so such a value cannot wait."""
-    args = node.args  # Cython 3.3.0 miscompiles a loop over a parameter's attribute here
-    return any(type(arg) is Node and arg.is_shared() for arg in args)
+    return any(type(arg) is Node and arg.is_shared() for arg in node.args)
 
 
 def force(storage: Any) -> None:

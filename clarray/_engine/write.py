@@ -76,8 +76,7 @@ def _write(target: View, root: Node) -> None:
 
 def _reads_elsewhere(trace: Trace, target: Node) -> bool:
     """Whether computing one element may read what is written for another."""
-    leaves = trace.leaves  # Cython 3.3.0 miscompiles a loop over a parameter's attribute here
-    for node in leaves:
+    for node in trace.leaves:
         if node.buffer is not target.buffer:
             continue
         is_in_place = node.operation.name == "load" and node.offset == target.offset

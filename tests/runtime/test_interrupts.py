@@ -11,7 +11,7 @@ import pyopencl
 import pytest
 
 import clarray
-from clarray._meta.settings import settings
+from clarray._meta.settings import IS_COMPILED, settings
 from clarray._runtime.compiler import Compiler
 from clarray._runtime.devices import backend_of, lock
 from clarray._runtime.locking import RLock, holding
@@ -64,7 +64,7 @@ def test_an_interrupt_at_any_call(fusion, fused, no_memory_is_lost, monkeypatch)
         while check_failure_of_step(number, InterruptAtCall(count), Interrupt):
             assert not lock._is_owned()
             count += 1 if fusion else 3
-        assert count > 3
+        assert count > (0 if IS_COMPILED else 3)  # compiled, a step may make few calls of Python
 
 
 @pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs a timer that signals")

@@ -1,5 +1,7 @@
 """Plans for reductions: the choice of schedule, and how the work is split."""
 
+from __future__ import annotations
+
 import math
 import struct
 from functools import cache
@@ -60,7 +62,7 @@ _SHORT_ROW = 16
 
 
 def plan_reduction(
-    backend: "Backend",
+    backend: Backend,
     trace: Trace,
     outputs: dict[int, Node],
     reducer: Reducer,
@@ -68,7 +70,7 @@ def plan_reduction(
     axes: Shape,
     order: Shape,
     generic: bool,
-) -> "Passes":
+) -> Passes:
     """With `generic`, one kernel is to serve every layout."""
     operands = describe(trace.leaves + list(outputs.values()))
     return _plan(
@@ -78,12 +80,12 @@ def plan_reduction(
 
 
 @plan_cache(thresholds.plans)
-def _plan(*problem: Any) -> "Passes":
+def _plan(*problem: Any) -> Passes:
     return Passes(_Planner(*problem))
 
 
 class Passes:
-    def __init__(self, planner: "_Planner") -> None:
+    def __init__(self, planner: _Planner) -> None:
         self.result = planner.result
         self._first, splits = planner.plan()
         self._partial_bytes = planner.partial_bytes(splits)
@@ -92,10 +94,10 @@ class Passes:
 
     def run(
         self,
-        backend: "Backend",
+        backend: Backend,
         operands: list[Node],
         scalars: list[bytes],
-        result: "Buffer | None",
+        result: Buffer | None,
     ) -> Node:
         result = result or backend.allocate(self.result.nbytes)
         if not self._partial_bytes:
@@ -113,7 +115,7 @@ class Passes:
 class _SecondPass:
     """Merges `splits` partial totals for each result."""
 
-    def __init__(self, planner: "_Planner", results: int, splits: int) -> None:
+    def __init__(self, planner: _Planner, results: int, splits: int) -> None:
         group = planner.group
         team = min(group, ceil_power_of_two(splits // 4))
         per_group = group // team if group > 1 else PARTIALS_PER_ITEM
@@ -122,7 +124,7 @@ class _SecondPass:
         divisor = planner.reducer.divisor
         self._parameters = struct.pack("4q", results, splits, team.bit_length() - 1, divisor)
 
-    def run(self, backend: "Backend", partials: "Buffer", result: "Buffer") -> None:
+    def run(self, backend: Backend, partials: Buffer, result: Buffer) -> None:
         backend.launch(self._kernel, *self._sizes, (partials, result, self._parameters))
 
 
@@ -144,7 +146,7 @@ class _Planner:
 
     def __init__(
         self,
-        backend: "Backend",
+        backend: Backend,
         on_gpu: bool,
         reducer: Reducer,
         structure: Structure,
