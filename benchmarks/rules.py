@@ -32,6 +32,7 @@ SWITCHES = {
     "long_graphs": {"named_cuts": 0},
     "memos": {"remembered_size": math.inf},
     "promises": {"promises": 0},
+    "reshapes": {"uncopied_size": math.inf},
     "rolls": {"rolled_size": math.inf},
     "selections": {"selections": 0},
     "sliced_axes": {"sliced_size": math.inf},

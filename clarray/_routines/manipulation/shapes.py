@@ -25,7 +25,7 @@ def reshape(a: Any, /, shape: Any, order: str | None = "C", *, copy: bool | None
     a = viewable(a)
     shape = a.shape if shape is None else resolve_shape(a.size, as_integers(shape))
     if isinstance(a, scalar) and not shape:
-        return as_scalar(a)
+        return as_scalar(a)  # type: ignore[return-value]
     order = as_order(order, "C", "CFA")
     if order == "F" or (order == "A" and a.flags.fnc):
         return transpose(reshape(transpose(a), shape[::-1], copy=copy))
@@ -65,7 +65,7 @@ def _in_order(a: Array, order: str | None) -> Array:
 def transpose(a: Any, axes: Any = None) -> ndarray:
     a = viewable(a)
     if isinstance(a, scalar) and not axes:
-        return as_scalar(a)
+        return as_scalar(a)  # type: ignore[return-value]
     if axes is None:
         return permuted(a, fortran_order(a.ndim))
     return permuted(a, as_integers(axes))
@@ -99,7 +99,7 @@ def rollaxis(a: Any, axis: int, start: int = 0) -> ndarray:
 
 def squeeze(a: Any, axis: Any = None) -> ndarray:
     result = rearranged(viewable(a), lambda x: x.squeeze(axis))
-    return as_scalar(a) if isinstance(a, scalar) else result
+    return as_scalar(a) if isinstance(a, scalar) else result  # type: ignore[return-value]
 
 
 def expand_dims(a: Any, axis: Any = 0) -> ndarray:
