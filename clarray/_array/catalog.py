@@ -77,7 +77,7 @@ _TENSOR_PRODUCT = Cost(work.tensor_product, 0.3, launches=3, cpu_speedup=0.3)
 _ELIMINATION = Cost(work.elimination, 0.3, launches=6, cpu_speedup=0.1, launches_per_column=0.06)
 
 
-def _spectral(host_ns: float, launches_per_column: float = 0.8) -> Cost:
+def _spectral(host_ns: float, launches_per_column: float = 1.4) -> Cost:
     return Cost(work.total, host_ns, 120, cpu_speedup=0.1, launches_per_column=launches_per_column)
 
 

@@ -91,6 +91,7 @@ USES = {
     "element": through(lambda np, z: z[1, 2].__setitem__("u", -1)),
     "rows": through(lambda np, z: z.__setitem__(0, z[5])),
     "mask": through(lambda np, z: z.__setitem__(z["u"] > 50, 3)),
+    "masked field": through(lambda np, z: z["v"].__setitem__(m := z["u"] > 50, z["u"][m] * 2)),
     "field of a slice": through(lambda np, z: z[2:5]["u"].fill(9)),
     "several fields": through(lambda np, z: z[["u", "v"]].__setitem__(1, (4, 5))),
     "sort": through(lambda np, z: z.sort(order="v")),
