@@ -115,6 +115,7 @@ def test_spectra_that_are_scipys():
     is_scipys("signal.welch", x, nperseg=10, scaling="power")
     is_scipys("signal.welch", x, nperseg=10, window="none")
     is_scipys("signal.welch", x, nperseg=10, detrend=lambda segment: segment - 1)
+    is_scipys("signal.welch", x * numpy.nan, nperseg=10, detrend="linear")
     is_scipys("signal.spectrogram", x + 1j, nperseg=10)
     is_scipys("signal.periodogram", x[:0])
 

@@ -22,7 +22,7 @@ from ...math.differences import unwrap
 from ...statistics.moments import mean
 from ...statistics.quantiles import median
 from ..fft.fourier import FFT, RFFT, transformed
-from ..inputs import beside, cut, on_host, require
+from ..inputs import are_finite, beside, cut, on_host, require
 
 _USUAL_SEGMENT = 256
 
@@ -77,6 +77,7 @@ class _Segments:
         self.frequencies = beside(x, spacing(self.nfft, 1 / fs))
 
         x = stored(x if x.dtype.char in "fdFD" else cast(x, FLOAT64))
+        require(trend != "linear" or are_finite(x))  # SciPy's fit refuses others
         segments = sliding_window_view(moveaxis(x, axis, -1), len(window), -1)[..., :: self.hop, :]
         weights = as_array(window / math.sqrt(power), real_dtype(x.dtype), x._storage.backend)
         kind, lengths = RFFT if is_one_sided else FFT, {x.ndim: self.nfft}
