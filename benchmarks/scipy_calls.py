@@ -21,7 +21,7 @@ GROUPS = {
     for module in pkgutil.iter_modules(scipy_cases.__path__)
 }
 LIBRARIES = {"scipy": ("numpy", "scipy"), "cupy": ("cupy", "cupyx.scipy")}
-WARMING_SECONDS, REPEATS, COMPARED_ELEMENTS = 0.2, 5, 2**20
+WARMING_SECONDS, REPEATS, COMPARED_ELEMENTS = 0.1, 5, 2**20
 
 
 class Lazy:

@@ -34,6 +34,9 @@ def exact_values(function: Function, arguments: list[numpy.ndarray]) -> numpy.nd
             values = _from_mpmath(name, *arguments)
         else:
             values = _OWN.get((name, function.dtype.kind), usual)(*map(widened, arguments))
+        if name in ("beta", "betaln") and not is_slow(function):  # SciPy's steps overflow
+            suspect = numpy.isinf(values) | (values == 0)
+            values[suspect] = _from_mpmath(name, *(widened(x[suspect]) for x in arguments))
         if name == "gamma":  # SciPy loses the sign of a value that underflows far out
             values[values == 0] = numpy.where(numpy.floor(*arguments) % 2, -0.0, 0.0)[values == 0]
     # SciPy drops the sign of a zero in these odd functions.
