@@ -37,7 +37,7 @@ SWITCHES = {
     "selections": {"selections": 0},
     "sliced_axes": {"sliced_size": math.inf},
     "stencils": {"stencil_size": math.inf},
-    "tiers": {"hot_launches": 0},
+    "tiers": {"hot_launches": 0, "cold_launches": 0},
     "unread_outputs": {"watched_size": math.inf},
     "view_pushdown": {"pushed_nodes": 0},
 }
