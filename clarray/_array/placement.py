@@ -260,16 +260,20 @@ def prefers_device(
             uses[item._storage] = _NEVER
         else:
             return False
-    has_device_operand = False
-    for storage, copy_ns in uses.items():
+    has_device_operand = needs_download = False
+    for storage in uses:
         has_device_operand = has_device_operand or storage.value is not None
+        needs_download = needs_download or not storage.is_on_host
+    for storage, copy_ns in uses.items():
         if storage.is_lent():
             going_up += _SNAPSHOT_MARKUP * copy_ns
         elif storage.value is None:
             if _copy_is_cheaper(storage, copy_ns, speeds):
                 going_up += copy_ns
             else:
-                going_up += 0 if storage.blank else _price(storage, speeds.upload, speeds, 2)
+                # A result that starts work on the device is likely to come back.
+                trips = 1 if needs_download and copy_ns != _NEVER else 2
+                going_up += 0 if storage.blank else _price(storage, speeds.upload, speeds, trips)
                 new_bytes += storage.byte_count()
         if not storage.is_on_host:
             is_cheaper = _copy_is_cheaper(storage, copy_ns, speeds)

@@ -309,7 +309,7 @@ def _length_of(cut: slice, extent: int) -> float:
 def product(found: Found, args: Args, kwargs: Keywords) -> float:
     """For `a @ b`: a unit for each element, and for so many multiplications."""
     size = total(found, args, kwargs)
-    if size < 4 * _NEGLIGIBLE or len(args) < 2:
+    if size < _NEGLIGIBLE or len(args) < 2:
         return size
     left, right = _shape_of(args[0]), _shape_of(args[1])
     if not left or not right:
@@ -317,7 +317,8 @@ def product(found: Found, args: Args, kwargs: Keywords) -> float:
     rows, columns = size_of(args[0]), right[-1] if len(right) > 1 else 1
     if len(right) > 2 and len(right) > len(left):
         rows, columns = size_of(args[1]), left[-2] if len(left) > 1 else 1
-    return size + rows * columns / _steps_per_unit(args)
+    written = rows * columns / (left[-1] or 1)
+    return size + 2 * written + rows * columns / _steps_per_unit(args)
 
 
 def contraction(found: Found, args: Args, kwargs: Keywords) -> float:
