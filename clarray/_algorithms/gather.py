@@ -1,10 +1,20 @@
 """Gathers by indices that need no check. Their results are pending, and fuse with what follows."""
 
-from .._array.classes import Array
-from .._array.make import copy_of, counting
+from functools import lru_cache
+
+from .._array.classes import Array, ndarray
+from .._array.make import copy_of, counting, gathered, view_of
 from .._array.reshaping import broadcast, memory_order, reshaped
-from .._meta.layout import Shape, broadcast_shapes, broadcast_strides
+from .._engine.access import node_of, table_of
+from .._engine.defer import defer
+from .._engine.graph import iota
+from .._engine.record import record
+from .._meta.dtypes import INT64, scalar_bytes
+from .._meta.layout import Layout, Shape, broadcast_shapes, broadcast_strides, dense
+from .._meta.operations import gather_of, typed
 from .offsets import Indices, Selection, arithmetic, between, flat_offsets, gather, scaled
+
+_MULTIPLY, _ADD = (typed(name, (INT64, INT64), INT64) for name in ("multiply", "add"))
 
 
 def taken(a: Array, indices: Array, axis: int) -> Array:
@@ -16,6 +26,26 @@ def taken(a: Array, indices: Array, axis: int) -> Array:
         (*strides[:axis], *[0] * indices.ndim, *strides[axis + 1 :]),
     )
     return gather(a, selection)
+
+
+def taken_rows(a: Array, rows: Array) -> Array:
+    """`taken` along the first axis, where both are in C order. Its steps need no arrays."""
+    if a._layout.ndim == 1:
+        return gathered(a, rows)
+    backend = a._storage.backend
+    column, row_length, within_row, offsets, result = _rows_of(a._layout, rows._layout)
+    starts = record(backend, _MULTIPLY, (node_of(view_of(rows, column)), row_length), column)
+    places = record(backend, _ADD, (starts, iota(within_row)), offsets)
+    return defer(backend, gather_of(result.dtype), (table_of(a), places), result, ndarray)
+
+
+@lru_cache(maxsize=256)
+def _rows_of(table: Layout, rows: Layout) -> tuple[Layout, bytes, Layout, Layout, Layout]:
+    rest = table.shape[1:]
+    within_row, shape = dense(INT64, rest), rows.shape + rest
+    column = dense(INT64, rows.shape + (1,) * len(rest))
+    length = scalar_bytes(within_row.size, INT64)
+    return column, length, within_row, dense(INT64, shape), dense(table.dtype, shape)
 
 
 def taken_flat(a: Array, positions: Array) -> Array:

@@ -55,6 +55,8 @@ _NONE: Found = []
 _UNKNOWN = -1
 # Larger blank arrays may fit on a device alone.
 _LARGEST_BLANK = 2.0**29
+# Larger zeros are fresh pages, which cost nothing until they are used.
+_CLEARED = 2**18, 2**22
 
 
 def host_is_open() -> bool:
@@ -334,7 +336,9 @@ class Routine(StandIn):
             on_device = True
         elif work < 0 or (cost.side == "data" and not _joins_arrays(cost, args)):
             on_device = _follows_data(cost, work, found, home, is_resident)
-        elif cost.access == "blank" and work < _LARGEST_BLANK:
+        elif (
+            cost.access == "blank" and work < _LARGEST_BLANK and not _clears(self._name, work, home)
+        ):
             on_device = False
         else:
             on_device = prefers_device(self._name, cost, work, found, targets, home, copied)
@@ -460,6 +464,12 @@ class Routine(StandIn):
 
 
 _ON_SELECTIONS = Routine("on_selections", lambda *args: NotImplemented, Cost(None, side="device"))
+
+
+def _clears(name: str, work: float, home: Device) -> bool:
+    """Whether NumPy would have to write these zeros, while a GPU that need not is at work."""
+    is_on_gpu = home._backend is not None and not home._backend.is_cpu
+    return is_on_gpu and name == "zeros" and _CLEARED[0] <= work <= _CLEARED[1]
 
 
 def _has_selection(found: Found) -> bool:

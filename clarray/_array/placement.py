@@ -50,8 +50,8 @@ GPU = Speeds(
     upload=12_000,
     download=30_000,
     per_byte=0.18,
-    opening=6e8,
-    building=1e8,
+    opening=3.5e8,
+    building=2.5e7,
 )
 CPU = Speeds(
     launch=80_000, upload=30_000, download=60_000, per_byte=0.15, opening=1.5e9, building=1.5e8

@@ -54,6 +54,8 @@ class Thresholds:
     stencil_size: float = 2**18
     # rules/tiers: this many generic launches have taken about as long as a build is worth.
     hot_launches: int = 200
+    # Most programs have fewer structures, and on a GPU then build no generic kernel.
+    early_structures: int = 32
     # Work that takes a generic kernel as long as this many launches gets its own at once.
     cold_launches: int = 64
     # rules/unread_outputs: leaving one out takes a build, which only this much traffic repays.

@@ -6,6 +6,7 @@ The count is of launches rather than of time, which keeps every run of a program
 from typing import TYPE_CHECKING
 
 from ..._meta.settings import settings
+from ..state import state
 from ..structure import Structure
 from ..thresholds import thresholds
 
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 
 # A generic kernel gets through this many elements in the time of a launch.
 _CPU_ELEMENTS_PER_LAUNCH, _GPU_ELEMENTS_PER_LAUNCH = 2**12, 2**16
+_BUILT_EARLY = 2**30  # a heat that no count reaches
 
 
 def is_cold(backend: "Backend", structure: Structure, size: int) -> bool:
@@ -27,6 +29,11 @@ def is_cold(backend: "Backend", structure: Structure, size: int) -> bool:
     launches = _launches_per_step(backend, size)
     if launches > thresholds.cold_launches:
         return False
+    # On a GPU the generic kernels take as long to build as several fused ones.
+    is_early = len(state.structures) <= thresholds.early_structures
+    if is_early and not backend.is_cpu and not settings.forces_device:
+        structure.heat = _BUILT_EARLY
+        return False
     structure.heat += launches * (len(structure.steps) - len(structure.sources))
     return True
 
@@ -35,7 +42,8 @@ def can_go_on_while_building(backend: "Backend", structure: Structure, size: int
     """Whether the generic kernels stand in until the fused one is built."""
     if settings.tier or not backend.builds_in_background or not structure.has_generic_kernels:
         return False
-    return _launches_per_step(backend, size) <= thresholds.cold_launches
+    is_small = _launches_per_step(backend, size) <= thresholds.cold_launches
+    return is_small and structure.heat != _BUILT_EARLY
 
 
 def _launches_per_step(backend: "Backend", size: int) -> int:

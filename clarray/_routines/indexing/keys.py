@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy
 
 from ..._algorithms.compaction import selected
-from ..._algorithms.gather import taken
+from ..._algorithms.gather import taken_rows
 from ..._algorithms.offsets import (
     AxisIndices,
     Indices,
@@ -202,7 +202,7 @@ def picked(a: Array, key: Any) -> Array:
         return selected(a, key)
     if _picks_rows(a, key):
         rows = AxisIndices(as_int64(key), 0, a._layout.shape[0])
-        return taken(a, checked(a._storage.backend, [rows])[0], 0)
+        return taken_rows(a, checked(a._storage.backend, [rows])[0])
     key = Key(a, key)
     if not key.others and (mask := key.only_mask()):
         return selected(key.view, key.on_device(mask))
