@@ -116,8 +116,15 @@ kernel void resample(global const T_MEMORY *restrict source, long source_offset,
     out += out_offset;
     W position[RANK];
 #if LISTED
+    // Each position is loaded a turn early, so that the wait for it overlaps that for the samples.
+    C next[RANK];
+#define LOAD_NEXT(i) \
+    EACH(axis, RANK) next[axis] = C_LOAD(listed, listed_offset + axis * grid.count + (i))
+    if (own >= end) return;
+    LOAD_NEXT(own);
     for (; own < end; own += SPACING) {
-        EACH(axis, RANK) position[axis] = C_LOAD(listed, listed_offset + axis * grid.count + own);
+        EACH(axis, RANK) position[axis] = next[axis];
+        LOAD_NEXT(own + SPACING < end ? own + SPACING : own);
         out[own] = rounded(value_at(source, position, &grid, &map));
     }
 #else

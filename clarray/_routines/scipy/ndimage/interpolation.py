@@ -217,8 +217,8 @@ def rotate(
     matrix = numpy.array([[cosine, sine], [-sine, cosine]])
     plane = turned = numpy.array([x.shape[first], x.shape[second]])
     if reshape:
-        corners = plane[:, None] * [[0, 0, 1, 1], [0, 1, 0, 1]]
-        turned = (numpy.ptp(matrix @ corners, axis=1) + 0.5).astype(int)
+        corners = matrix @ (plane[:, None] * [[0, 0, 1, 1], [0, 1, 0, 1]])
+        turned = (corners.max(1) - corners.min(1) + 0.5).astype(int)
     offset = (plane - 1) / 2 - matrix @ ((turned - 1) / 2)
     affine = Affine(tuple(turned.tolist()), matrix, numpy.zeros(2), offset)
 
