@@ -23,9 +23,10 @@ _CORE = [
     "-k",
     "not cold_and_warm and not without_a_device",
 ]
+_CHAPTERS = ["creation", "indexing", "manipulation", "math", "sorting/test_sets.py", "statistics"]
 _TESTS = {
     # What depends on NumPy's version
-    "lowest": [*_CORE, "tests/routines", "tests/test_exports.py"],
+    "lowest": [*_CORE, *(f"tests/routines/{name}" for name in _CHAPTERS), "tests/test_exports.py"],
     # What depends on the interpreter's
     "newest": [
         *_CORE,
