@@ -2,6 +2,7 @@
 
 import math
 import operator
+import sys
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -237,6 +238,8 @@ class Backend:
 
     def _take_staging(self) -> Staging | None:
         """Only a transfer that ends well gives it back."""
+        if sys.is_finalizing():  # its threads would never run
+            return None
         staging, self._staging = self._staging, None
         try:
             return staging or Staging(self._plain_queue)

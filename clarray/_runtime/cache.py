@@ -2,7 +2,6 @@
 
 import contextlib
 import hashlib
-import io
 import os
 import stat
 import tempfile
@@ -41,8 +40,7 @@ def _digest(key: str, data: bytes) -> bytes:
 
 def load(key: str) -> bytes | None:
     try:
-        # A finaliser at exit has no built-in `open`.
-        with io.FileIO(_path(key), opener=_without_waiting) as file:
+        with open(_path(key), "rb", opener=_without_waiting) as file:
             # An entry is machine code, and anyone who can write one can compute its digest.
             content = file.read() if is_private(os.fstat(file.fileno())) else b""
     except OSError:
@@ -71,7 +69,7 @@ def _write(key: str, data: bytes) -> None:
         parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     descriptor, draft = tempfile.mkstemp(dir=path.parent)
     try:
-        with io.BufferedWriter(io.FileIO(descriptor, "w")) as file:
+        with open(descriptor, "wb") as file:
             file.write(_digest(key, data) + data)
         os.replace(draft, path)
     finally:

@@ -4,21 +4,20 @@ By then Python imports nothing, starts no thread, and has frozen every daemon th
 """
 
 import atexit
-import contextlib
-import importlib
+import builtins
 import sys
+import weakref
 from collections.abc import Callable
+from importlib.machinery import BuiltinImporter, FrozenImporter, PathFinder
 from types import ModuleType
+from typing import Any
 
-# What NumPy imports each time that it names a dtype, and pyopencl each time that it makes a kernel.
-# Keeping any more would put off the finalisers of whatever those modules refer to.
-_NEEDED = (
-    "numpy", "pyopencl.invoker", "pyopencl.characterize", "pytools", "siphash24", "linecache",
-    "struct", "warnings",
-)  # fmt: skip
+# These cannot be imported a second time. Keeping any others would put off their finalisers.
+_KEPT_PACKAGES = {"clarray", "numpy", "pyopencl", "siphash24", *sys.builtin_module_names}
 
 _steps: list[Callable[[], object]] = []
-_library_modules: dict[str, ModuleType] = {}
+# Each namespace that Python is about to empty, with what importing needs of it.
+_kept: list[tuple[dict[str, Any], dict[str, Any]]] = []
 
 
 def after_exit_handlers(step: Callable[[], object]) -> None:
@@ -27,19 +26,29 @@ def after_exit_handlers(step: Callable[[], object]) -> None:
 
 
 def keep_imports() -> None:
-    for name in _NEEDED:
-        with contextlib.suppress(ImportError):  # another pyopencl may do without it
-            importlib.import_module(name)
-    packages = {name.partition(".")[0] for name in _NEEDED}
-    for name, module in sys.modules.copy().items():
-        if name.partition(".")[0] in packages:
-            _library_modules[name] = module
+    """Let finalisers import, as NumPy does to name a dtype and pyopencl to make a kernel."""
+    modules = {
+        name: module
+        for name, module in sys.modules.copy().items()
+        if name.partition(".")[0] in _KEPT_PACKAGES or name.startswith("_frozen_importlib")
+    }
+    machinery = {
+        "meta_path": [BuiltinImporter, FrozenImporter, PathFinder],
+        "path": sys.path,
+        "path_hooks": sys.path_hooks,
+        "path_importer_cache": {},
+    }
+    _kept[:] = (sys.modules, modules), (vars(sys), machinery), (vars(builtins), {"open": open})
+    # It dies in the collection that finalises the program's globals, where callbacks come first.
+    herald: Any = sys.modules.setdefault(f"{__name__}.herald", ModuleType("herald"))
+    herald.cycle = herald
+    vars(sys)["_clarray_herald"] = weakref.ref(herald, restore_imports)
 
 
-def restore_imports() -> None:
-    """Let a finaliser use those that were kept, as planning and building a kernel do."""
+def restore_imports(*_: object) -> None:
     if sys.is_finalizing():
-        sys.modules.update(_library_modules)
+        for namespace, entries in _kept:
+            namespace.update(entries)
 
 
 class _Ending:

@@ -96,3 +96,21 @@ def test_a_disk_that_fills_up_later_raises_before_pocl_can_abort(fused, monkeypa
         with pytest.raises(OSError, match="no room"):
             pending.tolist()
     assert pending.tolist() == [-1, 2, 5, 8, 11]
+
+
+def test_a_finaliser_does_not_wait_for_the_threads_of_a_large_transfer():
+    program = """if True:
+        import signal, clarray as np
+        from clarray._runtime.devices import backend_of
+        signal.alarm(120)
+        backend_of().is_cpu = False
+        class Log:
+            def __del__(self):
+                import colorsys  # nothing has imported it, as with some module that a driver needs
+                print(self.x.tobytes().count(3))
+        log = Log()
+        log.x = np.full(2**24, 3, "u1")
+        log.x.tobytes()
+    """
+    process = python("-c", program)
+    assert (output_of(process), process.stderr) == (f"{2**24}\n", "")
