@@ -8,8 +8,7 @@ import numpy.testing as _original
 
 from ._array.classes import Array as _Array
 from ._array.stand_ins import stands_for as _stands_for
-from ._meta.origins import OWN as _OWN
-from ._meta.origins import origin_of_module as _origin_of_module
+from ._array.wrapping import is_foreign as _is_foreign
 from ._namespace import Mirror as _Mirror
 
 if _typing.TYPE_CHECKING:
@@ -32,7 +31,7 @@ def _on_host(value: _typing.Any) -> _typing.Any:
         return {key: _on_host(item) for key, item in value.items()}
     if isinstance(value, (list, tuple)):
         return (list if isinstance(value, list) else tuple)(map(_on_host, value))
-    if hasattr(type(value), "__array__") and _origin_of_module(type(value).__module__) is _OWN:
+    if hasattr(type(value), "__array__") and not _is_foreign(value):
         offered = value.__array__()  # NumPy would refuse one of ours from this method
         return offered._on_host() if isinstance(offered, _Array) else value
     return value
