@@ -2,7 +2,7 @@
 
 import typing as _typing
 
-from . import _namespace, _submodules
+from . import _birth, _namespace, _submodules  # noqa: F401
 from ._array import classes as _classes
 from ._array import forks as _forks
 from ._array import protocols as _protocols

@@ -10,6 +10,7 @@ import time
 import types
 from typing import Any, NamedTuple
 
+from .. import _birth
 from . import swap
 from .loading import compile_main
 from .tracebacks import hide_our_frames
@@ -50,8 +51,7 @@ def _profiled(program: Program, namespace: dict[str, Any]) -> int:
     from .profiler.lines import LineProfile
     from .profiler.report import Report
 
-    # Nothing portable tells when the process began. Starting keeps this thread busy, though.
-    profile = LineProfile(start_up=time.thread_time())
+    profile = LineProfile(start_up=time.perf_counter() - _birth.MOMENT)
     try:
         with profile:
             return _exit_code(program, namespace)
