@@ -12,8 +12,9 @@ from clarray._help import DIFFERENCES
 
 OWNERS = """linalg fft random testing lib.stride_tricks lib.scimath ndarray ufunc random.Generator
     random.RandomState""".split()  # noqa: SIM905
-# The classes have texts of their own, and these aliases that of `random_sample`.
-OTHER_TEXT = ("ndarray", "ufunc", "ranf", "sample")
+# The classes have texts of their own, and the aliases that of `random_sample`. NumPy 2.3 has
+# removed `tostring`, which we never had.
+OTHER_TEXT = ("ndarray", "ufunc", "ranf", "sample", "tostring")
 
 
 def both(path):
