@@ -71,18 +71,24 @@ def _try_in_a_child(family: str) -> tuple[int, str]:
 def _try_here(name: str) -> int:
     warnings.simplefilter("ignore")
     reals = ["float32", "float64"] if backend_of().has_float64 else ["float32"]
-    try:
-        with profile() as counted:
-            faults = [fault for real in reals for fault in _faults_of(FAMILIES[name], real)]
-    except ModuleNotFoundError as error:
-        print(f"it needs {error.name}")
+    faults, missing = [], None
+    with profile() as counted:
+        for real in reals:
+            try:
+                for fault in _faults_of(FAMILIES[name], real):
+                    faults.append(fault)  # those before an exception count too
+            except ModuleNotFoundError as error:
+                missing = error.name
+            except Exception:
+                print(*filter(None, faults), traceback.format_exc(limit=-3), sep="\n")
+                return 1
+    if missing and not faults:
+        print(f"it needs {missing}")
         return _SKIPPED
-    except Exception:
-        print(traceback.format_exc(limit=-3))
-        return 1
     if not (counted.launches and name in templates.folders_read):
         faults.append("none of its kernels ran")
     summary = f"{len(faults)} comparisons in {' and '.join(reals)}, {counted.launches} launches"
+    summary += f"; more need {missing}" if missing else ""
     print("\n".join(filter(None, faults)) or summary)
     return int(any(faults))
 

@@ -21,7 +21,7 @@ def test_every_family_of_kernels_has_a_comparison():
 def test_the_report_names_the_device_and_each_family():
     report = output_of(python("-m", "clarray", "check", "signal"))
     assert "* is the default" in report and "No comparison failed" in report
-    assert re.search(r"^signal +ok +[\d.]+ +\d comparisons in float32.*launches$", report, re.M)
+    assert re.search(r"^signal +ok +[\d.]+ +\d comparisons in float32.*launches", report, re.M)
 
 
 PLANTED = {
@@ -41,9 +41,9 @@ PLANTED = {
         "import math, os; os.abort()\n",
     ),
     "none of its kernels ran": (
-        "clarray/_run/comparisons.py",
-        "np.convolve(some.floats(10**5), some.floats(101))",
-        "some.floats(9) * 2",
+        "clarray/_run/check.py",
+        "FAMILIES[name]",
+        "FAMILIES['scan']",
     ),
 }
 
@@ -59,6 +59,14 @@ def test_a_planted_fault_is_reported(message, tmp_path):
     process = python("-m", "clarray", "check", "signal", cwd=tmp_path)
     assert process.returncode == 1 and "Failed: signal" in process.stdout
     assert re.search(rf"(?s)signal +FAILED .*{message}", process.stdout)
+
+
+def test_without_scipy_the_other_comparisons_still_count(tmp_path):
+    (tmp_path / "scipy.py").write_text("raise ModuleNotFoundError(name='scipy')")
+    report = output_of(
+        python("-m", "clarray", "check", "signal", "sparse", PYTHONPATH=str(tmp_path))
+    )
+    assert re.search(r"signal +ok .* comparisons in .*; more need scipy\nsparse +skipped", report)
 
 
 def test_an_unknown_family_is_refused():
