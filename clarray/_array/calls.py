@@ -297,7 +297,9 @@ class Routine(StandIn):
     def _on_selections(self, args: Args, found: Found) -> Any:
         device = self._device or DEVICE_PATHS[self._name]
         # The elements that are not selected must raise no floating-point error.
-        if device is None or trapped_errors() or any(map(is_opaque, found)):
+        if device is None or self._cost.side != "rule" or trapped_errors():
+            return NotImplemented
+        if any(map(is_opaque, found)):
             return NotImplemented
         home = _home_of(found, False)
         return _ON_SELECTIONS._on_device((self._name, device, args), {}, _NONE, _NONE, home, [])

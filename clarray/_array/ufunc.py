@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy
@@ -120,14 +121,19 @@ UFUNCS: dict[Any, ufunc] = {
 }
 
 
+def _routed(original: Any) -> Any:
+    from .special import routed
+
+    return routed(original)
+
+
+def _call_routed(original: Any, /, *args: Any, **kwargs: Any) -> Any:
+    return _routed(original)(*args, **kwargs)
+
+
 def of_library(original: Any) -> ufunc:
     """What runs in the place of a ufunc that is not NumPy's."""
-
-    def find_kernels() -> Any:
-        from .special import routed
-
-        return routed(original)
-
+    find_kernels = partial(_routed, original)
     name = original.__name__
     # In its Array API mode, `scipy.special` itself holds wrappers.
     homes = [sys.modules.get(home) for home in ("scipy.special", "scipy.special._ufuncs")]
@@ -138,5 +144,5 @@ def of_library(original: Any) -> ufunc:
     if is_scipys:  # a user's ufunc, and all that its function refers to, must be free to die
         UFUNCS[original] = function
     else:  # and without waiting for the collector, as it would in a cycle with its own method
-        function._device = lambda *args, **kwargs: find_kernels()(*args, **kwargs)
+        function._device = partial(_call_routed, original)
     return function

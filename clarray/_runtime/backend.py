@@ -3,6 +3,7 @@
 import math
 import operator
 import sys
+import sys
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -189,7 +190,8 @@ class Backend:
 
     def download(self, buffer: Buffer, start: int, data: numpy.ndarray) -> None:
         """Fill the bytes `data` from `buffer`."""
-        if self.is_cpu or data.nbytes > _ASYNCHRONOUS_BYTES:
+        # To map pinned memory pyopencl imports, which Python refuses as it exits.
+        if self.is_cpu or data.nbytes > _ASYNCHRONOUS_BYTES or sys.is_finalizing():
             self._as_transfer(self._copy)(_DOWNLOAD, buffer, start, data)
         else:
             self._as_transfer(self._download_small)(buffer, start, data)
@@ -239,6 +241,8 @@ class Backend:
     def _take_staging(self) -> Staging | None:
         """Only a transfer that ends well gives it back."""
         if sys.is_finalizing():  # its threads would never run
+            return None
+        if sys.is_finalizing():  # its threads no longer run
             return None
         staging, self._staging = self._staging, None
         try:
