@@ -66,7 +66,7 @@ def workloads():
     def of_loops(program, size):
         return lambda: float(program(clarray, size))
 
-    for group in ("library", "programs", "odd_programs"):
+    for group in ("programs", "odd_programs"):
         for name, build in scoreboard.GROUPS[group].items():
             yield name, partial(of_scoreboard, build)
     for program, sizes in loops.PROGRAMS.items():
@@ -82,7 +82,7 @@ def seconds(run):
 def trace_of(run):
     """What a run launches and reads, once the rules that learn have settled."""
     for _ in range(8):
-        if seconds(run) > 0.05:
+        if seconds(run) > 0.02:
             break
     with clarray.profile() as counters:
         run()
@@ -90,7 +90,7 @@ def trace_of(run):
 
 
 def best_time(run):
-    return min(seconds(run) for _ in range(3))
+    return min(seconds(run) for _ in range(2))
 
 
 def main():
@@ -118,9 +118,11 @@ def main():
                 cases[name] = slow / best_time(run)
                 print(f"{name:28}{rule:16}{cases[name]:6.2f}x", flush=True)
     for rule, cases in ratios.items():
-        best = max(cases, key=cases.get, default=None)
-        gain = best and f"geomean {statistics.geometric_mean(cases.values()):.2f}x, "
-        print(f"== {rule}: {len(cases)} programs", best and f"{gain}{best} {cases[best]:.2f}x")
+        if cases:
+            best, mean = max(cases, key=cases.get), statistics.geometric_mean(cases.values())
+            print(f"== {rule}: {len(cases)} programs, {mean:.2f}x; {best} {cases[best]:.2f}x")
+        else:
+            print(f"== {rule}: no program")
     return None
 
 
