@@ -18,7 +18,7 @@ from .._meta.views import permute_layout, reshape_layout
 from .._runtime.devices import lock
 from .._runtime.limits import replanned
 from .gemm import cast_once, matrix_product, run_product, working_dtype
-from .reducing import reduced
+from .reducing import plain_reducer, reduced, run_reducer, takes_one_kernel
 
 # With no more rows or columns, a tile would be nearly empty.
 _THIN = 4
@@ -27,7 +27,14 @@ _THIN = 4
 def sum_of_products(a: Array, b: Array, axes: Shape, dtype: DType) -> Array:
     """`(a * b).sum(axes)` in `dtype` as one fused reduction, which absorbs pending operands."""
     wide = FLOAT32 if dtype == FLOAT16 else dtype
-    products = ufuncs.multiply._array(cast(cast(a, dtype), wide), cast(cast(b, dtype), wide))
+    if not (a._layout.dtype == b._layout.dtype == dtype == wide):
+        a, b = cast(cast(a, dtype), wide), cast(cast(b, dtype), wide)
+    products = ufuncs.multiply._array(a, b)
+    is_vector = products._layout.ndim <= len(axes) + 1 and dtype.kind == "f" and dtype == wide
+    if is_vector and takes_one_kernel(products, axes):  # whose result has only one order
+        reducer = plain_reducer(ufuncs.add, dtype, products._storage.backend.has_float64)
+        if reducer is not None:
+            return run_reducer(products, axes, reducer)
     return cast(reduced(ufuncs.add, products, axes, wide), dtype)
 
 

@@ -48,7 +48,7 @@ class Speeds:
 GPU = Speeds(
     launch=24_000 if IS_COMPILED else 60_000,
     upload=12_000,
-    download=30_000,
+    download=45_000,  # with the wait, during which the host prepares no further work
     per_byte=0.18,
     opening=3.5e8,
     building=2.5e7,
@@ -305,9 +305,11 @@ def prefers_device(
                 storage.credit += copy_ns
             else:
                 storage.credit = 0
+        elif not on_device and storage.value is None and device_ns < host_ns + going_down:
+            storage.credit += host_ns + going_down - device_ns  # it draws work and data down
         elif on_device == is_faster:
             storage.credit = max(0, storage.credit - gain)
-        elif on_device or storage.value is None:
+        elif on_device:
             storage.credit += gain
         if on_device and is_faster:
             storage.is_wanted_on_device = True

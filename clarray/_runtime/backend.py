@@ -3,7 +3,6 @@
 import math
 import operator
 import sys
-import sys
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
