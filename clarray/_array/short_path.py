@@ -27,7 +27,7 @@ Binary = Callable[[Any, Any], Any]
 
 # Powers that NumPy computes with a simpler operation.
 SIMPLE_POWERS = {2: "square", 0.5: "sqrt", -1: "reciprocal", 1: "positive"}
-_MAX_RULES = 1024
+_MAX_RULES = 256
 _SCALAR_TYPES: dict[type, Any] = {
     **{dtype.type: dtype for dtype in DEVICE_DTYPES},
     **{kind: kind for kind in PYTHON_SCALARS},

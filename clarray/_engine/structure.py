@@ -30,7 +30,7 @@ class Structure:
 def structure_of(steps: tuple[Step, ...]) -> Structure:
     structure = state.structures.get(steps)
     if structure is None:
-        if len(state.structures) >= thresholds.plans:
+        if len(state.structures) >= thresholds.structures:
             state.structures.clear()
         structure = state.structures[steps] = Structure(steps)
     return structure

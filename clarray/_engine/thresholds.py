@@ -19,8 +19,10 @@ class Thresholds:
     pending_list: int = 256
     # Once such searches have passed this many unrelated Nodes, storing those is cheaper.
     search_debt: int = 20_000
-    # Caches of plans and structures hold no more.
-    plans: int = 4096
+    # A loop of changing shapes fills a cache of plans, which the garbage collector then walks.
+    plans: int = 512
+    # With a structure goes the count that has earned it a kernel.
+    structures: int = 4096
 
     # A value of at most this many additions is cheaper to compute again than to store.
     light_weight: int = 4

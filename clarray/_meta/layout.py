@@ -12,7 +12,7 @@ Shape = tuple[int, ...]
 
 MAX_RANK = 64
 _LARGEST_NARROW_INDEX = 2**31 - 1
-_MAX_LAYOUTS = 2**14
+_MAX_LAYOUTS = 2**12
 _layouts: dict[tuple[Any, ...], "Layout"] = {}
 
 
