@@ -48,10 +48,10 @@ class Speeds:
 GPU = Speeds(
     launch=24_000 if IS_COMPILED else 60_000,
     upload=12_000,
-    download=45_000,  # with the wait, during which the host prepares no further work
+    download=30_000,
     per_byte=0.18,
-    opening=3.5e8,
-    building=2.5e7,
+    opening=9e8,  # with the builds that any program needs
+    building=4e7,
 )
 CPU = Speeds(
     launch=80_000, upload=30_000, download=60_000, per_byte=0.15, opening=1.5e9, building=1.5e8
@@ -305,11 +305,9 @@ def prefers_device(
                 storage.credit += copy_ns
             else:
                 storage.credit = 0
-        elif not on_device and storage.value is None and device_ns < host_ns + going_down:
-            storage.credit += host_ns + going_down - device_ns  # it draws work and data down
         elif on_device == is_faster:
             storage.credit = max(0, storage.credit - gain)
-        elif on_device:
+        elif on_device or storage.value is None:
             storage.credit += gain
         if on_device and is_faster:
             storage.is_wanted_on_device = True

@@ -58,6 +58,8 @@ class Thresholds:
     hot_launches: int = 200
     # Most programs have fewer structures, and on a GPU then build no generic kernel.
     early_structures: int = 32
+    # A heavier one takes longer to build than a generic kernel.
+    early_weight: int = 32
     # Work that takes a generic kernel as long as this many launches gets its own at once.
     cold_launches: int = 64
     # rules/unread_outputs: leaving one out takes a build, which only this much traffic repays.

@@ -31,6 +31,7 @@ def is_cold(backend: "Backend", structure: Structure, size: int) -> bool:
         return False
     # On a GPU the generic kernels take as long to build as several fused ones.
     is_early = len(state.structures) <= thresholds.early_structures
+    is_early = is_early and structure.cost <= thresholds.early_weight
     if is_early and not backend.is_cpu and not settings.forces_device:
         structure.heat = _BUILT_EARLY
         return False

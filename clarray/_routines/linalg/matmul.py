@@ -20,7 +20,7 @@ from ..._meta.layout import Shape, as_order
 from ..common.axes import with_axes_kept
 from ..manipulation.shapes import broadcast_to, moveaxis, transpose
 
-_LARGE_MATRIX = 2**17
+_LARGE_MATRIX = 2**22
 
 
 def _is_bound_by_memory(matrix: Array, vector: Array, dtype: DType) -> bool:
