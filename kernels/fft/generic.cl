@@ -49,9 +49,11 @@ kernel void fft_generic(PASS_PARAMETERS, const uint length, const uint team, con
     uint here = slot * length;
 
     for (uint r = member; r < length; r += team) halves[here + r] = LOAD(line, r);
-    barrier(CLK_LOCAL_MEM_FENCE);
     uint span = 1;
-    for (ulong left = radices; left; left >>= 8) {
+    // One barrier serves the load and every stage: PoCL 5's compiler crashes on two.
+    for (ulong left = radices;; left >>= 8) {
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (!left) break;
         const uint radix = left & 255, there = here ^ CAPACITY;
         if (radix == 4)
             stage_of_four(halves + here, halves + there, roots, length, span, member, team);
@@ -59,7 +61,6 @@ kernel void fft_generic(PASS_PARAMETERS, const uint length, const uint team, con
             stage_of_sums(halves + here, halves + there, roots, length, span, radix, member, team);
         here = there;
         span *= radix;
-        barrier(CLK_LOCAL_MEM_FENCE);
     }
     for (uint r = member; r < length; r += team) STORE(line, r, halves[here + r]);
 }
