@@ -2,10 +2,10 @@
 """What each of the engine's rules is worth: programs are timed with all rules, and without one.
 
     rules.py                             programs.py, odd_programs.py and loops.py
-    rules.py --part 2/4                  a quarter of them
+    rules.py --part 2/4 --only rolls     a quarter of them, for one rule
     rules.py --without rolls script.py   `clarray run`, with one rule off
 
-A program counts for a rule only if it launches other kernels without it, or waits more often.
+A program counts for a rule only if, without it, it launches, allocates or reads otherwise.
 """
 
 import argparse
@@ -15,6 +15,7 @@ import statistics
 import sys
 import time
 from functools import partial
+from unittest import mock
 
 import loops
 import scoreboard
@@ -80,13 +81,14 @@ def seconds(run):
 
 
 def trace_of(run):
-    """What a run launches and reads, once the rules that learn have settled."""
+    """What a run launches, reads and allocates, once the rules that learn have settled."""
     for _ in range(8):
         if seconds(run) > 0.02:
             break
-    with clarray.profile() as counters:
+    pool = backend_of().pool
+    with clarray.profile() as counters, mock.patch.object(pool, "allocate", wraps=pool.allocate):
         run()
-    return counters._calls, counters.bytes_to_host
+        return counters._calls, counters.bytes_to_host, pool.allocate.call_count
 
 
 def best_time(run):
@@ -96,6 +98,7 @@ def best_time(run):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--part", default="1/1")
+    parser.add_argument("--only", nargs="+", choices=SWITCHES, default=list(SWITCHES))
     parser.add_argument("--without", choices=SWITCHES)
     parser.add_argument("script", nargs=argparse.REMAINDER)
     options = parser.parse_args()
@@ -106,10 +109,11 @@ def main():
     part, parts = map(int, options.part.split("/"))
     backend_of().builds_in_background = False
     thresholds.hot_launches = 0  # the tiers matter only to a first run
-    ratios = {rule: {} for rule in SWITCHES if rule != "tiers"}
+    ratios = {rule: {} for rule in options.only if rule != "tiers"}
     for name, make in list(workloads())[part - 1 :: parts]:
         run = make()
         run()
+        run()  # by now, its arrays are where they will stay
         usual = trace_of(run)
         for rule, cases in ratios.items():
             with without(rule):

@@ -1,30 +1,33 @@
-"""Draws docs/performance.svg from the table of programs in docs/performance.md."""
+"""Draws docs/performance.svg from the table of speed against size in docs/performance.md."""
 
 import math
-import re
 from pathlib import Path
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
-PEERS = {"Over CuPy": "#1f6fb2", "Over `jax.jit`": "#e08a1e", "CPU, over NumPy": "#3a9a5b"}
-TICKS = [0.01, 0.1, 1, 10, 100]
-LEFT, TOP, WIDTH, BAR, ROW = 150, 44, 560, 7, 28
+COLOURS = {"clarray": "#1f6fb2", "CuPy": "#e08a1e"}
+SIZES, RATIOS = range(1, 8), range(-2, 5)  # powers of ten
+LEFT, TOP, WIDTH, HEIGHT = 70, 36, 600, 300
 
 
-def ratios_by_program() -> dict[str, list[float | None]]:
-    section = (DOCS / "performance.md").read_text().split("## Programs")[1].split("\n## ")[0]
+def table() -> list[dict[str, float]]:
+    page = (DOCS / "performance.md").read_text()
+    section = page.split("## Speed against size")[1].split("\n## ")[0]
     lines = [line for line in section.splitlines() if line.startswith("|")]
     head, _, *rows = ([cell.strip() for cell in line.split("|")[1:-1]] for line in lines)
-    columns = [head.index(peer) for peer in PEERS]
-    return {row[0].strip("`*"): [_number(row[k]) for k in columns] for row in rows}
+    numbers = ([float(cell.replace(",", "").rstrip("x")) for cell in row] for row in rows)
+    return [dict(zip(head, row, strict=True)) for row in numbers]
 
 
-def _number(cell: str) -> float | None:
-    return float(found[0]) if (found := re.search(r"[\d.]+", cell)) else None
+def _share(value: float, powers: range) -> float:
+    return (math.log10(value) - powers[0]) / (powers[-1] - powers[0])
 
 
-def _x(ratio: float) -> float:
-    share = math.log(ratio / TICKS[0]) / math.log(TICKS[-1] / TICKS[0])
-    return round(LEFT + WIDTH * min(max(share, 0), 1), 1)
+def _x(size: float) -> float:
+    return round(LEFT + WIDTH * _share(size, SIZES), 1)
+
+
+def _y(ratio: float) -> float:
+    return round(TOP + HEIGHT * (1 - _share(ratio, RATIOS)), 1)
 
 
 def _text(x: float, y: float, words: str, anchor: str, colour: str = "#222") -> str:
@@ -32,24 +35,22 @@ def _text(x: float, y: float, words: str, anchor: str, colour: str = "#222") -> 
 
 
 def chart() -> str:
-    programs = ratios_by_program()
-    bottom = TOP + ROW * len(programs)
+    bottom, rows = TOP + HEIGHT, table()
     parts = ['<rect width="100%" height="100%" fill="white"/>']
-    for k, (peer, colour) in enumerate(PEERS.items()):
+    parts.append(_text(LEFT, 20, "Speed over NumPy on an NVIDIA H100", "start"))
+    for ratio in (10**power for power in RATIOS):
+        colour = "#222" if ratio == 1 else "#ddd"
+        parts.append(f'<path d="M{LEFT} {_y(ratio)}h{WIDTH}" stroke="{colour}"/>')
+        parts.append(_text(LEFT - 8, _y(ratio) + 4, f"{ratio:,}x", "end"))
+    parts += [_text(_x(10**power), bottom + 18, f"{10**power:,}", "middle") for power in SIZES]
+    parts.append(_text(LEFT + WIDTH / 2, bottom + 38, "elements", "middle"))
+    for name, colour in COLOURS.items():
+        points = " ".join(f"{_x(row['Elements'])},{_y(row[name])}" for row in rows)
         parts.append(
-            _text(LEFT + WIDTH * (k + 0.5) // 3, 24, peer.replace("`", ""), "middle", colour)
+            f'<polyline points="{points}" fill="none" stroke="{colour}" stroke-width="2"/>'
         )
-    for tick in TICKS:
-        colour = "#222" if tick == 1 else "#ddd"
-        parts.append(f'<path d="M{_x(tick)} {TOP - 6}V{bottom}" stroke="{colour}"/>')
-        parts.append(_text(_x(tick), bottom + 16, f"{tick}x", "middle"))
-    for row, (name, ratios) in enumerate(programs.items()):
-        parts.append(_text(LEFT - 10, TOP + ROW * row + 15, name, "end"))
-        for k, (ratio, colour) in enumerate(zip(ratios, PEERS.values(), strict=True)):
-            if ratio is not None:
-                line = f"M{_x(1)} {TOP + ROW * row + BAR * k + BAR // 2}H{_x(ratio)}"
-                parts.append(f'<path d="{line}" stroke="{colour}" stroke-width="{BAR - 1}"/>')
-    size = f'width="{LEFT + WIDTH + 30}" height="{bottom + 28}"'
+        parts.append(_text(LEFT + WIDTH + 8, _y(rows[-1][name]) + 4, name, "start", colour))
+    size = f'width="{LEFT + WIDTH + 70}" height="{bottom + 50}"'
     head = (
         f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" font-size="13">'
     )
