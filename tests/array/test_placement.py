@@ -10,6 +10,13 @@ import pytest
 import clarray
 from clarray._array import placement
 from clarray._array.catalog import cost_of
+from clarray._engine.graph import LOAD
+from clarray._engine.rules.tiers import is_cold
+from clarray._engine.state import state
+from clarray._engine.structure import Structure
+from clarray._engine.thresholds import thresholds
+from clarray._meta.dtypes import FLOAT32
+from clarray._meta.operations import copy_as
 from clarray._meta.settings import settings
 from clarray._runtime.devices import backend_of
 from tests.processes import output_of, python
@@ -356,3 +363,42 @@ def test_windows_go_to_the_device_as_their_image(is_lent):
     counters = counted(lambda: results.append(body(clarray, image)))
     assert counters.launches and counters.bytes_to_device <= (3 if is_lent else 1) * image.nbytes
     assert_same(results[0], body(numpy, host if loan is None else loan))
+
+
+def test_a_gpus_driver_is_woken_before_the_device_is_worth_opening():
+    program = """if True:
+        import sys, time, clarray as np
+        from clarray._array.placement import GPU, ledger
+        from clarray._runtime.drivers import nvidia
+        woken = []
+        nvidia.has_card, nvidia.wake = lambda: True, lambda: woken.append(1)
+        x = np.linspace(0, 1, 10**6)
+        for savings in (0, 0.6 * GPU.opening, 0.7 * GPU.opening):
+            ledger.savings[GPU] = savings
+            np.exp(x)
+            time.sleep(0.2)
+            print(len(woken), "pyopencl" in sys.modules)
+    """
+    process = python(
+        "-c", program, CLARRAY_PLACEMENT="auto", CLARRAY_FLOAT64="host", CLARRAY_DEVICE=""
+    )
+    assert output_of(process) == "0 False\n1 False\n1 False\n"
+
+
+def test_a_gpu_at_work_makes_the_zeros_that_numpy_would_have_to_clear(monkeypatch):
+    monkeypatch.setattr(backend_of(), "is_cpu", False)
+    for size, is_on_host in [(2**12, True), (2**20, False), (2**24, True)]:
+        for _ in range(5):
+            zeros = clarray.zeros(size, "f4")
+        assert zeros._storage.is_on_host == is_on_host and not zeros[-3:].any()
+
+
+def test_a_gpus_first_structures_need_no_generic_kernel(monkeypatch):
+    backend = backend_of()
+    monkeypatch.setattr(backend, "is_cpu", False)
+    light = Structure(((LOAD[FLOAT32],), (copy_as(FLOAT32), 0)))
+    monkeypatch.setattr(thresholds, "early_structures", 0)
+    monkeypatch.setattr(state, "structures", {light.steps: light})
+    assert is_cold(backend, light, 1000)
+    monkeypatch.setattr(thresholds, "early_structures", 1)
+    assert not is_cold(backend, light, 1000)

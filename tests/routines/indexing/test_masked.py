@@ -136,3 +136,11 @@ def test_only_a_few_selections_wait():
     groups = [a[a > k] for k in range(12)]
     assert sum(x._storage.selection is not None for x in groups) == thresholds.selections
     assert [len(x) for x in groups] == list(range(19, 7, -1))
+
+
+@pytest.mark.parametrize("name", ["sum", "mean", "std", "max", "min"])
+def test_a_nan_that_is_left_out_spoils_no_reduction(name):
+    def body(np, a):
+        return getattr(a[np.isfinite(a)], name)()
+
+    check(body, numpy.array([1, numpy.nan, 2, numpy.inf, 6], "f4"), ulps=4)
