@@ -30,8 +30,9 @@ def sum_of_products(a: Array, b: Array, axes: Shape, dtype: DType) -> Array:
     if not (a._layout.dtype == b._layout.dtype == dtype == wide):
         a, b = cast(cast(a, dtype), wide), cast(cast(b, dtype), wide)
     products = ufuncs.multiply._array(a, b)
-    is_vector = products._layout.ndim <= len(axes) + 1 and dtype.kind == "f" and dtype == wide
-    if is_vector and takes_one_kernel(products, axes):  # whose result has only one order
+    is_vector = products._layout.ndim <= len(axes) + 1 and dtype.kind == "f"
+    # A vector has only one order, which spares the general path its work on layouts.
+    if is_vector and products.dtype == dtype and takes_one_kernel(products, axes):
         reducer = plain_reducer(ufuncs.add, dtype, products._storage.backend.has_float64)
         if reducer is not None:
             return run_reducer(products, axes, reducer)
