@@ -33,5 +33,5 @@ def _solver(products: float, launches: float, fewest: int) -> Cost:
     return Cost(measure, 50 * products, 50 * launches, cpu_speedup=0.7)
 
 
-PRODUCT = Cost(_products, 1, launches=3, cpu_speedup=0.9)
+PRODUCT = Cost(_products, 1, launches=3, cpu_speedup=0.5)
 COSTS = {"cg": _solver(1, 8, 5), "bicgstab": _solver(2, 18, 3), "gmres": _solver(4, 24, 1)}
