@@ -188,12 +188,16 @@ def may_overlap_itself(layout: Layout) -> bool:
     return False
 
 
-def masks_all_of(a: Array, key: Any) -> bool:
-    """Whether the key is a mask over all axes, the commonest case, which needs no `Key`."""
+def masks_leading_axes(a: Array, key: Any) -> bool:
     if type(key) is not ndarray or key._storage.backend is not a._storage.backend:
         return False
     mask = key._layout
-    return mask.dtype == BOOL and mask.shape == a._layout.shape and mask.size > 1
+    return mask.dtype == BOOL and mask.shape == a._layout.shape[: mask.ndim] and mask.size > 1
+
+
+def masks_all_of(a: Array, key: Any) -> bool:
+    """Whether the key is a mask over all axes, the commonest case, which needs no `Key`."""
+    return masks_leading_axes(a, key) and key.ndim == a.ndim
 
 
 def picked(a: Array, key: Any) -> Array:

@@ -26,7 +26,7 @@ from ..._meta.reducers import neutral_element
 from ..._meta.settings import settings
 from ..._meta.signals import NeedsNumPy
 from ..._runtime.devices import lock
-from .keys import may_overlap_itself, picked
+from .keys import masks_leading_axes, may_overlap_itself, picked
 
 _OPERATORS = "add sub mul truediv floordiv mod pow and or xor lshift rshift".split()  # noqa: SIM905
 _IN_PLACE = {f"__i{name}__" for name in _OPERATORS}
@@ -67,12 +67,9 @@ _compact = Routine("ndarray.__getitem__", operator.getitem, Cost(None, side="dat
 
 def may_wait(a: Array, key: Any) -> bool:
     """Whether the key is a mask over the array's leading axes, and `a[key]` can be put off."""
-    backend = a._storage.backend
-    if type(key) is not ndarray or key._storage.backend is not backend or type(a) is not ndarray:
+    if type(a) is not ndarray or not masks_leading_axes(a, key):
         return False
-    mask, layout = key._layout, a._layout
-    if mask.dtype != BOOL or mask.size < 2 or mask.shape != layout.shape[: mask.ndim]:
-        return False
+    backend, mask, layout = a._storage.backend, key._layout, a._layout
     if backend.pool.shared or backend.pool.is_crowded or not backend.has_float64:
         return False
     is_plain = mask.ndim == layout.ndim or (layout.c_contiguous and layout.size > 0)
@@ -132,21 +129,18 @@ def _computed(name: str, device: Callable[..., Any], args: tuple[Any, ...]) -> A
     if first is None or len(args) != arity or (is_in_place and found[0] is None):
         return NotImplemented
     operands = [_full_operand(arg, own, first) for arg, own in zip(args, found, strict=True)]
+    if any(x is None for x in operands):
+        return NotImplemented
     # A negative exponent is an error even where it is not selected.
-    has_integer_exponents = name in _POWERS and found[1] and operands[1] is not None
-    if any(x is None for x in operands) or (
-        has_integer_exponents and operands[1].dtype.kind == "i"
-    ):
+    if name in _POWERS and found[1] and operands[1].dtype.kind == "i":
         return NotImplemented
     if is_in_place:
         operands[0] = copy_of(operands[0])
     values = device(*operands)
     # A sparse mask must not have much work done on all that it leaves out.
-    is_heavy = values._storage.value.weight > (
-        thresholds.cpu_selection_weight
-        if values._storage.backend.is_cpu
-        else thresholds.selection_weight
-    )
+    on_cpu = values._storage.backend.is_cpu
+    heaviest = thresholds.cpu_selection_weight if on_cpu else thresholds.selection_weight
+    is_heavy = values._storage.value.weight > heaviest
     if is_heavy or (is_in_place and args[0]._storage.selection is not first):
         return NotImplemented
     if is_in_place:
