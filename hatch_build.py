@@ -36,7 +36,13 @@ def compile_modules(folder: Path) -> dict[Path, Path]:
         )
         for x in paths
     ]
-    modules = cythonize(modules, build_dir=str(folder), compiler_directives=DIRECTIVES, quiet=True)
+    modules = cythonize(
+        modules,
+        nthreads=os.cpu_count() or 1,
+        build_dir=str(folder),
+        compiler_directives=DIRECTIVES,
+        quiet=True,
+    )
     command = Distribution({"ext_modules": modules}).get_command_obj("build_ext")
     command.build_lib, command.build_temp = str(folder / "lib"), str(folder / "temp")
     command.parallel = True

@@ -32,6 +32,7 @@ SWITCHES = {
     "joins": {"joined_size": math.inf},
     "long_graphs": {"named_cuts": 0},
     "memos": {"remembered_size": math.inf},
+    "patches": {"patch_size": 0},
     "promises": {"promises": 0},
     "reshapes": {"uncopied_size": math.inf},
     "rolls": {"rolled_size": math.inf},

@@ -44,7 +44,7 @@ def to_device(host):
         return clarray.asarray(host)
     host = _private(host)
     layout = layout_of(host)
-    return view_of(clarray.asarray(host.base), layout, -layout.reach()[0])
+    return view_of(clarray.asarray(host.base), layout, -layout.lowest)
 
 
 def assert_same(got, expected, ulps=0):
@@ -139,7 +139,7 @@ def _private(host):
     dtype = held(host.dtype)
     if host.base is None or not host.size or not host.ndim:
         return host.astype(dtype, order="K")
-    low, high = layout_of(host).reach()
+    low, high = layout_of(host).lowest, layout_of(host).highest
     span = numpy.zeros(high - low + 1, dtype)
     strides = [stride * dtype.itemsize // host.itemsize for stride in host.strides]
     copy = numpy.ndarray(host.shape, dtype, span, -low * dtype.itemsize, strides)

@@ -10,12 +10,14 @@ from .._array.convert import copy_into
 from .._array.make import allocate, cast, contiguous, stored, view_of
 from .._array.precision import held
 from .._array.reshaping import broadcast
-from .._engine.launch import Written
-from .._engine.plans.gemm import Plan, Step, plan_product
+from .._engine.access import readable, writable
+from .._engine.plans.gemm import Plan, plan_product, plan_single_product
 from .._engine.script import Place, Script
 from .._meta.dtypes import FLOAT32, INT32, DType
 from .._meta.layout import Layout, Shape, broadcast_shapes, dense, result_layout, strided
+from .._meta.primitives import pack_long
 from .._meta.views import index_layout
+from .._runtime.devices import lock
 from .._runtime.limits import replanned
 
 
@@ -27,12 +29,24 @@ def matrix_product(
     dtype = held(backend, dtype)
     working = working_dtype(dtype)
     if not (a._layout.dtype == b._layout.dtype == dtype == working):
-        a, b = (cast_once(cast_once(x, dtype), working) for x in (a, b))
+        a, b = cast_once(cast_once(a, dtype), working), cast_once(cast_once(b, dtype), working)
+    if a._layout.ndim == 1 + a_is_matrix and b._layout.ndim == 1 + b_is_matrix:
+        return cast(_single_product(a, b), dtype)
     product = _product_of(a._layout, b._layout, a_is_matrix, b_is_matrix)
     result = allocate(backend, working, product.shape, product.order)
     a, b, c = view_of(a, product.a), view_of(b, product.b), view_of(result, product.c)
     gemm_into(c, a, b)
     return cast(result, dtype)
+
+
+@replanned
+def _single_product(a: Array, b: Array) -> Array:
+    """Of two matrices, or a matrix and a vector, in their one dtype of at least four bytes."""
+    backend, left, right = a._storage.backend, a._layout, b._layout
+    c = allocate(backend, left.dtype, left.shape[:-1] + right.shape[1:])
+    if c._layout.size:
+        run_product(plan_single_product(backend, backend.gpu_schedules, left, right), c, a, b)
+    return c
 
 
 class _Product(NamedTuple):
@@ -98,10 +112,18 @@ def gemm_into(c: Array, a: Array, b: Array, alpha: Any = 1, beta: Any = 0) -> No
 
 
 def run_product(plan: Plan, c: Array, a: Array, b: Array, alpha: Any = 1, beta: Any = 0) -> None:
-    backend, dtype = c._storage.backend, c.dtype
-    parts = None if plan.add_parts is None else allocate(backend, dtype, (plan.parts, c.size))
-    for step, target, *operands in _launches(plan, c, a, b, parts, alpha, beta):
-        step.kernels.launch(*_arguments(step, dtype, Written(target), *operands), work=step.work)
+    """The arrays are on one device."""
+    backend, layout, parts = c._storage._backend, c._present_layout(), None
+    with lock:
+        target, left, right = _at(writable(c), c), _at(readable(a), a), _at(readable(b), b)
+        if plan.add_parts is not None:
+            parts = backend.allocate(plan.parts * layout.nbytes), pack_long(0)
+        for step, z, x, y, p, q in _launches(plan, target, left, right, parts, alpha, beta):
+            step.run(backend, z, x, y, _as_bytes(p, layout.dtype), _as_bytes(q, layout.dtype))
+
+
+def _at(buffer: Any, array: Array) -> tuple[Any, bytes]:
+    return buffer, pack_long(array._offset)
 
 
 def script_product(
@@ -116,8 +138,17 @@ def script_product(
     parts = None
     if plan.add_parts is not None:
         parts = script.scratch("parts", c.dtype, (plan.parts, c.layout.size))
-    for step, *operands in _launches(plan, c, a, b, parts, alpha, beta):
-        script.launch(step.kernels, *_arguments(step, c.dtype, *operands), work=step.work)
+    for step, *operands, p, q in _launches(plan, c, a, b, parts, alpha, beta):
+        arguments = (
+            *operands,
+            step.product,
+            _as_bytes(p, c.dtype),
+            _as_bytes(q, c.dtype),
+            *step.rest,
+        )
+        script.launch(
+            step.kernels, step.name, step.groups, step.group_size, *arguments, work=step.work
+        )
 
 
 def _launches(plan: Plan, c: Any, a: Any, b: Any, parts: Any, alpha: Any, beta: Any) -> list[Any]:
@@ -127,11 +158,6 @@ def _launches(plan: Plan, c: Any, a: Any, b: Any, parts: Any, alpha: Any, beta: 
     if plan.add_parts is None:
         return [(plan.multiply, c, a, b, alpha, beta)]
     return [(plan.multiply, parts, a, b, 1, 0), (plan.add_parts, c, parts, parts, alpha, beta)]
-
-
-def _arguments(step: Step, dtype: DType, c: Any, a: Any, b: Any, alpha: Any, beta: Any) -> Any:
-    factors = _as_bytes(alpha, dtype), _as_bytes(beta, dtype)
-    return step.name, step.groups, step.group_size, c, a, b, step.product, *factors, *step.rest
 
 
 @lru_cache(maxsize=64)

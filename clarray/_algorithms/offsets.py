@@ -114,6 +114,13 @@ def checked(backend: "Backend", parts: Sequence[AxisIndices]) -> list[Array]:
     return results
 
 
+def checked_rows(rows: Array, extent: int) -> Array:
+    """`checked` for one array on the first axis. Mostly its memo says that it can stay as it is."""
+    if memo_of(rows).get(("counts back", extent)) is False:
+        return rows
+    return checked(rows._storage.backend, [AxisIndices(rows, 0, extent)])[0]
+
+
 def _counts_back(part: AxisIndices) -> bool | None:
     """Whether any index may be negative, if that and their being in range are known at no wait."""
     indices, axis, extent = part

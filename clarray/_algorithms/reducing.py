@@ -54,7 +54,7 @@ def plain_reducer(function: DeviceUfunc, source: DType, has_float64: bool) -> Re
 
 
 def takes_one_kernel(a: Array, axes: Shape) -> bool:
-    return bool(a._layout.size) and not (a._storage.node.args and _has_tiny_axis(a, axes))
+    return bool(a._layout.size) and not (a._storage.present_node().args and _has_tiny_axis(a, axes))
 
 
 @functools.lru_cache(maxsize=1024)
@@ -168,11 +168,11 @@ def _start(initial: Any, dtype: DType, backend: Any) -> Array:
 
 
 def _has_tiny_axis(a: Array, axes: Shape) -> bool:
-    is_tiny = len(axes) == 1 and a.shape[axes[0]] <= thresholds.sliced_axis
+    is_tiny = len(axes) == 1 and a._layout.shape[axes[0]] <= thresholds.sliced_axis
     return (
         is_tiny
         and a.size > thresholds.sliced_size
-        and bool(a._storage.node.args)
+        and bool(a._storage.present_node().args)
         and not pending_copy(a)
     )
 

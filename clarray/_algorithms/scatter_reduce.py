@@ -97,7 +97,7 @@ def _update_places(scatter: Scatter, operation: Operation) -> None:
 def _sorted_by_offset(scatter: Scatter) -> Scatter:
     # Equal offsets need only be together, and a narrow key takes fewer passes. Offsets within a
     # span stay distinct when they wrap around in a type that can count the span.
-    low, high = scatter.target._layout.reach()
+    low, high = scatter.target._layout.lowest, scatter.target._layout.highest
     keys = copy_of(stored(scatter.offsets), numpy.min_scalar_type(high - low))
     order = row_order(keys)
     offsets, values = taken(scatter.offsets, order, 0), taken(scatter.values, order, 1)

@@ -44,6 +44,8 @@ cdef class Routine(StandIn):
     cdef binary(self, a, b, device)
     @cython.locals(storage=Storage)
     cdef in_place(self, View a, b)
+    @cython.locals(first=double, second=double)
+    cdef _of_two(self, a, b)
     @cython.locals(found=list, targets=list, cost=Cost, array=View, storage=Storage)
     cdef _scanned(self, tuple args, dict kwargs)
     @cython.locals(cost=Cost, array=View, is_at_hand=bint)
@@ -52,7 +54,7 @@ cdef class Routine(StandIn):
     cdef list _targets(self, tuple args, dict kwargs)
     @cython.locals(cost=Cost, targets=list, copied=list)
     cdef _placed(self, tuple args, dict kwargs, list found, named)
-    cdef _on_selections(self, tuple args, list found)
+    cdef _on_selections(self, tuple args, dict kwargs, list found)
     @cython.locals(cost=Cost, array=View, work=double, is_shared=bint, is_resident=bint)
     cdef bint _runs_on_device(
         self, tuple args, dict kwargs, list found, list targets, home, list copied
@@ -70,6 +72,8 @@ cdef class Routine(StandIn):
 cdef bint _has_selection(list found) except -1
 @cython.locals(array=View, other=View, first=double, second=double)
 cdef bint _is_settled(a, b, Cost cost) except -1
+@cython.locals(array=View)
+cdef bint _is_only_on_device(value) except -1
 @cython.locals(array=View)
 cdef double _size_on_device(value) except? -2
 @cython.locals(array=View, storage=Storage)

@@ -187,7 +187,7 @@ class Routine(StandIn):
                 return _new(self._host(left, right), device)
         if _is_settled(a, b, self._cost):
             return self._on_device((a, b), {}, [a, b], _NONE, device, [])
-        return self.call((a, b), {})
+        return self._of_two(a, b)
 
     def in_place(self, a: View, b: Any) -> Any:
         """The same for an elementwise `a += b`."""
@@ -206,7 +206,14 @@ class Routine(StandIn):
             with lock:
                 if storage.value is not None:  # as it was before the lock
                     return self._on_device((a, b), {}, [a, b], [a], storage.device, [])
-        return self.call((a, b), {})
+        return self._of_two(a, b)
+
+    def _of_two(self, a: Any, b: Any) -> Any:
+        """An operand that is only on a device calls for the rule, and numbers need no scan."""
+        first, second = _size_on_device(a), _size_on_device(b)
+        if first < 0 or second < 0 or not (_is_only_on_device(a) or _is_only_on_device(b)):
+            return self.call((a, b), {})
+        return self._placed((a, b), {}, [a, b] if first and second else [a if first else b], None)
 
     def call(self, args: Args, kwargs: Keywords) -> Any:
         """The commonest calls, on one small array or on none, need no scan of their arguments."""
@@ -264,14 +271,17 @@ class Routine(StandIn):
         if written is None and out is None:
             return _NONE
         targets: Found = []
-        unwrapped(written, targets, 0)
+        if isinstance(written, View):
+            targets.append(written)
+        else:
+            unwrapped(written, targets, 0)
         unwrapped(out, targets, 0)
         return targets
 
     def _placed(self, args: Args, kwargs: Keywords, found: Found, named: Device | None) -> Any:
         """`call` where the rule has to be asked, or data has to move."""
         if _has_selection(found):
-            result = NotImplemented if kwargs else self._on_selections(args, found)
+            result = self._on_selections(args, kwargs, found)
             if result is not NotImplemented:
                 return result
             for item in found:
@@ -294,7 +304,7 @@ class Routine(StandIn):
         inherit_credit(result, found)
         return result
 
-    def _on_selections(self, args: Args, found: Found) -> Any:
+    def _on_selections(self, args: Args, kwargs: Keywords, found: Found) -> Any:
         device = self._device or DEVICE_PATHS[self._name]
         # The elements that are not selected must raise no floating-point error.
         if device is None or self._cost.side != "rule" or trapped_errors():
@@ -302,7 +312,8 @@ class Routine(StandIn):
         if any(map(is_opaque, found)):
             return NotImplemented
         home = _home_of(found, False)
-        return _ON_SELECTIONS._on_device((self._name, device, args), {}, _NONE, _NONE, home, [])
+        call = self._name, device, args, kwargs
+        return _ON_SELECTIONS._on_device(call, {}, _NONE, _NONE, home, [])
 
     def _runs_on_device(
         self,
@@ -331,7 +342,7 @@ class Routine(StandIn):
                     return False
                 is_shared = is_shared or array._storage.is_shared
                 is_resident = is_resident and array._storage.value is not None
-        if settings.placement == "host" and not is_shared:
+        if settings.forces_host and not is_shared:
             return False
         work = _work_of(cost, found, args, kwargs)
         if is_shared:
@@ -500,12 +511,19 @@ def _is_settled(a: Any, b: Any, cost: Cost) -> bool:
         return False
     if not host_is_open():
         return True
-    if max(first, second) < 2 * cost.limit or backend.is_cpu or settings.placement == "host":
+    if max(first, second) < 2 * cost.limit or backend.is_cpu or settings.forces_host:
         return False
     array._storage.credit = 0
     if first and second:
         other._storage.credit = 0
     return True
+
+
+def _is_only_on_device(value: Any) -> bool:
+    if not isinstance(value, View):
+        return False
+    array = value
+    return not array._storage.is_on_host
 
 
 def _size_on_device(value: Any) -> float:

@@ -10,8 +10,9 @@ from typing import Any
 
 from .._meta.signals import HostData
 from . import costs, work
-from .costs import COPY, PRODUCT, REDUCTION, SCAN, USUAL, VIEW, first_argument, first_if, in_place
+from .costs import COPY, FUSED, PRODUCT, REDUCTION, SCAN, USUAL, VIEW, first_if, in_place
 from .placement import Cost
+from .work import first_argument
 
 MODULES: dict[str, str] = {}
 _COSTS: dict[str, Cost] = dict(costs.UFUNCS)
@@ -92,7 +93,7 @@ _row("creation.grids", "meshgrid", Cost(work.mesh, 0.4, launches=2, cpu_speedup=
 _row("creation.grids", "indices", Cost(work.of_shape, 1.5, launches=2, cpu_speedup=2))
 _row("creation.grids", "fromfunction", Cost(work.of_second_shape, 5, launches=3, cpu_speedup=2))
 _row("creation.grids", "ix_", VIEW)
-_row("creation.matrices", "eye identity", Cost(work.rectangle, 0.1, launches=2, cpu_speedup=0.1))
+_row("creation.matrices", "eye identity", Cost(work.rectangle, 0.4, FUSED, cpu_speedup=0.3))
 _row("creation.matrices", "tri", _TRIANGLE)
 _row("creation.matrices", "tril triu")
 _row("creation.matrices", "vander", _SPARSE_SQUARE)

@@ -1,6 +1,7 @@
 cimport cython
 
 from .._engine.storage cimport Storage, View, device_view, host_storage, host_view
+from .._meta.layout cimport Layout, strided
 from .._meta.primitives cimport extent_of, rank_of
 from .._meta.settings cimport Settings
 from .._meta.views cimport index_layout
@@ -33,6 +34,9 @@ cdef bint _picks_element(key, Py_ssize_t ndim) except -1
 @cython.locals(index=View)
 cdef bint _is_small_index(View array, key) except -1
 cdef _view_on_device(View array, key)
+@cython.locals(layout=Layout)
+cdef _transposed(View array)
+cdef _view_with(View array, Layout layout, Py_ssize_t shift)
 @cython.locals(part=View)
 cdef _assign(View array, key, value)
 cdef bint _is_assigned_on_device(View array, key, value) except -1

@@ -15,7 +15,7 @@ import numpy
 
 from .._engine.storage import View, device_view, host_storage, host_view
 from .._meta.dtypes import DEVICE_DTYPES, DType
-from .._meta.layout import Shape
+from .._meta.layout import Layout, Shape, strided
 from .._meta.primitives import extent_of, rank_of
 from .._meta.settings import settings
 from .._meta.views import index_layout
@@ -186,6 +186,17 @@ def _item(array: View, key: Any) -> Any:
 def _view_on_device(array: View, key: Any) -> Any:
     """For a basic key."""
     layout, shift = index_layout(array._present_layout(), key if type(key) is tuple else (key,))
+    return _view_with(array, layout, shift)
+
+
+def _transposed(array: View) -> Any:
+    if array._storage.is_on_host or type(array) is not ndarray:
+        return _function("transpose", array)
+    layout = array._present_layout()
+    return _view_with(array, strided(layout.dtype, layout.shape[::-1], layout.strides[::-1]), 0)
+
+
+def _view_with(array: View, layout: Layout, shift: int) -> Any:
     base = array if array._base is None else array._base
     writeable = array._may_write if array._host is None else array._writeable
     return device_view(ndarray, array._storage, layout, array._start + shift, base, writeable)
@@ -291,7 +302,7 @@ class Array(View):
 
     @property
     def T(self) -> Any:
-        return new_view(self, self._host.T) if _is_at_hand(self) else _function("transpose", self)
+        return new_view(self, self._host.T) if _is_at_hand(self) else _transposed(self)
 
     @property
     def mT(self) -> Any:

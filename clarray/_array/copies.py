@@ -57,11 +57,12 @@ def copy_on_device(array: View) -> View:
 
 def _memory_of_windows(host: numpy.ndarray) -> numpy.ndarray | None:
     """All from its lowest element to its highest, if that is less than the view repeats of it."""
-    low, high = layout_of(host).reach()
-    if not 0 < high - low + 1 < host.size or any(step % host.itemsize for step in host.strides):
+    layout = layout_of(host)
+    span = layout.highest - layout.lowest + 1
+    if not 0 < span < host.size or any(step % host.itemsize for step in host.strides):
         return None
     rising = host[tuple([slice(None, None, -1 if step < 0 else 1) for step in host.strides])]
-    return as_strided(rising, (high - low + 1,), (host.itemsize,), writeable=False)
+    return as_strided(rising, (span,), (host.itemsize,), writeable=False)
 
 
 def copy_on_host(array: View) -> View:

@@ -8,7 +8,7 @@ from typing import Any
 
 from . import work
 from .placement import Cost
-from .work import Args, Keywords
+from .work import Args, Keywords, first_argument
 
 UFUNCS: dict[str, Cost] = {}
 
@@ -16,11 +16,6 @@ UFUNCS: dict[str, Cost] = {}
 def _define(names: str, cost: Cost) -> Cost:
     UFUNCS.update(dict.fromkeys(names.split(), cost))
     return cost
-
-
-def first_argument(args: Args, kwargs: Keywords) -> Any:
-    """The argument that is written to. If it is given by name, any may be."""
-    return args[0] if args else tuple(kwargs.values())
 
 
 def second_argument(args: Args, kwargs: Keywords) -> Any:

@@ -128,7 +128,8 @@ def laid_out(array: Array, layout: Layout) -> Array:
 
 
 def cast(array: Array, dtype: DType) -> Array:
-    if array.dtype == dtype or array.dtype == held(array._storage.backend, dtype):
+    own = array._present_layout().dtype
+    if own is dtype or own == dtype or own == held(array._storage.backend, dtype):
         return array
     return copy_of(array, dtype)
 
@@ -151,7 +152,10 @@ def as_scalar(array: Array) -> scalar:
     backend, dtype = array._storage.backend, array._layout.dtype
     kind = SCALAR_CLASSES[dtype.kind]
     result = defer(backend, copy_as(dtype), (node_of(array),), dense(dtype, ()), kind)
-    if any(n.layout.size > 1 or _is_large(n.buffer) for n in nodes_below(result._storage.node)):
+    if any(
+        n.layout.size > 1 or _is_large(n.buffer)
+        for n in nodes_below(result._storage.present_node())
+    ):
         force(result._storage)
     return result
 
@@ -162,9 +166,9 @@ def _is_large(buffer: Any) -> bool:
 
 def array_or_scalar(result: Array) -> Array:
     """A new result as NumPy returns it: a scalar if it is 0-d."""
-    if result._layout.ndim or isinstance(result, scalar):
+    if result._present_layout().ndim or isinstance(result, scalar):
         return result
-    node = result._storage.node
+    node = result._storage.present_node()
     if not node.args and node.layout is result._layout and result._base is None:
         return wrap(result._storage, SCALAR_CLASSES[result.dtype.kind])
     return as_scalar(result)

@@ -2,13 +2,14 @@ cimport cython
 
 from .._engine.storage cimport Storage, View
 from .._meta.settings cimport Settings
-from .work cimport is_array, order_of
+from .work cimport dtype_in, is_array, order_of
 
 cdef Settings settings
 cdef object _HostArray
-cdef double _NEVER, _GPU_SPEEDUP, _CACHED_ELEMENTS, _MEMORY_NS, _SNAPSHOT_MARKUP
+cdef double _NEVER, _GPU_SPEEDUP, _CACHED_ELEMENTS, _RECYCLED_ELEMENTS, _MEMORY_NS
+cdef double _SNAPSHOT_MARKUP
 cdef double _FAR_BEYOND_LIMIT, _NOTICEABLE, _SHORT_ROW_SLOWDOWN, _STRIDED_SLOWDOWN
-cdef Py_ssize_t _SHORT_ROW
+cdef Py_ssize_t _SHORT_ROW, _SMALL_BYTES, _REMEMBERED_SHAPES
 
 
 @cython.final
@@ -33,7 +34,9 @@ cpdef bint must_stay_on_host(list found, list targets, backend) except -1
     host_ns=double, device_ns=double, launches=double, speedup=double, gain=double,
     going_up=double, going_down=double, new_bytes=double, copy_ns=double,
     is_faster=bint, on_device=bint, is_here=bint, is_cheaper=bint, trips=int,
-    has_device_operand=bint, gained=double,
+    has_device_operand=bint, gained=double, gpu=Speeds, cpu=Speeds, shapes=dict, read=double,
+    needs_download=bint, is_noticeable=bint, is_far_beyond=bint, order=double,
+    small_downloads=double, price=double, waits=int,
 )
 cpdef bint prefers_device(
     str name, Cost cost, double work, list found, list targets, device, list copied
@@ -45,5 +48,6 @@ cdef double _slowdown_of(array, Cost cost, double work) except -1
 cdef double _price(Storage storage, double fixed_ns, Speeds speeds, int trips) except -1
 @cython.locals(move_ns=double)
 cdef bint _copy_is_cheaper(Storage storage, double copy_ns, Speeds speeds) except -1
-@cython.locals(array=View, storage=Storage)
+@cython.locals(array=View, storage=Storage, source=Storage)
 cpdef inherit_credit(result, list found)
+cdef bint _is_small_part(View array) except -1

@@ -18,7 +18,7 @@ from .._runtime.devices import Device, wake_drivers
 from .._runtime.limits import NoRoom
 from .._runtime.profiling import warn
 from .precision import say_float64_is_on_host
-from .work import BY_OPERANDS, Found, is_array, one, order_of
+from .work import BY_OPERANDS, Found, broadcast, dtype_in, is_array, one, order_of
 
 
 class Speeds:
@@ -46,9 +46,9 @@ class Speeds:
 
 
 GPU = Speeds(
-    launch=24_000 if IS_COMPILED else 60_000,
-    upload=12_000,
-    download=30_000,
+    launch=16_000 if IS_COMPILED else 60_000,
+    upload=8_000 if IS_COMPILED else 12_000,
+    download=20_000 if IS_COMPILED else 30_000,
     per_byte=0.18,
     opening=9e8,  # with the builds that any program needs
     building=4e7,
@@ -62,8 +62,11 @@ _GPU_SPEEDUP = 50.0
 _WAKING_SHARE = 0.5
 _FAR_BEYOND_LIMIT = 12.0
 _REMEMBERED_SHAPES = 256
-# Beyond its caches, NumPy also waits for memory and for fresh pages.
-_CACHED_ELEMENTS = 2.0**18
+# A move of no more bytes costs little but its wait.
+_SMALL_BYTES = 2**16
+# Beyond its caches, NumPy also waits for memory. Beyond what malloc keeps, it waits as long again
+# for fresh pages.
+_CACHED_ELEMENTS, _RECYCLED_ELEMENTS = 2.0**18, 2.0**22
 _MEMORY_NS = 0.7
 # A copy of lent memory serves one operation, and leaves a result that draws in more such copies.
 _SNAPSHOT_MARKUP = 4.0
@@ -211,21 +214,25 @@ def prefers_device(
     if is_far_beyond and len(found) < 8 and _stays_on_gpu(found, device):
         return True
     itemsize, is_complex, slowdown = 1, False, 1.0
+    is_noticeable = cost.host_ns < 1 and work >= _NOTICEABLE
     for item in found:
         if is_array(item):
-            dtype = item.dtype
+            dtype = dtype_in(item)
             itemsize = max(itemsize, dtype.itemsize)
             is_complex = is_complex or dtype.kind == "c"
-            slowdown = max(slowdown, _slowdown_of(item, cost, work))
-    unit_ns = cost.host_ns * slowdown + (_MEMORY_NS if work > _CACHED_ELEMENTS else 0)
+            if is_noticeable:
+                slowdown = max(slowdown, _slowdown_of(item, cost, work))
+    waits = (work > _CACHED_ELEMENTS) + (work > _RECYCLED_ELEMENTS and cost.measure is broadcast)
+    unit_ns = cost.host_ns * slowdown + waits * _MEMORY_NS
     host_ns = work * unit_ns * (itemsize / 8 if found else 1)
     launches = cost.launches + max(0, len(found) - 4) / 2
     if cost.launches_per_column and (order := order_of(found)) > 32:
         launches += cost.launches_per_column * order
-    gpu_ns = launches * GPU.launch + host_ns / _GPU_SPEEDUP
+    gpu, cpu = GPU, CPU
+    gpu_ns = launches * gpu.launch + host_ns / _GPU_SPEEDUP
     # A CPU device's complex kernels have no vectors.
     speedup = min(cost.cpu_speedup, 0.1) if is_complex else cost.cpu_speedup
-    cpu_ns = max(1, launches) * CPU.launch + host_ns / speedup
+    cpu_ns = max(1, launches) * cpu.launch + host_ns / speedup
 
     if device._backend is None:
         if host_ns <= gpu_ns:
@@ -236,17 +243,19 @@ def prefers_device(
         if not _opens_now(device):
             return False
     backend: Any = device._backend
-    speeds, device_ns = (CPU, cpu_ns) if backend.is_cpu else (GPU, gpu_ns)
-    shape = (cost, work)
-    if shape not in ledger.shapes:
-        if len(ledger.shapes) >= _REMEMBERED_SHAPES:
-            ledger.shapes.clear()
-        ledger.shapes[shape] = 0.0
+    speeds, device_ns = (cpu, cpu_ns) if backend.is_cpu else (gpu, gpu_ns)
+    shape, shapes = (cost, work), ledger.shapes
+    if shape not in shapes:
+        if len(shapes) >= _REMEMBERED_SHAPES:
+            shapes.clear()
+        shapes[shape] = 0.0
         device_ns += speeds.planning
+
+    is_faster = device_ns < host_ns
 
     # For each Storage, what it would cost to copy just the elements that this call reads.
     uses: dict[Storage, float] = {}
-    going_up = going_down = new_bytes = 0.0
+    going_up = going_down = small_downloads = new_bytes = 0.0
     for item in found:
         if isinstance(item, View):
             array = item
@@ -278,11 +287,14 @@ def prefers_device(
         if not storage.is_on_host:
             is_cheaper = _copy_is_cheaper(storage, copy_ns, speeds)
             trips = 2 if copy_ns == _NEVER else 1  # after a read, the device still has the value
-            going_down += copy_ns if is_cheaper else _price(storage, speeds.download, speeds, trips)
+            price = copy_ns if is_cheaper else _price(storage, speeds.download, speeds, trips)
+            going_down += price
+            small_downloads += price if storage.byte_count() <= _SMALL_BYTES else 0
         elif copy_ns == _NEVER and storage.is_wanted_on_device:  # a write would undo the upload
             going_down += _price(storage, speeds.upload, speeds, 2)
+        elif copy_ns == _NEVER and storage.value is not None and not is_faster:  # or the download
+            going_up += _price(storage, speeds.download, speeds, 1)
 
-    is_faster = device_ns < host_ns
     on_device = device_ns + going_up < host_ns + going_down
     if on_device and not is_faster and cost.launches > 1:
         # Small work has kernels of its own built only once the downloads have cost as much.
@@ -293,7 +305,7 @@ def prefers_device(
     gain = abs(host_ns - device_ns)
     if on_device and not has_device_operand:
         # A slight gain must recur before it is worth a kernel.
-        ledger.shapes[shape] = gained = ledger.shapes.get(shape, 0.0) + gain
+        shapes[shape] = gained = shapes.get(shape, 0.0) + gain
         on_device = gained >= speeds.loading
     if on_device and new_bytes and not backend.pool.can_take(new_bytes):
         return False
@@ -307,6 +319,9 @@ def prefers_device(
                 storage.credit = 0
         elif on_device == is_faster:
             storage.credit = max(0, storage.credit - gain)
+        elif on_device and storage.byte_count() > _SMALL_BYTES:
+            # On the host, it would have to wait for the small results of the device's work.
+            storage.credit += max(0, gain - small_downloads)
         elif on_device or storage.value is None:
             storage.credit += gain
         if on_device and is_faster:
@@ -333,7 +348,7 @@ def _stays_on_gpu(found: Found, device: Device) -> bool:
 
 def _slowdown_of(array: Any, cost: Cost, work: float) -> float:
     """How much slower than usual NumPy's cheap loops are on this operand."""
-    if cost.host_ns >= 1 or work < _NOTICEABLE or (size := array.size) < 2:
+    if (size := array.size) < 2:
         return 1
     shape = array.shape
     if len(shape) > 1 and 1 < shape[-1] < _SHORT_ROW:
@@ -356,7 +371,10 @@ def _copy_is_cheaper(storage: Storage, copy_ns: float, speeds: Speeds) -> bool:
 
 
 def inherit_credit(result: Any, found: Found) -> None:
-    """A loop that makes a new array at every step must move as one that keeps its array does."""
+    """A loop that makes a new array at every step must move as one that keeps its array does.
+
+    What is made of a small part of an array must not leave before that array does.
+    """
     if isinstance(result, View):
         array = result
         if array._base is None:
@@ -364,8 +382,16 @@ def inherit_credit(result: Any, found: Found) -> None:
             for item in found:
                 if isinstance(item, View):
                     array = item
-                    if array._storage.is_on_host == storage.is_on_host:
-                        storage.credit = max(storage.credit, array._storage.credit)
+                    source = array._storage
+                    if source.credit > storage.credit and source.is_on_host == storage.is_on_host:  # noqa: SIM102
+                        if source.is_on_host or not _is_small_part(array):
+                            storage.credit = source.credit
+
+
+def _is_small_part(array: View) -> bool:
+    if array._storage.value is None or array._known_layout is None:
+        return False
+    return array._storage.byte_count() > max(_SMALL_BYTES, 8 * array._known_layout.nbytes)
 
 
 def reads_in_place(array: View) -> bool:

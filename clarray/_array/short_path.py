@@ -38,15 +38,15 @@ _SCALAR_TYPES: dict[type, Any] = {
 class _Rule:
     """What an operation on operands of certain layouts and types comes to."""
 
-    def __init__(self, operation: Operation, pack: Any, operands: list[Layout]) -> None:
-        shape = broadcast_shapes([layout.shape for layout in operands])
+    def settle(self, operation: Operation, pack: Any, operands: list[Layout]) -> None:
+        first, last = operands[0], operands[-1]
+        shape = broadcast_shapes((first.shape, last.shape))
         self.operation = operation
         self.pack = pack  # for the operand that is a host scalar
         self.layout = result_layout(operation.output, shape, operands)
         self.kind = ndarray if shape else SCALAR_CLASSES[operation.output.kind]
         # Whether the first operand has the result's shape and dtype.
-        first = operands[0]
-        self.fits_first = first.shape == shape and first.dtype == operation.output
+        self.fits_first = first.shape == shape and first.dtype == self.layout.dtype
 
 
 def _key_of(operand: Any) -> Any:
@@ -55,6 +55,11 @@ def _key_of(operand: Any) -> Any:
         array = operand
         return array._present_layout()
     return type(operand)
+
+
+def _kind_of(key: Any) -> Any:
+    """A class is wrapped, since a dtype may equal one."""
+    return key.dtype if type(key) is Layout else (key,)
 
 
 class ShortPath:
@@ -118,15 +123,17 @@ class ShortPath:
         """The key is the backend, and then `_key_of` each operand."""
         rule = self._rules.get(key)
         if rule is None:
-            kinds = tuple([x.dtype if type(x) is Layout else (x,) for x in key])
-            if kinds not in self._operations:
-                self._operations[kinds] = _operation_for(self._original, key[0], key[1:])
-            if (found := self._operations[kinds]) is None:
+            kinds = key[0], _kind_of(key[1]), _kind_of(key[-1]), len(key)
+            found = self._operations.get(kinds, False)
+            if found is False:
+                found = self._operations[kinds] = _operation_for(self._original, key[0], key[1:])
+            if found is None:
                 return None
             if len(self._rules) >= _MAX_RULES:
                 self._rules.clear()
-            layouts = [x for x in key if type(x) is Layout]
-            rule = self._rules[key] = _Rule(found[0], found[1], layouts)
+            rule = _Rule()
+            rule.settle(found[0], found[1], [x for x in key if type(x) is Layout])
+            self._rules[key] = rule
         return rule
 
 

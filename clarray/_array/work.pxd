@@ -10,6 +10,9 @@ cpdef double size_of(value) except? -1
 cpdef bint is_array(value) except -1
 @cython.locals(array=View)
 cdef tuple _shape_of(value)
+@cython.locals(array=View)
+cpdef dtype_in(value)
+cpdef first_argument(tuple args, dict kwargs)
 cdef _argument(tuple args, dict kwargs, Py_ssize_t position, str name)
 @cython.locals(count=double)
 cpdef double count_of(value) except? -1

@@ -49,8 +49,21 @@ def is_array(value: Any) -> bool:
 def _shape_of(value: Any) -> Args:
     if isinstance(value, View):
         array = value
-        return (array._known_layout if array._host is None else array._host).shape
+        return array._known_layout.shape if array._host is None else array._host.shape
     return value.shape if type(value) is _HostArray else ()
+
+
+def dtype_in(value: Any) -> Any:
+    """Of our array or of NumPy's."""
+    if isinstance(value, View):
+        array = value
+        return array._known_layout.dtype if array._host is None else array._host.dtype
+    return value.dtype
+
+
+def first_argument(args: Args, kwargs: Keywords) -> Any:
+    """The argument that is written to. If it is given by name, any may be."""
+    return args[0] if args else tuple(kwargs.values())
 
 
 def _argument(args: Args, kwargs: Keywords, position: int, name: str) -> Any:

@@ -12,7 +12,7 @@ from .state import state
 from .storage import View
 
 if TYPE_CHECKING:
-    from .._runtime.memory import Buffer
+    from .._runtime.buffer import Buffer
 
 
 def node_of(view: View) -> Node:

@@ -1,8 +1,11 @@
 cimport cython
 
-from .._meta.layout cimport Layout, distinct_bytes
+from .._meta.layout cimport Layout, Long, distinct_bytes
 from .state cimport State
+from .storage cimport Storage
+from .thresholds cimport Thresholds
 
+cdef Thresholds thresholds
 cdef State state
 
 
@@ -21,7 +24,7 @@ cdef class Node:
 
 @cython.locals(node=Node)
 cpdef Node new_node(operation, tuple args, Layout layout, double weight, long long oldest)
-@cython.locals(live=dict, pending=list, references=list, count=Py_ssize_t, node=Node)
+@cython.locals(live=dict, pending=list, references=list, count=Py_ssize_t, node=Node, storage=Storage)
 cpdef dict live_pending()
 @cython.locals(node=Node)
 cpdef Node leaf(buffer, Layout layout, long long offset=*)
@@ -30,5 +33,5 @@ cpdef Node new_leaf(backend, Layout layout)
 cpdef Node view_node(Node base, Layout layout, long long offset)
 cpdef Node copy_node(source, Layout layout)
 cpdef dict nodes_below(Node root, dict found=*)
-@cython.locals(below=Node, seen=set, pins_memory=bint)
+@cython.locals(below=Node, seen=set, pins_memory=bint, own=Long, read=Long, size=Long)
 cpdef bint worth_storing(Node node) except -1

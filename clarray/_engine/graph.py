@@ -29,7 +29,7 @@ from .thresholds import thresholds
 
 if TYPE_CHECKING:
     from .._runtime.backend import Backend
-    from .._runtime.memory import Buffer
+    from .._runtime.buffer import Buffer
 
 LOAD = {dtype: typed("load", (), dtype) for dtype in DEVICE_DTYPES}
 VIEW = typed("view", (), DEVICE_DTYPES[0])

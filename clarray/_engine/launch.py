@@ -1,15 +1,15 @@
 """Launching a hand-written kernel on arrays."""
 
-import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy
 
 from .._codegen.handwritten import handwritten_source
+from .._meta.primitives import pack_long
 from .._runtime.devices import check_same_device, lock
 from .access import readable, writable
-from .plans.common import MAX_GROUPS, pack_long, too_many_groups
+from .plans.common import MAX_GROUPS, product, too_many_groups
 from .storage import View
 
 if TYPE_CHECKING:
@@ -33,6 +33,7 @@ class KernelFile:
     def __init__(self, backend: "Backend", path: str, **parameters: object) -> None:
         self._backend = backend
         self._description = path, tuple(parameters.items())
+        self._program: Any = None
 
     def launch(
         self,
@@ -55,7 +56,8 @@ class KernelFile:
         is the caller's concern. A launch that does much more than pass over its arrays gives its
         `work`, as `_runtime/watchdog.py` counts it.
         """
-        if not (sizes := launch_sizes(name, groups, group_size)):
+        sizes = launch_sizes(name, groups, group_size)
+        if sizes is None:
             return
         backend = self._backend
         with lock:
@@ -65,9 +67,10 @@ class KernelFile:
                     arguments.append(arg)
                 elif isinstance(arg, int):
                     arguments.append(pack_long(arg))
-                elif isinstance(arg, (Written, View)):
+                elif isinstance(arg, (View, Written)):
                     array = arg.array if isinstance(arg, Written) else arg
-                    check_same_device(backend, array._storage.backend)
+                    if array._storage._backend is not backend:
+                        check_same_device(backend, array._storage.backend)
                     buffer = readable(array) if array is arg else writable(array)
                     arguments += buffer, pack_long(array._offset)
                 else:
@@ -76,21 +79,24 @@ class KernelFile:
 
     def kernel(self, name: str, work: float = 0) -> "Kernel":
         """The caller holds the lock."""
-        program = self._backend.compiler.program(handwritten_source, *self._description)
-        return self._backend.paced(program, work).kernels[name]
+        backend = self._backend
+        if self._program is None:
+            self._program = backend.compiler.program(handwritten_source, *self._description)
+        is_long = work > backend.longest_launch
+        return (backend.paced(self._program, work) if is_long else self._program).kernels[name]
 
 
 def launch_sizes(
     name: str, groups: int | Sequence[int], group_size: int | Sequence[int]
 ) -> tuple[Sequence[int], Sequence[int]] | None:
     """The global and the local size, unless there is no group."""
-    counts = (groups,) if isinstance(groups, int) else groups
+    counts = (groups,) if isinstance(groups, int) else tuple(groups)
     sizes = (group_size,) if isinstance(group_size, int) else tuple(group_size)
-    if not 0 < math.prod(counts) <= MAX_GROUPS:
+    if not 0 < product(counts) <= MAX_GROUPS:
         if 0 in counts:
             return None
         raise too_many_groups(name, counts)
-    return [count * size for count, size in zip(counts, sizes, strict=True)], sizes
+    return [counts[axis] * sizes[axis] for axis in range(len(counts))], sizes
 
 
 def as_argument(value: Any) -> Any:

@@ -24,11 +24,6 @@ if TYPE_CHECKING:
 _PIECE_BYTES = 2**26
 
 
-def memory_of(host: numpy.ndarray) -> numpy.ndarray:
-    """The memory of a dense host array."""
-    return host.ravel(order="K").view(numpy.uint8)
-
-
 def empty_host(layout: Layout) -> numpy.ndarray:
     if layout.c_contiguous:
         return numpy.empty(layout.shape, layout.dtype)
@@ -39,7 +34,7 @@ def empty_host(layout: Layout) -> numpy.ndarray:
 def uploaded(backend: "Backend", host: numpy.ndarray, layout: Layout) -> Node:
     node = new_leaf(backend, layout)
     if layout.size:
-        backend.upload(node.buffer, 0, memory_of(host))
+        backend.upload(node.buffer, 0, host)
     return node
 
 
@@ -47,7 +42,7 @@ def copy_to_device(storage: Any) -> None:
     """Give the Storage the value of its host memory. The caller holds the lock."""
     backend, layout = storage.backend, storage.layout
     if storage.is_shared:
-        backend.upload(storage.value.buffer, 0, memory_of(storage.host))
+        backend.upload(storage.value.buffer, 0, storage.host)
     elif storage.blank == "zeros":
         zero = scalar_bytes(0, layout.dtype)
         replace_value(storage, record(backend, copy_as(layout.dtype), (zero,), layout))
@@ -77,7 +72,7 @@ def copy_to_host(storage: Any) -> None:
 def _download_stored(backend: "Backend", node: Node, host: numpy.ndarray) -> None:
     fulfil(node.buffer)
     node.note_read()
-    backend.download(node.buffer, 0, memory_of(host))
+    backend.download(node.buffer, 0, host)
 
 
 def _download_in_pieces(backend: "Backend", node: Node, host: numpy.ndarray) -> None:

@@ -3,7 +3,9 @@ cimport cython
 from .._meta.views cimport may_overlap
 from .graph cimport Node, live_pending
 from .state cimport State
+from .thresholds cimport Thresholds
 
+cdef Thresholds thresholds
 cdef State state
 
 @cython.locals(node=Node, readers=dict, has_stored=bint)

@@ -4,7 +4,9 @@ from .._meta.layout cimport Layout
 from .._meta.settings cimport Settings
 from .graph cimport Node, new_node
 from .state cimport State
+from .thresholds cimport Thresholds
 
+cdef Thresholds thresholds
 cdef Settings settings
 cdef State state
 

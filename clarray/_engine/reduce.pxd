@@ -7,7 +7,9 @@ from .plans.reduction cimport plan_reduction
 from .rules.extra_outputs cimport extra_outputs
 from .rules.tiers cimport is_cold
 from .storage cimport View, device_storage
+from .thresholds cimport Thresholds
 
+cdef Thresholds thresholds
 cdef Settings settings
 
 cpdef reduce(View view, tuple axes, reducer, tuple order)

@@ -22,7 +22,7 @@ from .thresholds import thresholds
 
 if TYPE_CHECKING:
     from .._runtime.backend import Backend
-    from .._runtime.memory import Buffer
+    from .._runtime.buffer import Buffer
 
 
 def reduce(view: View, axes: Shape, reducer: Reducer, order: Shape) -> Storage:

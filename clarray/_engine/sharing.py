@@ -15,7 +15,7 @@ from .storage import Storage, View, device_storage
 
 if TYPE_CHECKING:
     from .._runtime.backend import Backend
-    from .._runtime.memory import Buffer
+    from .._runtime.buffer import Buffer
 
 
 def exported(view: View) -> "Buffer":

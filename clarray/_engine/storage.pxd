@@ -1,7 +1,7 @@
 cimport cython
 
 from .._meta.layout cimport Layout, layout_of
-from .._meta.primitives cimport address_of, element_count, new_instance
+from .._meta.primitives cimport address_of, element_count, new_instance, weak_reference
 from .state cimport State
 
 
@@ -15,6 +15,7 @@ cdef class Storage:
     cdef object __weakref__
 
     cpdef present_node(self)
+    @cython.locals(layout=Layout)
     cpdef Py_ssize_t byte_count(self) except -1
     cpdef resolve(self)
     cpdef bint is_lent(self) except -1

@@ -21,7 +21,7 @@ import numpy
 
 from .._meta.dtypes import SINGLE_OF
 from .._meta.layout import Layout, dense, dense_like, layout_of
-from .._meta.primitives import address_of, element_count, new_instance
+from .._meta.primitives import address_of, element_count, new_instance, weak_reference
 from .._meta.signals import HostData
 from .._runtime.devices import Device, lock
 from .._runtime.exiting import after_exit_handlers, keep_imports
@@ -71,10 +71,6 @@ class Storage:
             self._backend = self.device._open()
         return self._backend
 
-    @property
-    def node(self) -> Any:
-        return self.present_node()
-
     def present_node(self) -> Any:
         """The value on the device, uploaded if need be. Raises HostData if it cannot go there."""
         node = self.value
@@ -90,7 +86,10 @@ class Storage:
         return dense_like(layout_of(self.host), self.host.dtype)
 
     def byte_count(self) -> int:
-        return (self.host if self.value is None else self.value.layout).nbytes
+        if self.value is None:
+            return self.host.nbytes
+        layout: Layout = self.value.layout
+        return layout.nbytes
 
     def resolve(self) -> None:
         """Make a selection an ordinary Storage, which settles its array's shape."""
@@ -208,7 +207,7 @@ def host_storage(device: Device, host: Any) -> Storage:
 def device_storage(backend: "Backend", node: Any) -> Storage:
     """A new Storage, which owns the Node."""
     storage = _new_storage(backend.device, None, node, backend)
-    node.owner = reference = ref(storage)
+    node.owner = reference = weak_reference(storage)
     _register(reference)
     return storage
 

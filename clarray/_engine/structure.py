@@ -4,6 +4,7 @@ from typing import Any
 
 from .._codegen.body import Step
 from .._meta.operations import COSTLY
+from .._runtime.watchdog import fused_work
 from .state import state
 from .thresholds import thresholds
 
@@ -20,10 +21,12 @@ class Structure:
         self.has_costly_step = max([x.cost for x in operations], default=0) >= COSTLY
         self.has_complex = "c" in [dtype.kind for dtype in dtypes]
         self.widest_value = max([dtype.itemsize for dtype in dtypes], default=0)
+        self.work_per_element = fused_work(1, self.cost, self.widest_value)
         self.loaded_bytes = sum([x.output.itemsize for x in operations if x.name == "load"])
         # None takes four operands, as a wrap or a user's ufunc may.
         self.has_generic_kernels = max(map(len, steps), default=0) <= 4
         self.heat = 0  # the generic launches that it has taken
+        self.is_built_early = False  # without having earned it
         self.watches: dict[int, Any] = {}  # of its extra outputs, by step
 
 

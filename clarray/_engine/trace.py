@@ -101,12 +101,14 @@ class Trace:
         node.note_read()
         buffer = node.buffer
         # Equal views of one buffer are loaded once.
-        identity = (node.operation, buffer, node.layout, node.offset)
-        number = numbers[node] = numbers.setdefault(identity, len(steps))
-        if number == len(steps):
-            if state.promises and buffer in state.promises:
-                self.promised += (node,)
-            self.leaves.append(node)
-            steps.append((node.operation,))
-            self.nodes.append(node)
+        for other in self.leaves:
+            is_alike = other.buffer is buffer and other.offset == node.offset
+            if is_alike and other.layout is node.layout and other.operation is node.operation:
+                return numbers[other]
+        if state.promises and buffer in state.promises:
+            self.promised += (node,)
+        number = numbers[node] = len(steps)
+        self.leaves.append(node)
+        steps.append((node.operation,))
+        self.nodes.append(node)
         return number

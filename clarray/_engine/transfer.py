@@ -9,7 +9,7 @@ from .._runtime.devices import lock
 from .access import node_of, readable
 from .evaluate import store
 from .graph import copy_node, leaf
-from .moves import empty_host, memory_of, uploaded
+from .moves import empty_host, uploaded
 from .readers import release
 from .storage import Storage, View, device_storage
 
@@ -42,7 +42,7 @@ def download(view: View) -> numpy.ndarray:
             store(backend, packed)
             buffer = packed.buffer
         host = empty_host(layout)
-        backend.download(buffer, offset * layout.dtype.itemsize, memory_of(host))
+        backend.download(buffer, offset * layout.dtype.itemsize, host)
     return host
 
 
@@ -50,7 +50,7 @@ def read_element(view: View, offset: int) -> Any:
     """The NumPy scalar at `offset` in the buffer."""
     element = numpy.empty(1, view._layout.dtype)
     with lock:
-        view._storage.backend.download(readable(view), offset * element.nbytes, memory_of(element))
+        view._storage.backend.download(readable(view), offset * element.nbytes, element)
     return element[0]
 
 
@@ -60,4 +60,4 @@ def write_element(view: View, offset: int, element: numpy.ndarray) -> None:
         buffer = readable(view)
         view._storage.leave_host()
         release(leaf(buffer, dense(element.dtype, ()), offset))
-        view._storage.backend.upload(buffer, offset * element.nbytes, memory_of(element))
+        view._storage.backend.upload_bytes(buffer, offset * element.nbytes, element.tobytes())

@@ -9,17 +9,33 @@ from .._runtime.devices import lock
 from .access import stored_node
 from .evaluate import prepare, run
 from .graph import Node, copy_node, leaf, new_leaf
+from .plans.margins import margins_around
 from .readers import readers_of, release, touches
 from .record import record, replace_value
-from .rules.stencils import margins_to_copy, write_to_new_buffer
-from .state import state
+from .rules.patches import is_patch, try_patch
+from .rules.stencils import is_most_of, write_to_new_buffer
 from .storage import Storage, View
 from .trace import Trace
 
 
 def assign(target: View, source: Node | bytes) -> None:
     """`target[...] = source`, with a cast. The source broadcasts to the target."""
-    update(target, copy_as(target._present_layout().dtype), (source,))
+    layout = target._present_layout()
+    if not (is_patch(layout, source) and _patch(target, source)):
+        update(target, copy_as(layout.dtype), (source,))
+
+
+def _patch(target: View, source: Node | bytes) -> bool:
+    """False if the write is to take the usual way after all."""
+    storage, layout = target._storage, target._present_layout()
+    with lock:
+        whole = storage.present_node()
+        if layout.nbytes >= whole.layout.nbytes:
+            return False
+        part = leaf(stored_node(target).buffer, layout, target._start)
+        storage.leave_host()
+        release(part)
+        return try_patch(storage._backend, part, source)
 
 
 def update(target: View, operation: Operation, args: tuple[Any, ...]) -> None:
@@ -31,7 +47,7 @@ def update(target: View, operation: Operation, args: tuple[Any, ...]) -> None:
     if not target._start and _is_all_of(layout, whole) and not _must_stay(storage):
         replace_value(storage, record(backend, operation, args, whole))
     elif layout.size:
-        _write(target, record(backend, operation, args, dense(layout.dtype, layout.shape)))
+        _write(target, record(backend, operation, args, layout))
 
 
 def _is_all_of(part: Layout, whole: Layout) -> bool:
@@ -56,21 +72,20 @@ def _write(target: View, root: Node) -> None:
     with lock:
         whole = stored_node(target)
         part = leaf(whole.buffer, layout, target._start)
-        trace = prepare(backend, (root,), layout)
-        has_readers = bool(readers_of(part))
-        overlaps = _reads_elsewhere(trace, part)
-        if overlaps or has_readers:
-            margins = margins_to_copy(whole, part)
-            if margins is not None and not _must_stay(storage):
-                write_to_new_buffer(storage, trace, part, margins)
-                return
-        if (has_readers or state.promises or state.search_debt) and release(part):
+        trace = None
+        if is_most_of(whole, part):
             trace = prepare(backend, (root,), layout)
-            overlaps = _reads_elsewhere(trace, part)
-        if overlaps:
-            temporary = new_leaf(backend, root.layout)
+            if _reads_elsewhere(trace, part) or readers_of(part):
+                margins = margins_around(whole.layout, layout, part.offset)
+                if margins is not None and not _must_stay(storage):
+                    write_to_new_buffer(storage, trace, part, margins)
+                    return
+        if release(part) or trace is None:
+            trace = prepare(backend, (root,), layout)
+        if _reads_elsewhere(trace, part):
+            temporary = new_leaf(backend, dense(layout.dtype, layout.shape))
             run(backend, trace, (temporary,), root.args)
-            trace = Trace((copy_node(temporary, root.layout),))
+            trace = Trace((copy_node(temporary, layout),))
         run(backend, trace, (part,), root.args)
 
 

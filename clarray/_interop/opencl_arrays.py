@@ -49,7 +49,7 @@ def from_pyopencl(array: Any) -> ndarray:
         memory = wrap(imported(backend, array.base_data))
     offset, *strides = (int(x) // dtype.itemsize for x in (array.offset, *array.strides))
     layout = strided(dtype, shape, tuple(strides))
-    low, high = layout.reach()
+    low, high = layout.lowest, layout.highest
     if offset + low < 0 or (offset + high + 1) * dtype.itemsize > memory.nbytes:
         raise ValueError("the array reaches outside its buffer")
     return view_of(memory, layout, offset)

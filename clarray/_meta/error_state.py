@@ -13,6 +13,6 @@ def trapped_errors() -> frozenset[str]:
     state, errors = _last_seen
     if state is not _current():
         modes = numpy.geterr().items()
-        errors = frozenset(error for error, mode in modes if mode not in ("ignore", "warn"))
+        errors = frozenset([error for error, mode in modes if mode not in ("ignore", "warn")])
         _last_seen = _current(), errors
     return errors

@@ -4,6 +4,7 @@ import operator
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+import cython
 import numpy
 
 from .dtypes import INT32, INT64, DType
@@ -16,6 +17,9 @@ _MAX_LAYOUTS = 2**12
 _layouts: dict[tuple[Any, ...], "Layout"] = {}
 
 
+# A loop of changing shapes makes many, and none is in a cycle: the collector need not know them.
+@cython.no_gc
+@cython.cclass
 class Layout:
     """A dtype, a shape and strides. Made by `strided` and `dense`, which intern them.
 
@@ -25,47 +29,47 @@ class Layout:
 
     __slots__ = (
         "dtype", "shape", "strides", "moves", "ndim", "size", "itemsize", "nbytes", "lowest",
-        "highest", "c_contiguous", "f_contiguous",
+        "highest", "c_contiguous", "f_contiguous", "descends", "parts",
     )  # fmt: skip
 
-    def __init__(self, dtype: DType, shape: Shape, strides: Shape) -> None:
-        if len(shape) > MAX_RANK:
-            raise ValueError(
-                f"maximum supported dimension for an ndarray is currently {MAX_RANK}, "
-                f"found {len(shape)}"
-            )
-        size, lowest, highest, moves = 1, 0, 0, []
+    def _fill(self, dtype: DType, shape: Shape, strides: Shape) -> None:
+        _check_shape(dtype, shape)
+        size, lowest, highest, slowest, descends = 1, 0, 0, 0, True
         for axis in range(len(shape)):
             extent, stride = shape[axis], strides[axis]
             size *= extent
-            moves.append(0 if extent == 1 else stride)
             span = (extent - 1) * stride
             lowest, highest = (lowest + span, highest) if span < 0 else (lowest, highest + span)
+            if span:
+                descends = descends and (not slowest or abs(stride) <= slowest)
+                slowest = abs(stride)
         self.dtype = dtype
         self.shape = shape
-        self.strides = strides
-        self.moves = tuple(moves)  # the strides in a broadcast, where an extent of 1 has none
+        self.strides = self.moves = strides
+        if 1 in shape:  # in a broadcast, such an axis has no stride
+            self.moves = tuple([0 if shape[k] == 1 else strides[k] for k in range(len(shape))])
         self.ndim = len(shape)
         self.size = size
         self.itemsize = dtype.itemsize
         self.nbytes = size * self.itemsize
-        self.lowest, self.highest = lowest, highest
+        self.lowest, self.highest = lowest, highest  # elements, relative to the first
         self.c_contiguous = not size or _is_packed(shape, strides, True)
         self.f_contiguous = not size or _is_packed(shape, strides, False)
+        self.descends = descends  # whether the axes that move are in C order
+        self.parts: dict[int, Layout] | None = None  # see `views.index_layout`
 
     def __repr__(self) -> str:
         return f"Layout({self.dtype}, {self.shape}, {self.strides})"
-
-    def reach(self) -> tuple[int, int]:
-        """The lowest and the highest element, relative to the first."""
-        return self.lowest, self.highest
 
     def axis_order(self) -> Shape:
         """The axes from the slowest in memory to the fastest."""
         order: list[int] = []
         for axis in range(self.ndim):
-            place = axis
-            while place and abs(self.strides[order[place - 1]]) < abs(self.strides[axis]):
+            place, stride = axis, self.strides[axis]
+            while place:
+                other = self.strides[order[place - 1]]
+                if abs(other) >= abs(stride):
+                    break
                 place -= 1
             order.insert(place, axis)
         return tuple(order)
@@ -79,18 +83,38 @@ class Layout:
         return _is_packed(shape, tuple([self.strides[axis] for axis in order]), True)
 
 
+def _check_shape(dtype: DType, shape: Shape) -> None:
+    """What passes is counted in 64 bits from here on."""
+    if len(shape) > MAX_RANK:
+        raise ValueError(
+            f"maximum supported dimension for an ndarray is currently {MAX_RANK}, "
+            f"found {len(shape)}"
+        )
+    nbytes = float(dtype.itemsize)
+    for extent in shape:
+        nbytes *= float(extent or 1)
+    if nbytes >= 2.0**63:
+        raise ValueError(
+            "array is too big; `arr.size * arr.dtype.itemsize` is larger than the maximum "
+            "possible size."
+        )
+
+
 def _is_packed(shape: Shape, strides: Shape, is_last_fastest: bool) -> bool:
     expected = 1
     for position in range(len(shape)):
         axis = len(shape) - 1 - position if is_last_fastest else position
-        if shape[axis] != 1 and strides[axis] != expected:
+        extent, stride = shape[axis], strides[axis]
+        if extent != 1 and stride != expected:
             return False
-        expected *= shape[axis]
+        expected *= extent
     return True
 
 
 def _interned(key: tuple[Any, ...], layout: Layout) -> Layout:
     if len(_layouts) >= _MAX_LAYOUTS:
+        for known in list(_layouts.values()):  # or `x = x[1:]` would grow a chain without end
+            known.parts = None
         _layouts.clear()
     _layouts[key] = layout
     return layout
@@ -99,7 +123,11 @@ def _interned(key: tuple[Any, ...], layout: Layout) -> Layout:
 def strided(dtype: DType, shape: Shape, strides: Shape) -> Layout:
     key = dtype, shape, strides
     layout = _layouts.get(key)
-    return _interned(key, Layout(dtype, shape, strides)) if layout is None else layout
+    if layout is None:
+        layout = Layout.__new__(Layout)
+        layout._fill(dtype, shape, strides)
+        _interned(key, layout)
+    return layout
 
 
 def dense(dtype: DType, shape: Shape, order: Shape | None = None) -> Layout:
@@ -108,16 +136,12 @@ def dense(dtype: DType, shape: Shape, order: Shape | None = None) -> Layout:
     layout = _layouts.get(key)
     if layout is not None:
         return layout
+    _check_shape(dtype, shape)
     strides, step = [0] * len(shape), 1
     for position in range(len(shape) - 1, -1, -1):
         axis = order[position] if order else position
-        strides[axis] = step
-        step *= shape[axis] or 1
-    if step * dtype.itemsize >= 2**63:
-        raise ValueError(
-            "array is too big; `arr.size * arr.dtype.itemsize` is larger than the maximum "
-            "possible size."
-        )
+        strides[axis], extent = step, shape[axis]
+        step *= extent or 1
     return _interned(
         key, strided(dtype, shape, (0,) * len(shape) if 0 in shape else tuple(strides))
     )
@@ -127,11 +151,12 @@ def distinct_bytes(layout: Layout) -> int:
     """The bytes that a pass over the array reads: broadcast axes and overlaps count once."""
     count = layout.itemsize
     for axis in range(layout.ndim):
-        count *= layout.shape[axis] if layout.strides[axis] else 1
+        extent = layout.shape[axis]
+        count *= extent if layout.strides[axis] else 1
     return min(count, (layout.highest - layout.lowest + 1) * layout.itemsize)
 
 
-def index_dtype(largest: int) -> DType:
+def index_dtype(largest: float) -> DType:
     """The type in which a kernel counts up to `largest`. A GPU is faster in 32 bits."""
     return INT32 if largest <= _LARGEST_NARROW_INDEX else INT64
 
@@ -179,11 +204,14 @@ def dense_like(model: Layout, dtype: DType, order: str = "K") -> Layout:
 
 def broadcast_shapes(shapes: Sequence[Shape]) -> Shape:
     first = shapes[0] if shapes else ()
-    if shapes.count(first) == len(shapes):
-        return first
-    result = [1] * max([len(shape) for shape in shapes])
+    rank, are_alike = 0, True
     for shape in shapes:
-        for axis, extent in enumerate(shape, len(result) - len(shape)):
+        rank, are_alike = max(rank, len(shape)), are_alike and (shape is first or shape == first)
+    if are_alike:
+        return first
+    result = [1] * rank
+    for shape in shapes:
+        for axis, extent in enumerate(shape, rank - len(shape)):
             if result[axis] == 1:
                 result[axis] = extent
             elif extent not in (1, result[axis]):
@@ -205,10 +233,11 @@ def result_layout(
     dtype: DType, shape: Shape, operands: Sequence[Layout], order: str = "K"
 ) -> Layout:
     """The layout that NumPy gives to the result of an elementwise operation."""
-    ndim, are_c, are_fortran = len(shape), True, True
+    ndim, are_c, are_fortran, descend = len(shape), True, True, True
     for x in operands:
         are_c, are_fortran = are_c and x.c_contiguous, are_fortran and x.f_contiguous
-    if ndim < 2 or order == "C" or (order != "F" and are_c):
+        descend = descend and x.descends
+    if ndim < 2 or order == "C" or (order != "F" and are_c) or (order == "K" and descend):
         return dense(dtype, shape)
     if order == "F" or (order == "A" and are_fortran):
         return dense(dtype, shape, fortran_order(ndim))
@@ -220,6 +249,8 @@ def result_layout(
 def reduced_layout(dtype: DType, shape: Shape, axes: Shape, order: Shape) -> Layout:
     """The layout of a reduction over `axes`, in which the other axes keep their `order`."""
     kept = [axis for axis in range(len(shape)) if axis not in axes]
+    if len(kept) < 2:
+        return dense(dtype, (shape[kept[0]],) if kept else ())
     within = tuple([kept.index(axis) for axis in order if axis in kept])
     return dense(dtype, tuple([shape[axis] for axis in kept]), within)
 
@@ -242,7 +273,7 @@ def common_order(strides: Sequence[Shape]) -> Shape:
 
 def iteration_order(layout: Layout) -> Shape:
     """The axes from the slowest to the fastest, as NumPy's iterator would take them."""
-    if layout.c_contiguous:
+    if layout.c_contiguous or layout.descends:
         return tuple(range(layout.ndim))
     return common_order([broadcast_strides(layout, layout.ndim)])
 
@@ -271,8 +302,9 @@ def collapse(
 
 
 def _walk_as_one(slow: list[int], fast: list[int], extent: int) -> bool:
-    for k in range(len(fast)):  # noqa: SIM110  (compiled, a generator costs more)
-        if slow[k] != fast[k] * extent:
+    for k in range(len(fast)):
+        outer, inner = slow[k], fast[k]
+        if outer != inner * extent:
             return False
     return True
 

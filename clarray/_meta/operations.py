@@ -213,5 +213,6 @@ def copy_as(dtype: DType) -> Operation:
     return typed("_copy", (dtype,), dtype)
 
 
+@cache
 def gather_of(dtype: DType) -> Operation:
     return typed("gather", (dtype, INT64), dtype)

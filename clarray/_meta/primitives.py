@@ -1,13 +1,25 @@
-"""The innermost steps of the host path. Where there is a compiler, `primitives.pyx` has them.
+"""The innermost steps of a statement. Where there is a compiler, `primitives.pyx` has them.
 
-The C checks no type, so each must be given a true NumPy array.
+The C checks no type, so each `host` must be a true NumPy array.
 """
 
+import struct
+import weakref
 from typing import Any
 
 import numpy
 
 new_instance: Any = object.__new__
+weak_reference: Any = weakref.ref
+bit_length = int.bit_length
+pack_long = struct.Struct("q").pack
+
+
+def pack_indices(values: list[int], are_wide: bool) -> bytes:
+    """In 64 bits each, or else wrapped to 32, and padded to a multiple of 64."""
+    if are_wide:
+        return struct.pack(f"{len(values)}q", *values)
+    return struct.pack(f"{len(values)}I0q", *[x & 0xFFFFFFFF for x in values])
 
 
 def element_count(host: numpy.ndarray) -> int:

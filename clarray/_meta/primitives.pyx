@@ -1,7 +1,10 @@
 """`primitives.py` in C. It reads the fields of NumPy's array, and calls nothing of NumPy's."""
 
+from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from cpython.object cimport PyObject, PyTypeObject
 from cpython.slice cimport PySlice_GetIndicesEx
+from cpython.weakref cimport PyWeakref_NewRef
+from libc.stdint cimport int64_t, uint32_t
 
 
 cdef extern from "Python.h":
@@ -25,6 +28,35 @@ cpdef new_instance(kind):
     instance = (<PyTypeObject *> kind).tp_new(<type> kind, <PyObject *> (), NULL)
     PyObject_GC_UnTrack(<void *> instance)  # Cython turns the collector on for every subclass
     return instance
+
+
+cpdef weak_reference(target):
+    return PyWeakref_NewRef(target, None)
+
+
+cpdef int bit_length(unsigned long long number) noexcept:
+    cdef int length = 0
+    while number:
+        number, length = number >> 1, length + 1
+    return length
+
+
+cpdef bytes pack_long(long long number):
+    return PyBytes_FromStringAndSize(<char *> &number, 8)
+
+
+cpdef bytes pack_indices(list values, bint are_wide):
+    cdef Py_ssize_t k, count = len(values)
+    cdef bytes packed = PyBytes_FromStringAndSize(NULL, 8 * (count if are_wide else (count + 1) // 2))
+    cdef char *memory = PyBytes_AS_STRING(packed)
+    for k in range(count):
+        if are_wide:
+            (<int64_t *> memory)[k] = values[k]
+        else:
+            (<uint32_t *> memory)[k] = <uint32_t> <int64_t> values[k]
+    if count % 2 and not are_wide:
+        (<uint32_t *> memory)[count] = 0
+    return packed
 
 
 cpdef Py_ssize_t element_count(host) noexcept:

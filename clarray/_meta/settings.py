@@ -37,6 +37,7 @@ class Settings:
         "narrows_float64",
         "_placement",
         "forces_device",
+        "forces_host",
         "running_script",
         "tier",
     )
@@ -62,7 +63,8 @@ class Settings:
     @placement.setter
     def placement(self, value: str) -> None:
         self._placement = value
-        self.forces_device = value == "device"  # every operation asks
+        # Every operation asks.
+        self.forces_device, self.forces_host = value == "device", value == "host"
 
 
 settings = Settings()

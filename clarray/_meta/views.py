@@ -16,10 +16,44 @@ from .primitives import slice_range
 # Elements of no size: NumPy can rearrange such an array, and even print it, without any memory.
 _NOTHING = numpy.empty(1, numpy.dtype([]))
 _BYTE = numpy.empty(1, numpy.uint8)
+_MAX_PARTS = 32
 
 
 def index_layout(layout: Layout, key: tuple[Any, ...]) -> tuple[Layout, int]:
-    """The view that integers, slices, None and Ellipsis select, and its relative offset."""
+    """The view that integers, slices, None and Ellipsis select, and its relative offset.
+
+    Most keys cut out a box. Its extents, read as the digits of one number, find it again.
+    """
+    if len(key) > layout.ndim or layout.ndim > 8 or layout.size >> 48 or not layout.size:
+        return _indexed(layout, key)
+    number = offset = 0
+    for axis in range(layout.ndim):
+        extent, stride = layout.shape[axis], layout.strides[axis]
+        start, length = 0, extent
+        if axis < len(key):
+            item = key[axis]
+            if type(item) is slice:
+                start, step, length = slice_range(item, extent)
+                if step != 1 or not length:
+                    return _indexed(layout, key)
+            elif type(item) is int:
+                start, length = checked_index(item, layout.shape[axis], axis), 0
+            else:
+                return _indexed(layout, key)
+        number = number * (extent + 1) + length
+        offset += start * stride
+    parts = layout.parts
+    if parts is None or len(parts) >= _MAX_PARTS:
+        parts = layout.parts = {}
+    part = parts.get(number)
+    if part is None:
+        part = _indexed(layout, key)[0]
+        if part is not layout:
+            parts[number] = part
+    return part, offset
+
+
+def _indexed(layout: Layout, key: tuple[Any, ...]) -> tuple[Layout, int]:
     shape: list[int] = []
     strides: list[int] = []
     offset = axis = 0
@@ -83,9 +117,10 @@ def element_offset(layout: Layout, key: tuple[Any, ...]) -> int | None:
 
 
 def checked_index(index: Any, extent: int, axis: int) -> int:
-    position: int = index if type(index) is int else operator.index(index)
-    if not -extent <= position < extent:
-        raise IndexError(f"index {position} is out of bounds for axis {axis} with size {extent}")
+    index = index if type(index) is int else operator.index(index)
+    if not -extent <= index < extent:
+        raise IndexError(f"index {index} is out of bounds for axis {axis} with size {extent}")
+    position: int = index
     return position + extent if position < 0 else position
 
 
@@ -203,8 +238,9 @@ def _span_within(layout: Layout, period: int) -> int:
     """How far the elements reach along the axes that do not step by whole periods."""
     span = 0
     for axis in range(layout.ndim):
-        if layout.moves[axis] % period:
-            span += (layout.shape[axis] - 1) * abs(layout.moves[axis])
+        extent, stride = layout.shape[axis], layout.moves[axis]
+        if stride % period:
+            span += (extent - 1) * abs(stride)
     return span
 
 

@@ -14,11 +14,13 @@ from .._codegen.adaptations import in_pieces
 from .._meta.settings import IS_COMPILED, settings
 from . import forks, profiling, watchdog
 from .backlog import Backlog, CommandFailed
+from .buffer import Buffer
 from .compiler import Compiler, Kernel, Program
-from .direct import launch_directly
+from .direct import DirectQueue
 from .drivers import loader, nvidia, pocl
 from .limits import GroupTooLarge
-from .memory import Buffer, Pool
+from .memory import Pool
+from .patches import Patches
 from .staging import Staging, pinned_memory
 from .unofficial import read_buffer, set_bytes_argument, write_buffer
 
@@ -34,6 +36,10 @@ _UPLOAD, _DOWNLOAD = "a copy to the device", "a copy to the host"
 _NO_SIGNS_OF_A_RESET = range(-56, -47)
 
 _enqueue: Any = pyopencl.enqueue_nd_range_kernel
+
+
+def _memory_of(host: numpy.ndarray) -> numpy.ndarray:
+    return host.ravel("K").view(numpy.uint8)
 
 
 class Backend:
@@ -67,9 +73,9 @@ class Backend:
         self._staging: Staging | None = None
         self._landing: Any = None  # pinned memory for small downloads
         # After one failure, NVIDIA's driver fails all later commands. So few need an event.
-        self.launches_per_event = 16 if self.is_nvidia and IS_COMPILED else 1
-        self._unwatched = 0  # the launches since the latest event
-        self._queue_address = self._queue.int_ptr
+        self.launches_per_event = 32 if self.is_nvidia and IS_COMPILED else 1
+        self._direct = DirectQueue(self._queue.int_ptr)
+        self.patches = Patches(self, self._context)
         self._backlog = Backlog(self.is_cpu)
         # Why the device can no longer be used, once that is so.
         self._refusal: str | None = None
@@ -91,7 +97,7 @@ class Backend:
             return program
         kernels, source = self.compiler.program(in_pieces, program.source)
         pieces = math.ceil(work / self.longest_launch)
-        return Program({name: x._replace(pieces=pieces) for name, x in kernels.items()}, source)
+        return Program({name: x.in_pieces(pieces) for name, x in kernels.items()}, source)
 
     def launch(
         self,
@@ -101,9 +107,10 @@ class Backend:
         arguments: Sequence[Any],
     ) -> None:
         """Each argument is a Buffer, or the bytes of a value."""
-        if self._unwatched + 1 < self.launches_per_event and self._launch_unwatched(
-            kernel, global_size, group_size, arguments
-        ):
+        if self.patches.waiting and kernel is not self.patches.kernel:
+            self.patches.flush()
+        is_observed = profiling.active or settings.debug
+        if not is_observed and self._direct.launch(kernel, global_size, group_size, arguments):
             return
         handle, queue = kernel.handle, self._current_queue()
         if kernel.in_memory:
@@ -128,26 +135,16 @@ class Backend:
             if asked > limit > 0:
                 raise GroupTooLarge(self, kernel.name, asked, limit) from error
             raise self._failure(f"launching the kernel {kernel.name} failed", error) from error
-        if profiling.active or settings.debug:
+        if is_observed:
             profiling.count_launch(kernel.name, global_size, event)
         self._count_command(kernel.name, event)
-
-    def _launch_unwatched(self, kernel: Kernel, *launch: Any) -> bool:
-        if self._refusal or profiling.active or settings.debug or kernel.in_memory:
-            return False
-        if kernel.pieces > 1 or self._queue is not self._plain_queue:
-            return False
-        self._unwatched += 1  # first, since Ctrl-C may come straight after the launch
-        is_launched = launch_directly(self._queue_address, kernel.handle.int_ptr, *launch)
-        self._unwatched -= not is_launched
-        return is_launched
 
     def _launch_in_pieces(
         self, kernel: Kernel, global_size: Sequence[int], group_size: Any
     ) -> None:
         queue, is_timed_apart = self._queue, self._queue_is_lent and profiling.active
         if is_timed_apart:
-            self.finish()
+            self._finish_queued()
             queue = self._timed()
         pieces = [*watchdog.pieces_of(global_size, group_size, kernel.pieces, self.compute_units)]
         calls: list[Any] = []
@@ -177,18 +174,31 @@ class Backend:
             changed[k] = Buffer(handle, len(arguments[k]))
         return changed
 
-    def upload(self, buffer: Buffer, start: int, data: numpy.ndarray) -> None:
-        """Copy the bytes `data` to `buffer`. The caller may change `data` at once."""
-        profiling.count_transfer(to_device=data.nbytes)
-        if data.nbytes <= _ASYNCHRONOUS_BYTES:
-            queue, copy = self._current_queue(), data.tobytes()
-            event = write_buffer(queue, buffer.handle, copy, start, None, False)
-            self._count_command(_UPLOAD, event)
+    def upload(self, buffer: Buffer, start: int, host: numpy.ndarray) -> None:
+        """Copy the memory of a dense array to `buffer`. The caller may change it at once."""
+        if host.nbytes <= _ASYNCHRONOUS_BYTES:
+            self.upload_bytes(buffer, start, host.ravel("K").tobytes())
         else:
-            self._as_transfer(self._copy)(_UPLOAD, buffer, start, data)
+            self.patches.flush()
+            profiling.count_transfer(to_device=host.nbytes)
+            self._as_transfer(self._copy)(_UPLOAD, buffer, start, _memory_of(host))
 
-    def download(self, buffer: Buffer, start: int, data: numpy.ndarray) -> None:
-        """Fill the bytes `data` from `buffer`."""
+    def upload_bytes(self, buffer: Buffer, start: int, data: bytes) -> None:
+        """For a little data, which goes into the queue without a wait."""
+        if self.patches.waiting:
+            self.patches.flush()
+        if profiling.active or not self._direct.write(buffer, start, data):
+            profiling.count_transfer(to_device=len(data))
+            event = write_buffer(self._current_queue(), buffer.handle, data, start, None, False)
+            self._count_command(_UPLOAD, event)
+
+    def download(self, buffer: Buffer, start: int, host: numpy.ndarray) -> None:
+        """Fill the memory of a dense array from `buffer`."""
+        if self.patches.waiting:
+            self.patches.flush()
+        if not profiling.active and self._direct.read(buffer, start, host, self._landing):
+            return
+        data = _memory_of(host)
         # To map pinned memory pyopencl imports, which Python refuses as it exits.
         if self.is_cpu or data.nbytes > _ASYNCHRONOUS_BYTES or sys.is_finalizing():
             self._as_transfer(self._copy)(_DOWNLOAD, buffer, start, data)
@@ -241,8 +251,6 @@ class Backend:
         """Only a transfer that ends well gives it back."""
         if sys.is_finalizing():  # its threads would never run
             return None
-        if sys.is_finalizing():  # its threads no longer run
-            return None
         staging, self._staging = self._staging, None
         try:
             return staging or Staging(self._plain_queue)
@@ -250,6 +258,10 @@ class Backend:
             return None
 
     def finish(self) -> None:
+        self.patches.flush()
+        self._finish_queued()
+
+    def _finish_queued(self) -> None:
         queue = self._idle_queue()
         if self._queue_is_lent:  # the backlog lacks the other library's commands
             self._count_command("another library's work", pyopencl.enqueue_marker(queue))
@@ -257,6 +269,8 @@ class Backend:
 
     def lend_queue(self) -> Any:
         """The queue for another library's commands. From now on, all of ours keep order with it."""
+        self.patches.flush()
+        self.patches.may_wait = False
         self._current_queue()
         if self._queue is not self._plain_queue:
             self._switch_to(self._plain_queue)
@@ -271,11 +285,12 @@ class Backend:
     def _wait(self, leaving: int = 0) -> None:
         """Wait until only so many commands are left."""
         try:
-            if self._unwatched:
+            if self._direct.unwatched:
                 self._mark()
             self._backlog.wait(self._queue, len(self._backlog.commands) - leaving)
         except CommandFailed as failure:
             name, code = failure.args
+            self._direct.room = 0
             # Nothing tells which arrays the command should have written, or what came of them.
             self._refusal = (
                 f"{name} failed on {self.device.name} (OpenCL error {code}). "
@@ -286,10 +301,9 @@ class Backend:
 
     def _mark(self) -> None:
         try:
-            self._backlog.commands.append(("a kernel", pyopencl.enqueue_marker(self._queue)))
+            self._watch("a kernel", pyopencl.enqueue_marker(self._queue))
         except pyopencl.Error as error:
             raise CommandFailed("a kernel", error.code) from error
-        self._unwatched = 0
 
     def _current_queue(self) -> Any:
         """The queue for the next command.
@@ -305,7 +319,7 @@ class Backend:
     def _switch_to(self, queue: Any) -> None:
         self._wait()
         self._queue.finish()
-        self._queue = queue
+        self._queue, self._direct.room = queue, 0
 
     def _timed(self) -> Any:
         if self._timed_queue is None:
@@ -315,20 +329,26 @@ class Backend:
 
     def _time_between_commands(self, *launch: Any) -> Any:
         """Run a kernel on the timed queue while the lent one, which cannot be swapped, is empty."""
-        self.finish()
+        self._finish_queued()
         event = _enqueue(self._timed(), *launch)
         event.wait()
         return event
 
     def _count_command(self, name: str, event: Any) -> None:
+        self._watch(f"{name}, or a kernel before it," if self._direct.unwatched else name, event)
         commands = self._backlog.commands
-        commands.append((f"{name}, or a kernel before it," if self._unwatched else name, event))
-        self._unwatched = 0
         if len(commands) * self.launches_per_event > _MAX_BACKLOG:
             self._wait(leaving=len(commands) // 2)
 
+    def _watch(self, name: str, event: Any) -> None:
+        """The event also stands for the commands before it that have none."""
+        direct = self._direct
+        self._backlog.commands.append((name, event, direct.sent))
+        direct.unwatched, direct.sent = 0, []
+        direct.room = self.launches_per_event - 1 if self._queue is self._plain_queue else 0
+
     def _abandon(self) -> None:
-        self._refusal = forks.REFUSAL
+        self._refusal, self._direct.room = forks.REFUSAL, 0
         forks.abandon(self)
         forks.skip_exit_handlers()
 

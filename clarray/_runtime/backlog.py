@@ -21,8 +21,9 @@ class Backlog:
     """Waits by polling, because a driver's own wait ignores Ctrl-C."""
 
     def __init__(self, is_cpu: bool) -> None:
-        # Each name and event. The event of a copy keeps its host memory alive.
-        self.commands: deque[tuple[str, Any]] = deque()
+        # Each name and event, and the data of the uploads before it that have no event. The event
+        # of a copy keeps its own host memory alive.
+        self.commands: deque[tuple[str, Any, list[bytes]]] = deque()
         self._is_cpu = is_cpu
         # On a CPU device, spinning takes a core from the kernel.
         self._spin_seconds = 1e-4 if is_cpu else 0.02
@@ -37,7 +38,7 @@ class Backlog:
                 poll(commands[count - 1][1])
             for _ in range(count):
                 # Some drivers carry on after a failure, so the last status does not tell.
-                name, event = commands[0]
+                name, event, _ = commands[0]
                 if (status := event.command_execution_status) < 0:
                     raise CommandFailed(name, status)
                 del commands[0]

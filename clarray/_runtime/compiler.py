@@ -30,8 +30,16 @@ _ROUNDS_DIVISION = pyopencl.device_fp_config.CORRECTLY_ROUNDED_DIVIDE_SQRT
 class Kernel(NamedTuple):
     name: str
     handle: Any
+    address: int  # of the handle, or 0 if a launch takes more than one call of the driver
     in_memory: tuple[int, ...] = ()  # the positions of the structs that it takes in buffers
     pieces: int = 1  # how many launches to make of one; see `Backend.paced`
+
+    @staticmethod
+    def of(handle: Any, in_memory: tuple[int, ...] = ()) -> "Kernel":
+        return Kernel(handle.function_name, handle, 0 if in_memory else handle.int_ptr, in_memory)
+
+    def in_pieces(self, pieces: int) -> "Kernel":
+        return self._replace(address=0, pieces=pieces)
 
 
 class Program(NamedTuple):
@@ -116,10 +124,10 @@ class Compiler:
         is_crowded = source.parameter_bytes > self._parameter_bytes
         if is_crowded and (text := with_structs_in_memory(source.text)) != source.text:
             program = self._described(source._replace(text=text))
-            kernels = [Kernel(k.function_name, k, _in_memory(k)) for k in program.all_kernels()]
+            kernels = [Kernel.of(k, _in_memory(k)) for k in program.all_kernels()]
         else:
             program = self._load_or_build(source)
-            kernels = [Kernel(k.function_name, k) for k in program.all_kernels()]
+            kernels = [Kernel.of(k) for k in program.all_kernels()]
         return Program({kernel.name: kernel for kernel in kernels}, given)
 
     def _load_or_build(self, source: Source) -> Any:
@@ -150,7 +158,7 @@ class Compiler:
     def described_kernels(self, source: Source) -> dict[str, Kernel]:
         self._refuse_forked_child()
         kernels = self._described(self._adapted(self._announced(source))).all_kernels()
-        return {k.function_name: Kernel(k.function_name, k) for k in kernels}
+        return {k.function_name: Kernel.of(k) for k in kernels}
 
     def _described(self, source: Source) -> Any:
         """Its kernels can tell their parameters. A binary loses those, so nothing is cached."""

@@ -7,9 +7,9 @@ import pyopencl.array
 
 from .._codegen.adaptations import LOOP_ALARM
 from .backend import Backend
+from .buffer import Buffer
 from .compiler import Kernel
 from .devices import open_backends
-from .memory import Buffer
 
 _SPACES = {
     pyopencl.kernel_arg_address_qualifier.GLOBAL: "global",

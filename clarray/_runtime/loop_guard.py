@@ -7,9 +7,9 @@ import numpy
 import pyopencl
 
 from .backend import Backend
+from .buffer import Buffer
 from .compiler import Kernel
 from .limits import LoopsTooLong
-from .memory import Buffer
 
 # The `loop_alarm_t` of `kernels/adaptations/loop_guard.cl`, before a launch.
 _SILENT = numpy.array([2, 0], numpy.int32)
@@ -32,6 +32,8 @@ class LoopGuardingBackend(Backend):
         group_size: Sequence[int] | None,
         arguments: Sequence[Any],
     ) -> None:
+        if kernel is not self.patches.kernel:  # or an undoing would take them back too
+            self.patches.flush()
         queue = self._idle_queue()
         flags = pyopencl.mem_flags.COPY_HOST_PTR
         alarm = pyopencl.Buffer(self._context, flags, hostbuf=_SILENT)

@@ -9,12 +9,14 @@ Python delivers Ctrl-C at calls and loops. So none comes between moving a handle
 import gc
 from collections import OrderedDict, deque
 from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any
 
 import pyopencl
 
+from .._meta.primitives import bit_length
 from .._meta.settings import settings
+from .buffer import Buffer
 from .drivers import nvidia
 from .limits import memory_remedies
 from .unofficial import write_buffer
@@ -23,27 +25,15 @@ _SMALLEST = 256
 # The pool has room for idle buffers of every size below this.
 _LARGE = 2**20
 _GROWTH = 2**24
+_FEW = 8
 
 
-class Buffer:
-    # __del__ holds a built-in, because a finaliser written in Python would swallow a Ctrl-C.
-    # It can run on any thread, in the middle of anything, so it only leaves a note.
-    __slots__ = ("handle", "nbytes", "is_shared", "__del__")
-    __del__: Callable[[], None]
-
-    def __init__(self, handle: Any, nbytes: int) -> None:
-        self.handle = handle
-        self.nbytes = nbytes
-        # Whether another library holds the memory too. The driver frees it once both have let go.
-        self.is_shared = False
-
-
-@lru_cache(maxsize=1024)
 def size_class(nbytes: int) -> int:
     """`nbytes` rounded up by at most an eighth, so that similar sizes reuse each other's memory."""
     if nbytes <= _SMALLEST:
         return _SMALLEST
-    step = 1 << (nbytes.bit_length() - 4)
+    step = 1
+    step <<= bit_length(nbytes) - 4
     return (nbytes + step - 1) & -step
 
 
@@ -80,13 +70,19 @@ class Pool:
         self.is_crowded = False
 
     def allocate(self, nbytes: int) -> Buffer:
+        if nbytes > self.largest_buffer:
+            raise MemoryError(
+                f"cannot allocate {nbytes:,} bytes on the device, whose driver allows at most "
+                f"{self.largest_buffer:,} bytes in one buffer"
+            )
         size, returned = size_class(nbytes), self._returned
-        if returned:
-            if returned[0][0] == size:  # as in most loops; it still counts as in use
-                buffer = Buffer(returned[0][1], size)
-                buffer.__del__ = partial(returned.append, returned[0])
-                del returned[0]
+        for place in range(min(len(returned), _FEW)):
+            if returned[place][0] == size:  # as in most loops; it still counts as in use
+                buffer = Buffer(returned[place][1], size)
+                buffer.farewell = partial(returned.append, returned[place])
+                del returned[place]
                 return buffer
+        if returned:
             self._collect()
         in_use = self.held_bytes - self.idle_bytes
         if in_use + size > self._reviewed_bytes + _GROWTH:
@@ -94,13 +90,12 @@ class Pool:
             self._latest_growth = size
         elif 2 * (in_use + size) < self._reviewed_bytes:
             self._reviewed_bytes = 2 * (in_use + size)
-        if nbytes <= self.largest_buffer < size:  # rounding must not take it past the limit
-            size = self.largest_buffer
+        size = min(size, self.largest_buffer)  # rounding must not take it past the limit
         if not (idle := self._idle.get(size)):
             size = self._idle_size_above(size) or size
             idle = self._idle.get(size) or self._stock(size, nbytes)
         buffer = Buffer(idle[-1], size)
-        buffer.__del__ = partial(returned.append, (size, idle[-1]))
+        buffer.farewell = partial(returned.append, (size, idle[-1]))
         del idle[-1]
         self.idle_bytes -= size
         return buffer
@@ -146,7 +141,7 @@ class Pool:
 
     def _share(self, buffer: Buffer) -> None:
         self.shared.add(id(buffer))
-        buffer.__del__ = partial(self.shared.discard, id(buffer))
+        buffer.farewell = partial(self.shared.discard, id(buffer))
         buffer.is_shared = True
 
     def _idle_size_above(self, size: int) -> int:
@@ -161,11 +156,6 @@ class Pool:
 
     def _stock(self, size: int, asked: int) -> list[Any]:
         """The idle buffers of this size, once there is one."""
-        if size > self.largest_buffer:
-            raise MemoryError(
-                f"cannot allocate {asked:,} bytes on the device, whose driver allows at most "
-                f"{self.largest_buffer:,} bytes in one buffer"
-            )
         if size <= self.capacity:
             in_use, (least, most) = self.bytes_in_use(), self._idle_range
             self._idle_limit = min(max(least, in_use + size), most)

@@ -393,6 +393,25 @@ def test_a_gpu_at_work_makes_the_zeros_that_numpy_would_have_to_clear(monkeypatc
         assert zeros._storage.is_on_host == is_on_host and not zeros[-3:].any()
 
 
+def test_results_of_large_work_do_not_send_their_target_to_the_host(monkeypatch):
+    monkeypatch.setattr(backend_of(), "is_cpu", False)
+    x, out = on_device(), on_device()
+    for k in range(SIDE):
+        out[k] = out[:, k] = x.max(axis=0)
+    assert not out._storage.is_on_host and out._storage.credit < placement.GPU.launch
+
+
+def test_a_sweep_by_rows_leaves_a_gpu_once(monkeypatch):
+    def sweep():
+        for k in list(range(1, SIDE)) * 3:
+            image[k] = 0.7 * image[k] + 0.3 * image[k - 1]
+
+    monkeypatch.setattr(backend_of(), "is_cpu", False)
+    image = on_device()
+    counters = counted(sweep)
+    assert image._storage.is_host_only and counters.bytes_to_host < 1.1 * NBYTES
+
+
 def test_a_gpus_first_structures_need_no_generic_kernel(monkeypatch):
     backend = backend_of()
     monkeypatch.setattr(backend, "is_cpu", False)

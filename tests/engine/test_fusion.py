@@ -38,7 +38,7 @@ def test_fusion_can_be_turned_off(x, monkeypatch):
 def test_a_reduction_absorbs_its_operand_the_first_time(x):
     product = x * x[::-1]
     assert launches(lambda: product.sum(axis=1)) == 1
-    assert product._storage.node.args
+    assert product._storage.present_node().args
     assert launches(lambda: product.sum(axis=1)) == 1
     assert launches(lambda: product) == 0
 
@@ -81,7 +81,7 @@ def test_a_division_is_not_repeated_millions_of_times(x):
     for repeats, is_stored in ((1, False), (3, True)):
         quotient = 1 / row
         clarray.broadcast_to(column, (repeats, *column.shape)) + quotient
-        assert bool(quotient._storage.node.args) != is_stored
+        assert bool(quotient._storage.present_node().args) != is_stored
 
 
 def test_views_move_through_pending_values(x):

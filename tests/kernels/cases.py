@@ -70,6 +70,13 @@ def assigned(a, key, value):
     return a
 
 
+def with_edges(np, a):
+    a[0] = a[1, ::-1]
+    a[:, :2] = a[::-1, 2:4]
+    a[:, -1] = 7
+    return a
+
+
 def updated(function, a, *arguments):
     function.at(a, *arguments)
     return a
@@ -162,6 +169,7 @@ CASES = {
         case(lambda np, a: a.T.copy(), sample((65, 67), "f4")),
         case(lambda np, a, b: a + b.T, strided((35, 33), "c16"), sample((33, 35), "c16")),
         case(lambda np, a: assigned(a, np.s_[1:-1, 1:], a[2:, :-1]), sample((31, 33), "f4")),
+        case(with_edges, sample((3, 2100), "i2"), tier="generic"),
         case(lambda np, a: a[1:] * a[0] + np.arange(43), strided((8, 43), "f4"), tier="generic"),
         case(lambda np, a: np.exp(a), strided((3, 37)), ulps=4, schedules="cpu", tier="generic"),
         case(lambda np, a: a[1:, 1:] + a.T[1:, 1:], sample((38, 38), "f4"), schedules="cpu"),

@@ -21,7 +21,7 @@ from clarray._meta.dtypes import C_TYPES
 from clarray._meta.settings import settings
 from clarray._run.comparisons import FAMILIES, Inputs
 from clarray._runtime import backend
-from clarray._runtime.memory import Buffer
+from clarray._runtime.buffer import Buffer
 from tests.kernels.cases import CASES
 from tests.kernels.oclgrind import LAUNCH
 from tests.kernels.simulation import Simulation, scale_down

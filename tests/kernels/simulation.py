@@ -13,8 +13,8 @@ from clarray._codegen import templates
 from clarray._engine.thresholds import thresholds
 from clarray._meta.settings import settings
 from clarray._runtime import backend, cache, compiler, limits
+from clarray._runtime.buffer import Buffer
 from clarray._runtime.devices import Device, Found
-from clarray._runtime.memory import Buffer
 from tests.kernels.cases import THRESHOLDS
 from tests.kernels.oclgrind import CASE, LAUNCH
 from tests.support import check

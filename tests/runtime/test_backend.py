@@ -44,11 +44,12 @@ def test_launches_without_an_event_are_waited_for(monkeypatch, fused):
     watched, enqueue = [], backend_module._enqueue
     monkeypatch.setattr(backend_module, "_enqueue", lambda *a: watched.append(1) or enqueue(*a))
     monkeypatch.setattr(backend, "launches_per_event", 16)
+    monkeypatch.setattr(backend._direct, "room", 15)
     for _ in range(3000):
         x[1:] += 1
     assert len(watched) == 3000 // 16 and len(backend._backlog.commands) <= 64
     clarray.synchronize()
-    assert not backend._unwatched and x.tolist() == [0] + [3001] * 4999
+    assert not backend._direct.unwatched and x.tolist() == [0] + [3001] * 4999
 
 
 def test_a_gpu_reads_small_results_through_pinned_memory(monkeypatch):

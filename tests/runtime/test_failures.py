@@ -6,6 +6,7 @@ import pytest
 
 import clarray
 from clarray._runtime import backend as backend_module
+from clarray._runtime.devices import backend_of
 from tests.runtime.stand_ins import reopened
 
 
@@ -29,7 +30,9 @@ def test_a_failed_build_names_the_operation(device, tier, operation, name, monke
 @pytest.fixture(autouse=True)
 def every_launch_has_an_event(monkeypatch):
     """The faults are planted in pyopencl's launch."""
-    monkeypatch.setattr(backend_module, "launch_directly", lambda *launch: False)
+    monkeypatch.setattr(backend_module, "IS_COMPILED", False)  # for the devices to be opened
+    monkeypatch.setattr(backend_of(), "launches_per_event", 1)
+    monkeypatch.setattr(backend_of()._direct, "room", 0)
 
 
 def test_a_refused_launch_names_the_operation_and_can_be_repeated(tier, monkeypatch):

@@ -1,13 +1,12 @@
 """Plans for fused elementwise kernels: the choice of schedule, vector width and geometry."""
 
-import math
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from ..._codegen.body import Access, Fusion, Operand
+from ..._codegen.body import Access, Fusion, Source
 from ..._codegen.elementwise import cpu_source, gpu_source, tiled_source
 from ..._meta.layout import collapse
 from ..._runtime.limits import plan_cache
-from ..._runtime.watchdog import fused_work
 from ..graph import Node
 from ..rules.tiers import can_go_on_while_building
 from ..structure import Structure
@@ -16,18 +15,20 @@ from ..trace import Trace
 from .common import (
     Operands,
     Plan,
-    add_extents,
-    add_strides,
+    Variant,
+    access_of,
     axis_names,
     ceil_div,
     ceil_power_of_two,
     classify,
     describe,
-    named_tuple,
     need_wide_index,
+    operands_of,
     pad_rank,
+    product,
     strides_of,
     widest_vector,
+    with_access,
 )
 
 if TYPE_CHECKING:
@@ -38,6 +39,7 @@ _LONG_ROW = 256
 _CPU_TILE = 32
 # An axis shorter than this is not worth a tile, nor a CPU's vector.
 _SHORT = 8
+_ALIGNED = Access.ALIGNED
 
 
 def run_fused(backend: "Backend", trace: Trace, outputs: dict[int, Node]) -> None:
@@ -62,6 +64,30 @@ def _plan(
     return planner.tiled(transposed) if transposed else planner.gpu()
 
 
+@plan_cache(thresholds.plans)
+def _built(
+    backend: "Backend",
+    is_optional: bool,
+    structure: Structure,
+    stored: tuple[int, ...],
+    accesses: tuple[int, ...],
+    rank: int,
+    vectors: tuple[int, bool, bool, int],
+    generate: Callable[..., Source],
+    *options: Any,
+) -> Variant:
+    """`rank` counts the outer axes, and `vectors` has the last four fields of the Fusion."""
+    if generate is gpu_source:
+        axes = axis_names("i", rank)
+        divided = (*axes, "piece")
+    else:
+        axes = (*axis_names("i", rank - 1), "row")
+        divided = (*axes[:-1], "row_block", "column_block")
+    fusion = Fusion(structure.steps, stored, operands_of(accesses, axes), axes, *vectors)
+    build = backend.compiler.program_if_ready if is_optional else backend.compiler.program
+    return Variant(build(generate, fusion, *options), fusion, divided)
+
+
 class _Planner:
     """Holds the collapsed domain: its last axis is the columns, and the one before the rows."""
 
@@ -76,13 +102,12 @@ class _Planner:
         self.layouts, self.aligned = operands
         domain = self.layouts[-1]
         self.size = domain.size
-        self.is_small = domain.size <= thresholds.small
+        self.is_small = self.size <= thresholds.small
         strides = strides_of(self.layouts, domain.ndim)
         self.extents, self.strides = collapse(domain.shape, strides, domain.axis_order())
         pad_rank(self.extents, self.strides, 1, len(strides))
         self.wide_index = need_wide_index(self.layouts, domain.size)
-        is_optional = can_go_on_while_building(backend, structure, domain.size)
-        self.build = backend.compiler.program_if_ready if is_optional else backend.compiler.program
+        self.work = self.size * structure.work_per_element
 
     def move_transposed_axis(self) -> list[int]:
         """If large operands run along another axis than the result, make that axis the rows.
@@ -93,7 +118,7 @@ class _Planner:
             return []
         fastest = {}
         for k, source in enumerate(self.structure.sources):
-            if source == "load" and abs(self.strides[-1][k]) > 1:
+            if source == "load" and not -1 <= self.strides[-1][k] <= 1:
                 axis = min([(abs(s[k]), axis) for axis, s in enumerate(self.strides) if s[k]])[1]
                 if axis < len(self.extents) - 1 and self.extents[axis] >= _SHORT:
                     fastest[k] = axis
@@ -109,35 +134,38 @@ class _Planner:
         if self.is_small and self.structure.has_costly_step:
             widest = 1  # every lane's copy of such a function adds to the build, and saves nothing
         width = min(widest, ceil_power_of_two(self.extents[-1]))
-        operands = classify(self.strides[:-1], self.strides[-1], self.aligned, width)
+        accesses = classify(self.strides, self.aligned, width)
         lane_step, vector_axis = 1, len(self.extents) - 1
-        outputs = [x[0] for x in operands[-len(self.stored) :]]
-        if widest > 1 and outputs.count(Access.ALIGNED) < len(outputs):
+        if widest > 1 and not self._are_outputs_aligned(accesses):
             vector_axis, lane_step = self._unaligned_lanes()
             width = min(max(widest, 4), 8) if lane_step else 1
             self.extents.append(self.extents.pop(vector_axis))
             self.strides.append(self.strides.pop(vector_axis))
-            operands = classify(self.strides[:-1], self.strides[-1], 0, width)
+            accesses = classify(self.strides, 0, width)
             lane_step = lane_step or 1
 
-        outer, columns = self.extents[:-1], self.extents[-1]
-        pieces = ceil_div(columns, width * lane_step) * lane_step
+        columns = self.extents[-1]
+        self.extents[-1] = ceil_div(columns, width * lane_step) * lane_step
         # Where lanes lie apart, whole rows are too rare to be worth a kernel of their own.
         ragged = width > 1 and (columns % width != 0 or lane_step > 1 or self.is_small)
-        axes, steps = axis_names("i", len(outer)), self.structure.steps
-        fusion = named_tuple(
-            Fusion, (steps, self.stored, operands, axes, width, ragged, self.wide_index, lane_step)
-        )
-        units, group = math.prod(outer) * pieces, self.backend.group_size
-        values = {"units": units, "columns": columns}
-        add_strides(values, axes + ("column",), self.strides)
-        add_extents(values, axes + ("piece",), outer + [pieces])
-        program = self._paced(self.build(gpu_source, fusion, vector_axis))
-        return Plan(program, values, self.wide_index, (ceil_div(units, group),), (group,))
+        vectors = width, ragged, self.wide_index, lane_step
+        variant = self._variant(accesses, vectors, (gpu_source, vector_axis))
+        units, group = product(self.extents), self.backend.group_size
+        fields = variant.packed({"units": units, "columns": columns}, self.strides, self.extents)
+        return Plan(self.backend, variant, fields, self.work, ceil_div(units, group), group)
 
-    def _paced(self, program: Any) -> Any:
-        work = fused_work(self.size, self.structure.cost, self.structure.widest_value)
-        return self.backend.paced(program, work)
+    def _are_outputs_aligned(self, accesses: tuple[int, ...]) -> bool:
+        for k in range(len(accesses) - len(self.stored), len(accesses)):
+            if access_of(accesses[k]) != _ALIGNED:
+                return False
+        return True
+
+    def _variant(
+        self, accesses: tuple[int, ...], vectors: tuple[Any, ...], schedule: tuple[Any, ...]
+    ) -> Variant:
+        is_optional = can_go_on_while_building(self.backend, self.structure, self.size)
+        kernel = self.structure, self.stored, accesses, len(self.extents) - 1, vectors
+        return _built(*((self.backend, is_optional) + kernel + schedule))
 
     def _unaligned_lanes(self) -> tuple[int, int]:
         """The axis along which lanes lie, and how far apart; 0 apart where one lane is best.
@@ -149,7 +177,7 @@ class _Planner:
         if self.extents[last] >= _LONG_ROW:
             return last, _WARP
         for axis in reversed(range(0 if self.is_small else last)):
-            step = 1 if math.prod(self.extents[axis + 1 :]) >= _WARP else _WARP
+            step = 1 if product(self.extents[axis + 1 :]) >= _WARP else _WARP
             if self.extents[axis] >= _WARP * step:
                 return axis, step
         return last, 0
@@ -157,18 +185,17 @@ class _Planner:
     def tiled(self, transposed: list[int]) -> Plan:
         sizes = [self.layouts[k].itemsize for k in transposed]
         tile = 64 if sum(sizes) <= 4 and min(self.extents[-2:]) >= 64 else 32
-        operands = list(classify(self.strides[:-1], self.strides[-1], self.aligned, 1))
-        room = self.backend.local_bytes
-        for k, size in zip(transposed, sizes, strict=True):
-            room -= size * tile * (tile + 1)
-            if room >= 0:
-                operands[k] = Operand(Access.TILED, operands[k].moves)
-        fusion, values, blocks = self._blocks(tuple(operands), 1, self.wide_index, tile, tile)
         group = self.backend.group_size
         if group < tile:
             return self.gpu()
-        program = self._paced(self.build(tiled_source, fusion, tile, group))
-        return Plan(program, values, self.wide_index, (blocks,), (group,))
+        accesses, room = list(classify(self.strides, self.aligned, 1)), self.backend.local_bytes
+        for k, size in zip(transposed, sizes, strict=True):
+            room -= size * tile * (tile + 1)
+            if room >= 0:
+                accesses[k] = with_access(accesses[k], Access.TILED)
+        vectors = 1, False, self.wide_index, 1
+        variant = self._variant(tuple(accesses), vectors, (tiled_source, tile, group))
+        return self._in_blocks(variant, tile, tile, group, self.work)
 
     def cpu(self, transposed: bool) -> Plan:
         pad_rank(self.extents, self.strides, 2, len(self.layouts))
@@ -185,27 +212,17 @@ class _Planner:
         width = widest_vector(self.structure, self.layouts, False)
         if self.extents[-1] <= _SHORT:
             width = min(width, _SHORT)
-        operands = classify(self.strides[:-1], self.strides[-1], 0, width)
-        fusion, values, blocks = self._blocks(operands, width, True, block_rows, block_columns)
-        program = self.build(cpu_source, fusion)
-        return Plan(program, values, True, (blocks,), (1,))
+        vectors = width, width > 1, True, 1
+        variant = self._variant(classify(self.strides, 0, width), vectors, (cpu_source,))
+        return self._in_blocks(variant, block_rows, block_columns, 1, 0)
 
-    def _blocks(
-        self,
-        operands: tuple[Operand, ...],
-        width: int,
-        wide_index: bool,
-        block_rows: int,
-        block_columns: int,
-    ) -> tuple[Fusion, dict[str, int], int]:
-        """The kernel, its fields and its number of units, where a unit is a block."""
+    def _in_blocks(
+        self, variant: Variant, block_rows: int, block_columns: int, group: int, work: float
+    ) -> Plan:
+        """With a group for each block."""
         *outer, rows, columns = self.extents
-        names, steps = axis_names("i", len(outer)), self.structure.steps
         counts = [*outer, ceil_div(rows, block_rows), ceil_div(columns, block_columns)]
-        values = {"rows": rows, "columns": columns}
-        values["block_rows"], values["block_columns"] = block_rows, block_columns
-        axes = names + ("row",)
-        add_strides(values, axes + ("column",), self.strides)
-        add_extents(values, names + ("row_block", "column_block"), counts)
-        fusion = Fusion(steps, self.stored, operands, axes, width, width > 1, wide_index)
-        return fusion, values, math.prod(counts)
+        named = {"rows": rows, "columns": columns}
+        named["block_rows"], named["block_columns"] = block_rows, block_columns
+        fields = variant.packed(named, self.strides, counts)
+        return Plan(self.backend, variant, fields, work, product(counts), group)

@@ -1,18 +1,18 @@
 """Choosing the kernels for a matrix product, from layouts alone."""
 
 import math
-import struct
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy
 
 from ..._meta.dtypes import FLOAT64, DType
 from ..._meta.layout import Layout, broadcast_strides, collapse
+from ..._meta.primitives import bit_length, pack_indices, pack_long
 from ..._meta.views import reshape_layout
 from ..._runtime.limits import plan_cache
 from ..._runtime.watchdog import weight_of
-from ..launch import KernelFile
+from ..launch import KernelFile, launch_sizes
+from ..thresholds import thresholds
 from .common import ceil_div
 from .walks import walk_along
 
@@ -28,37 +28,50 @@ _LONGEST_PART = 2**30
 _DIRECT_SLOWDOWN = 8
 
 
-class Axis(NamedTuple):
+class Axis:
     """An axis of the problem, with each operand's stride along it."""
 
-    extent: int
-    a: int = 0
-    b: int = 0
-    c: int = 0
+    def __init__(self, extent: int, a: int = 0, b: int = 0, c: int = 0) -> None:
+        self.extent, self.a, self.b, self.c = extent, a, b, c
 
     def exchanged(self) -> "Axis":
         return Axis(self.extent, self.b, self.a, self.c)
 
 
-class Step(NamedTuple):
+class Step:
     """One launch. Its arguments are c, a, b, `product`, alpha, beta and `rest`."""
 
-    kernels: KernelFile
-    name: str
-    groups: tuple[int, int]
-    group_size: tuple[int, int]
-    product: bytes
-    rest: tuple[int, ...]
-    work: int
+    def __init__(
+        self,
+        kernels: KernelFile,
+        name: str,
+        groups: tuple[int, int],
+        group_size: int,
+        product: bytes,
+        rest: tuple[int, ...],
+        work: float,
+    ) -> None:
+        self.kernels, self.name, self.work = kernels, name, work
+        self.groups, self.group_size = groups, (group_size, 1)
+        self.product, self.rest = product, [pack_long(number) for number in rest]
+        self._launch: Any = None
+
+    def run(self, backend: "Backend", c: Any, a: Any, b: Any, alpha: bytes, beta: bytes) -> None:
+        """Each operand is a buffer and its packed offset. The caller holds the lock."""
+        if self._launch is None:
+            sizes = launch_sizes(self.name, self.groups, self.group_size)
+            self._launch = self.kernels.kernel(self.name, self.work), sizes
+        kernel, sizes = self._launch
+        arguments = [c[0], c[1], a[0], a[1], b[0], b[1], self.product, alpha, beta] + self.rest
+        backend.launch(kernel, sizes[0], sizes[1], arguments)
 
 
-class Plan(NamedTuple):
+class Plan:
     """With `add_parts`, `multiply` fills a temporary of `parts` results, which that then sums."""
 
-    exchanged: bool  # whether the kernels compute the transpose, and so take b before a
-    multiply: Step
-    parts: int
-    add_parts: Step | None
+    def __init__(self, exchanged: bool, multiply: Step, parts: int, add_parts: Step | None) -> None:
+        self.exchanged = exchanged  # whether the kernels compute the transpose, taking b before a
+        self.multiply, self.parts, self.add_parts = multiply, parts, add_parts
 
 
 class Tiling(NamedTuple):
@@ -112,7 +125,7 @@ _TENSOR_TILINGS = [
 ]
 
 
-@plan_cache(4096)
+@plan_cache(thresholds.plans)
 def plan_product(backend: "Backend", gpu: bool, c: Layout, a: Layout, b: Layout) -> Plan | None:
     """None if the stack has more separate axes than the kernels take."""
     strides = [broadcast_strides(x, c.ndim) for x in (a, b, c)]
@@ -125,19 +138,35 @@ def plan_product(backend: "Backend", gpu: bool, c: Layout, a: Layout, b: Layout)
     # A stack of matrices times one matrix is one taller product.
     if stack and rows.extent == 1 and not stack[0].b:
         rows = stack.pop(0)
-    elif stack and stack[0][1:] == (rows.extent * rows.a, 0, rows.extent * rows.c):
-        rows = rows._replace(extent=rows.extent * stack.pop(0).extent)
+    elif stack and _continues(stack[0], rows):
+        rows = Axis(rows.extent * stack.pop(0).extent, rows.a, 0, rows.c)
     if len(stack) > _OUTER_AXES - 2:
         return None
+    return _planned(_Planner(backend, gpu, c.dtype), rows, columns, inner, stack)
+
+
+@plan_cache(thresholds.plans)
+def plan_single_product(backend: "Backend", gpu: bool, a: Layout, b: Layout) -> Plan:
+    """For two matrices, or a matrix and a vector, and a result in C order."""
+    columns = Axis(b.shape[1], 0, b.moves[1], 1) if b.ndim == 2 else Axis(1)
+    rows = Axis(a.shape[0], a.moves[0], 0, columns.extent) if a.ndim == 2 else Axis(1)
+    inner = Axis(b.shape[0], a.moves[-1], b.moves[0])
+    return _planned(_Planner(backend, gpu, a.dtype), rows, columns, inner, [])
+
+
+def _continues(stack: Axis, rows: Axis) -> bool:
+    return stack.a == rows.extent * rows.a and not stack.b and stack.c == rows.extent * rows.c
+
+
+def _planned(
+    planner: "_Planner", rows: Axis, columns: Axis, inner: Axis, stack: list[Axis]
+) -> Plan:
     # The kernels write along the columns.
     exchanged = columns.extent == 1 or (rows.extent > 1 and abs(rows.c) < abs(columns.c))
-    outer = [columns, rows, *stack]
+    outer = [columns, rows] + stack
     if exchanged:
-        outer, inner = [x.exchanged() for x in (rows, columns, *stack)], inner.exchanged()
-
-    planner = _Planner(backend, gpu, c.dtype)
-    schedule = planner.tiled if _suits_tiles(outer, inner) else planner.direct
-    return _in_parts(planner, schedule, outer, inner, exchanged)
+        outer, inner = [x.exchanged() for x in [rows, columns] + stack], inner.exchanged()
+    return _in_parts(planner, _suits_tiles(outer, inner), outer, inner, exchanged)
 
 
 @plan_cache(256)
@@ -160,7 +189,7 @@ def plan_contraction(
         outer.append(Axis(extent, step[0], step[1], _count(outer)))
     terms = Axis(first.terms, first.term_stride, second.term_stride)
     planner = _Planner(backend, gpu, a.dtype, (first.walks, second.walks))
-    plan = _in_parts(planner, planner.tiled, outer, terms, False)
+    plan = _in_parts(planner, True, outer, terms, False)
     return plan if plan.multiply.name == "gemm_tiles" else None
 
 
@@ -185,38 +214,44 @@ class _Operand(NamedTuple):
 
 
 def _in_parts(
-    planner: "_Planner",
-    schedule: Callable[[list[Axis], Axis], Step],
-    outer: list[Axis],
-    inner: Axis,
-    exchanged: bool,
+    planner: "_Planner", in_tiles: bool, outer: list[Axis], inner: Axis, exchanged: bool
 ) -> Plan:
-    step, size = schedule(outer, inner), _count(outer)
+    step = planner.step(in_tiles, outer, inner)
     parts = step.groups[1]
     if parts == 1:
         return Plan(exchanged, step, 1, None)
-    packed = [math.prod(x.extent for x in outer[:k]) for k in range(len(outer))]
-    into_parts = [x._replace(c=stride) for x, stride in zip(outer, packed, strict=True)]
-    from_parts = [Axis(x.extent, stride, 0, x.c) for x, stride in zip(outer, packed, strict=True)]
-    step = schedule(into_parts, inner._replace(c=size))
+    into_parts, from_parts, size = [], [], 1
+    for axis in outer:
+        into_parts.append(Axis(axis.extent, axis.a, axis.b, size))
+        from_parts.append(Axis(axis.extent, size, 0, axis.c))
+        size *= axis.extent
+    step = planner.step(in_tiles, into_parts, Axis(inner.extent, inner.a, inner.b, size))
     return Plan(exchanged, step, parts, planner.direct(from_parts, Axis(parts, size), True))
 
 
 def _suits_tiles(outer: list[Axis], inner: Axis) -> bool:
-    narrow, wide = sorted(x.extent for x in outer[:2])
-    if _count(outer) * inner.extent < _LEAST_TILED_WORK or inner.extent < 4:
+    columns, rows = outer[0], outer[1]
+    narrow, wide = min(columns.extent, rows.extent), max(columns.extent, rows.extent)
+    if float(_count(outer)) * inner.extent < _LEAST_TILED_WORK or inner.extent < 4:
         return False
     return narrow >= 12 or (narrow > 4 and wide >= 64 and inner.extent >= 32)
 
 
 def _count(axes: list[Axis]) -> int:
-    return math.prod(x.extent for x in axes)
+    count = 1
+    for axis in axes:
+        count *= axis.extent
+    return count
 
 
 def _product(outer: list[Axis], inner: Axis, chunk: int) -> bytes:
     """The struct Product of `kernels/gemm/product.cl`."""
-    axes = [*outer, *[Axis(1)] * (_OUTER_AXES - len(outer)), inner]
-    return struct.pack(f"{4 * len(axes) + 1}q", *(x for axis in axes for x in axis), chunk)
+    fields: list[int] = []
+    for axis in outer:
+        fields += axis.extent, axis.a, axis.b, axis.c
+    fields += (1, 0, 0, 0) * (_OUTER_AXES - len(outer))
+    fields += inner.extent, inner.a, inner.b, inner.c, chunk
+    return pack_indices(fields, True)
 
 
 def _cut(terms: int, wanted_parts: int, shortest: int, longest: int) -> tuple[int, int]:
@@ -234,12 +269,15 @@ class _Planner:
         # The overflow of unsigned integers is defined, and gives the same bits.
         self._dtype = numpy.dtype(f"u{dtype.itemsize}") if dtype.kind == "i" else dtype
         self._is_async = backend.nvidia_generation >= 8
-        self._has_mma = dtype == FLOAT64 and backend.nvidia_generation >= 9
+        self._has_mma = backend.nvidia_generation >= 9 and dtype == FLOAT64
+
+    def step(self, in_tiles: bool, outer: list[Axis], inner: Axis) -> Step:
+        return self._tiled(outer, inner) if in_tiles else self.direct(outer, inner, False)
 
     def _kernels(self, name: str, **parameters: Any) -> KernelFile:
         return KernelFile(self._backend, f"gemm/{name}.cl", T=self._dtype, **parameters)
 
-    def direct(self, outer: list[Axis], inner: Axis, adding_parts: bool = False) -> Step:
+    def direct(self, outer: list[Axis], inner: Axis, adding_parts: bool) -> Step:
         elements, terms = _count(outer), inner.extent
         group = self._backend.group_size if self._gpu else min(16, self._backend.group_size)
         busy = self._backend.compute_units * (1024 if self._gpu else 256)
@@ -250,29 +288,29 @@ class _Planner:
             widest = group if adjacent else max(1, group // min(32, elements))
             wanted = max(busy // elements, 32 * adjacent, terms // 64 * adjacent)
             team = max(1, min(widest, wanted, terms // 8))
-        team_bits = team.bit_length() - 1
+        team_bits = bit_length(team) - 1
         wanted_parts = 1 if adding_parts else busy // (elements << team_bits)
         weight = _DIRECT_SLOWDOWN * weight_of(self._dtype)
         longest = _LONGEST_PART if adding_parts else self._longest_part(weight * group >> team_bits)
         parts, chunk = _cut(terms, wanted_parts, 64 << team_bits, longest)
         return Step(
-            self._kernels("direct", GROUP=group, TEAMS=self._gpu),
+            _direct_kernels(self._backend, self._dtype, group, self._gpu),
             "gemm_direct",
             (ceil_div(elements, group >> team_bits), parts),
-            (group, 1),
+            group,
             _product(outer, inner, chunk),
             (elements, team_bits, adjacent, adding_parts),
-            elements * terms * weight,
+            float(elements) * terms * weight,
         )
 
-    def tiled(self, outer: list[Axis], inner: Axis) -> Step:
+    def _tiled(self, outer: list[Axis], inner: Axis) -> Step:
         backend, (in_a, in_b) = self._backend, self._walks
         walking = {"A_WALKS": bool(in_a), "B_WALKS": bool(in_b)}
         if self._gpu:
             tiling = self._tiling(outer, inner)
             rows, columns, group = tiling.rows, tiling.columns, tiling.group_size
             if not self._fits(tiling):
-                return self.direct(outer, inner)
+                return self.direct(outer, inner, False)
             kernels = self._kernels(
                 "gpu",
                 TILE_ROWS=rows,
@@ -298,7 +336,7 @@ class _Planner:
         # The struct has room for both operands' walks, or for neither.
         sizes = _product(outer, inner, chunk) + (in_a or in_b) + (in_b or in_a), (down, across)
         work = tiles * inner.extent * per_term
-        return Step(kernels, "gemm_tiles", (tiles, parts), (group, 1), *sizes, work)
+        return Step(kernels, "gemm_tiles", (tiles, parts), group, *sizes, work)
 
     def _longest_part(self, work_per_term: int) -> int:
         """A launch can be cut only between groups, so each must be short enough for one unit."""
@@ -326,9 +364,18 @@ class _Planner:
         return tiling.group_size <= backend.group_size and local_bytes <= backend.local_bytes
 
 
+@plan_cache(64)
+def _direct_kernels(backend: "Backend", dtype: DType, group: int, gpu: bool) -> KernelFile:
+    return KernelFile(backend, "gemm/direct.cl", T=dtype, GROUP=group, TEAMS=gpu)
+
+
 def _terms_are_adjacent(outer: list[Axis], inner: Axis) -> bool:
     """Whether the larger operand lies closest together along the terms of a sum."""
-    in_a, in_b = [x for x in outer if x.a], [x for x in outer if x.b]
-    if _count(in_a) >= _count(in_b):
-        return all(abs(inner.a) <= abs(x.a) for x in in_a)
-    return all(abs(inner.b) <= abs(x.b) for x in in_b)
+    count_a = count_b = 1
+    along_a = along_b = True
+    for axis in outer:
+        if axis.a:
+            count_a, along_a = count_a * axis.extent, along_a and abs(inner.a) <= abs(axis.a)
+        if axis.b:
+            count_b, along_b = count_b * axis.extent, along_b and abs(inner.b) <= abs(axis.b)
+    return along_a if count_a >= count_b else along_b

@@ -7,11 +7,12 @@ from ..._codegen.generic import SOURCE_IOTA, SOURCE_SCALAR, GenericKernel, gener
 from ..._meta.dtypes import DEVICE_DTYPES
 from ..._meta.layout import Layout, broadcast_strides, collapse
 from ..._meta.operations import COSTLY, Operation, PerLane
+from ..._meta.primitives import pack_long
 from ..._runtime.limits import GroupTooLarge, plan_cache, replanned
 from ..graph import Node, new_leaf
 from ..thresholds import thresholds
 from ..trace import Trace
-from .common import ceil_div, pack_long, pad_rank
+from .common import ceil_div, pad_rank
 
 if TYPE_CHECKING:
     from ..._runtime.backend import Backend

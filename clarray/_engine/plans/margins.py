@@ -13,7 +13,7 @@ from .common import ceil_div
 
 if TYPE_CHECKING:
     from ..._runtime.backend import Backend
-    from ..._runtime.memory import Buffer
+    from ..._runtime.buffer import Buffer
 
 _RANK = 4
 _CPU_CHUNK = 1024

@@ -7,7 +7,7 @@ import struct
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from ..._codegen.body import Access, Fusion, Operand
+from ..._codegen.body import Fusion
 from ..._codegen.reduction import (
     MAX_SPLIT_GROUPS,
     PARTIALS_PER_ITEM,
@@ -20,9 +20,9 @@ from ..._codegen.totals import Total
 from ..._meta.dtypes import DType
 from ..._meta.layout import Shape, collapse, reduced_layout
 from ..._meta.operations import COSTLY
+from ..._meta.primitives import bit_length
 from ..._meta.reducers import Reducer
 from ..._runtime.limits import plan_cache
-from ..._runtime.watchdog import fused_work
 from ..graph import Node, leaf
 from ..structure import Structure
 from ..thresholds import thresholds
@@ -31,24 +31,24 @@ from .common import (
     GPU_ACCESS_BYTES,
     Operands,
     Plan,
-    add_extents,
-    add_strides,
+    Variant,
     axis_names,
     ceil_div,
     ceil_power_of_two,
     classify,
     describe,
     floor_power_of_two,
-    named_tuple,
     need_wide_index,
+    operands_of,
     pad_rank,
+    product,
     strides_of,
     widest_vector,
 )
 
 if TYPE_CHECKING:
     from ..._runtime.backend import Backend
-    from ..._runtime.memory import Buffer
+    from ..._runtime.buffer import Buffer
 
 _GPU_ITEMS_PER_UNIT = 4096  # two waves of work-items for each compute unit
 _GPU_UNITS_PER_ITEM = 16  # enough to outweigh the merging of a team's totals
@@ -59,6 +59,7 @@ _CPU_PIECE = 1024
 _CPU_CHUNK = 2**16
 _CPU_BATCH = 8
 _SHORT_ROW = 16
+_LAST_MERGES, _SECOND_PASS = Splitting.LAST_MERGES, Splitting.SECOND_PASS
 
 
 def plan_reduction(
@@ -119,7 +120,9 @@ class _SecondPass:
         group = planner.group
         team = min(group, ceil_power_of_two(splits // 4))
         per_group = group // team if group > 1 else PARTIALS_PER_ITEM
-        self._kernel = planner.backend.compiler.program(partials_source, planner.total, group).main
+        self._kernel = planner.backend.compiler.program(
+            partials_source, planner.totals.single, group
+        ).main
         self._sizes = [ceil_div(results, per_group) * group], [group]
         divisor = planner.reducer.divisor
         self._parameters = struct.pack("4q", results, splits, team.bit_length() - 1, divisor)
@@ -162,7 +165,8 @@ class _Planner:
         self.structure, self.roots, self.stored = structure, roots, stored
         self.layouts, self.aligned = operands
         self.result = reduced_layout(reducer.result, shape, axes, order)
-        self.size = math.prod(shape)
+        self.size = product(shape)
+        self.work = self.size * structure.work_per_element
         self.is_small = self.size <= thresholds.small
         self.group = backend.group_size if on_gpu else 1
         self.last_merges = on_gpu and backend.nvidia_generation >= 7
@@ -170,29 +174,28 @@ class _Planner:
         position = structure.steps[roots[1]][0].output if len(roots) > 1 else None
         # No program holds the divisor, and a small sum shares its program with the mean.
         divides = reducer.divisor != 1 or self.is_small
-        self.total, self.total_bytes, self.is_ordered, self.finds_moments = _total_of(
-            reducer[:-1], divides, position, position is None or walked == sorted(walked)
-        )
+        is_rising = position is None or walked == sorted(walked)
+        self.totals = _totals_of(reducer[:-1], divides, position, is_rising)
         strides = strides_of(self.layouts, len(shape))
         kept = collapse(shape, strides, [axis for axis in order if axis not in axes])
         reduced = collapse(shape, strides, walked)
         moving = [axis for axis in order if shape[axis] > 1]
-        self.along_rows = not self.is_ordered and (not moving or moving[-1] in axes)
+        self.along_rows = not self.totals.is_ordered and (not moving or moving[-1] in axes)
         if self.along_rows and not self.is_small and _has_sliding_windows(kept, reduced):
             self.along_rows = False
 
         inner = reduced if self.along_rows else kept
         pad_rank(inner[0], inner[1], 1, len(strides))
-        self.columns, self.inner_strides = inner[0].pop(), inner[1].pop()
+        self.columns, inner_strides = inner[0].pop(), inner[1].pop()
         if generic:
             pad_rank(kept[0], kept[1], 2 if self.along_rows else 1, len(strides))
             pad_rank(reduced[0], reduced[1], 1 if self.along_rows else 2, len(strides))
         self.kept, self.reduced = kept[0], reduced[0]
-        self.outer_strides = kept[1] + reduced[1]
+        self.strides = kept[1] + reduced[1] + [inner_strides]
         self.width = self._width()
         self.pieces = ceil_div(self.columns, self.width if on_gpu else _CPU_PIECE)
-        self.targets = math.prod(self.kept) * (1 if self.along_rows else self.pieces)
-        self.units = math.prod(self.reduced) * (self.pieces if self.along_rows else 1)
+        self.targets = product(self.kept) * (1 if self.along_rows else self.pieces)
+        self.units = product(self.reduced) * (self.pieces if self.along_rows else 1)
 
     def _width(self) -> int:
         width = widest_vector(self.structure, self.layouts, self.on_gpu)
@@ -201,7 +204,7 @@ class _Planner:
             return 1 if self.on_gpu else min(width, 8)
         if self.on_gpu:
             room = min(_GPU_TOTAL_BYTES, self.backend.local_bytes // self.group)
-            width = min(width, floor_power_of_two(room // self.total_bytes))
+            width = min(width, floor_power_of_two(room // self.totals.nbytes))
         if self.on_gpu and self.columns % width and self.columns < 16 * width:
             return math.gcd(self.columns, width)
         return min(width, ceil_power_of_two(self.columns))
@@ -213,46 +216,39 @@ class _Planner:
         units_per_split = ceil_div(self.units, share.splits * step) * step
         splits = ceil_div(self.units, units_per_split)
 
-        reduction = self._kernel(share, splits > 1)
-        values = {
+        variant = self._variant(share, splits > 1)
+        named = {
             "columns": self.columns,
             "targets": self.targets,
             "target_pieces": self.pieces,
             "targets_per_item": share.targets_per_group,
-            "results": math.prod(self.kept) * (1 if self.along_rows else self.columns),
+            "results": product(self.kept) * (1 if self.along_rows else self.columns),
             "splits": splits,
             "units": self.units,
             "units_per_split": units_per_split,
-            "team_bits": share.team.bit_length() - 1,
+            "team_bits": bit_length(share.team) - 1,
             "divisor": self.reducer.divisor,
         }
-        axes = reduction.fusion.axes
-        add_strides(values, axes + ("column",), self.outer_strides + [self.inner_strides])
-        add_extents(values, axes + ("piece",), self.kept + self.reduced + [self.pieces])
-        program = self.backend.compiler.program(reduction_source, reduction)
-        program = self.backend.paced(program, self._work())
-        groups = ceil_div(self.targets, share.targets_per_group), splits
-        return Plan(program, values, reduction.fusion.wide_index, groups, (self.group, 1)), splits
-
-    def _work(self) -> float:
-        return fused_work(self.size, self.structure.cost, self.structure.widest_value)
+        fields = variant.packed(named, self.strides, self.kept + self.reduced + [self.pieces])
+        groups = ceil_div(self.targets, share.targets_per_group)
+        return Plan(self.backend, variant, fields, self.work, groups, self.group, splits), splits
 
     def partial_bytes(self, splits: int) -> int:
         """Room for every split's totals, with rows padded to whole vectors."""
-        padded = math.prod(self.kept) * (1 if self.along_rows else self.columns + self.width)
-        return splits * padded * self.total_bytes if splits > 1 else 0
+        padded = product(self.kept) * (1 if self.along_rows else self.columns + self.width)
+        return splits * padded * self.totals.nbytes if splits > 1 else 0
 
     def _share_on_gpu(self) -> _Share:
         group, units = self.group, self.units
         batch, is_small = self._batch_on_gpu(), self.is_small
-        if self.is_ordered:
+        if self.totals.is_ordered:
             return _Share("gpu", group, 1, 1, batch)
         if self.along_rows and (units == 1 or units * self.width < 4) and not is_small:
             return _Share("gpu_short", group * batch, 1, 1, batch)
         # Moments are costly to merge, so fewer work-items take more elements each.
-        effort = 8 if self.finds_moments else 1
+        effort = 8 if self.totals.finds_moments else 1
         # Each piece of a long launch must fill the device by itself.
-        pieces = 1 + int(self._work() / self.backend.longest_launch)
+        pieces = 1 + int(self.work / self.backend.longest_launch)
         items = pieces * self.backend.compute_units * _GPU_ITEMS_PER_UNIT
         wanted = ceil_div(items // effort, self.targets)
         team = min(ceil_power_of_two(wanted), floor_power_of_two(units // 2))
@@ -273,14 +269,14 @@ class _Planner:
         if self.structure.cost >= 2 * COSTLY:
             return 1
         is_narrow = self.width * self.structure.loaded_bytes < GPU_ACCESS_BYTES
-        return 4 if is_narrow or self.finds_moments else 2
+        return 4 if is_narrow or self.totals.finds_moments else 2
 
     def _share_on_cpu(self) -> _Share:
         work = self.size // self.targets or 1
         per_item, splits = max(1, _CPU_CHUNK // 4 // work), ceil_div(work, _CPU_CHUNK)
         if self.along_rows:
             return _Share("cpu_rows", per_item, 1, splits, 1)
-        if self.is_ordered:
+        if self.totals.is_ordered:
             splits = 1
         splits = min(
             splits, ceil_div(_CPU_ITEMS_PER_UNIT * self.backend.compute_units, self.targets)
@@ -289,24 +285,47 @@ class _Planner:
         batch = _CPU_BATCH if len(self.reduced) < 2 else 1
         return _Share("cpu_columns", per_item, 1, splits, batch)
 
-    def _kernel(self, share: _Share, is_split: bool) -> Reduction:
-        width, steps = self.width, self.structure.steps
-        axes = axis_names("k", len(self.kept)) + axis_names("r", len(self.reduced))
-        aligned = self.aligned if self.on_gpu else 0
-        operands = classify(self.outer_strides, self.inner_strides, aligned, width)
-        if self.generic:
-            operands = (Operand(Access.STRIDED, (True,) * len(axes)),) * len(operands)
+    def _variant(self, share: _Share, is_split: bool) -> Variant:
+        width = self.width
+        accesses = classify(self.strides, self.aligned if self.on_gpu else 0, width)
+        if self.generic:  # strided, and moving along every axis
+            accesses = classify([[2] * len(accesses)] * len(self.strides), 0, 1)
         ragged = width > 1 and (not self.on_gpu or self.columns % width != 0)
         wide_index = not self.on_gpu or need_wide_index(self.layouts, self.size)
-        fusion = named_tuple(
-            Fusion, (steps, self.stored, operands, axes, width, ragged, wide_index, 1)
-        )
-        splitting = Splitting.LAST_MERGES if self.last_merges else Splitting.SECOND_PASS
-        return Reduction(
-            share.schedule, self.total, fusion, self.roots, len(self.kept), self.along_rows,
-            splitting if is_split else None, self.group, _CPU_PIECE, share.batch,
-            self.on_gpu and share.team == 1 and not self.is_small and not is_split,
+        splitting = _LAST_MERGES if self.last_merges else _SECOND_PASS
+        is_alone = self.on_gpu and share.team == 1 and not self.is_small and not is_split
+        return _built(
+            self.backend, self.totals, self.structure, self.stored, accesses, len(self.reduced),
+            (width, ragged, wide_index), share.schedule, self.roots, len(self.kept),
+            self.along_rows, splitting if is_split else None, self.group, share.batch, is_alone,
         )  # fmt: skip
+
+
+@plan_cache(thresholds.plans)
+def _built(
+    backend: Backend,
+    totals: _Totals,
+    structure: Structure,
+    stored: tuple[int, ...],
+    accesses: tuple[int, ...],
+    reduced: int,
+    vectors: tuple[int, bool, bool],
+    schedule: str,
+    roots: tuple[int, ...],
+    kept: int,
+    along_rows: bool,
+    splitting: Splitting | None,
+    group: int,
+    batch: int,
+    is_alone: bool,
+) -> Variant:
+    axes = axis_names("k", kept) + axis_names("r", reduced)
+    fusion = Fusion(structure.steps, stored, operands_of(accesses, axes), axes, *vectors)
+    reduction = Reduction(
+        schedule, totals.single, fusion, roots, kept, along_rows, splitting, group, _CPU_PIECE,
+        batch, is_alone,
+    )  # fmt: skip
+    return Variant(backend.compiler.program(reduction_source, reduction), fusion, (*axes, "piece"))
 
 
 def _has_sliding_windows(kept: Any, reduced: Any) -> bool:
@@ -316,13 +335,18 @@ def _has_sliding_windows(kept: Any, reduced: Any) -> bool:
     return max(map(abs, kept[1][-1])) == 1
 
 
-@cache
-def _total_of(
-    undivided: tuple[Any, ...], divides: bool, position: DType | None, rising: bool
-) -> tuple[Total, int, bool, bool]:
-    """The running total and its size, and whether the reducer is ordered and finds moments."""
-    reducer = Reducer(*undivided)
-    total = Total("single", reducer, divides=divides)
-    if position is not None:
-        total = total._replace(position=position, rising=rising)
-    return total, total.nbytes, reducer.ordered, reducer.finds_moments
+class _Totals:
+    """A running total, with what a planner asks of it. It hashes by identity."""
+
+    def __init__(
+        self, undivided: tuple[Any, ...], divides: bool, position: DType | None, rising: bool
+    ) -> None:
+        reducer = Reducer(*undivided)
+        self.single = Total("single", reducer, divides=divides)
+        if position is not None:
+            self.single = self.single._replace(position=position, rising=rising)
+        self.nbytes = self.single.nbytes
+        self.is_ordered, self.finds_moments = reducer.ordered, reducer.finds_moments
+
+
+_totals_of = cache(_Totals)

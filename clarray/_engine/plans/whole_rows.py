@@ -13,13 +13,13 @@ from ..thresholds import thresholds
 from .common import (
     Operands,
     Plan,
-    add_extents,
-    add_strides,
+    Variant,
     axis_names,
     ceil_div,
     ceil_power_of_two,
     classify,
     need_wide_index,
+    operands_of,
     strides_of,
 )
 
@@ -50,7 +50,7 @@ def plan_rows(
     shape: Shape,
 ) -> Plan | None:
     """None where the rows are too long for a group's registers, or its local memory too small."""
-    columns, group = shape[-1], backend.group_size
+    columns, group, layouts = shape[-1], backend.group_size, operands[0]
     itemsize = max(4, *(step[0].output.itemsize for step in steps if step[0].name != "total"))
     total_bytes = max(8, *(Total("", reducer).nbytes for _, reducer in reducers))
     if any(dtype.kind == "c" for step in steps for dtype in (*step[0].inputs, step[0].output)):
@@ -61,22 +61,20 @@ def plan_rows(
     width = min(_widest(itemsize), max(2, ceil_power_of_two(sectors)))
     team = ceil_power_of_two(ceil_div(columns, width))
 
-    strides = strides_of(operands.layouts, len(shape))
+    strides = strides_of(layouts, len(shape))
     extents, outer = collapse(shape, strides, range(len(shape) - 1))
-    inner = [operand[-1] for operand in strides]
+    steps_along = [*outer, [operand[-1] for operand in strides]]
     axes, rows = axis_names("i", len(extents)), math.prod(extents)
-    accesses = classify(outer, inner, 0, width)
-    wide_index = need_wide_index(operands.layouts, rows * columns)
+    accesses = operands_of(classify(steps_along, 0, width), axes)
+    wide_index = need_wide_index(layouts, rows * columns)
     fusion = Fusion(steps, stored, accesses, axes, width, columns < team * width, wide_index, team)
     values = {"rows": rows, "columns": columns}
-    add_strides(values, (*axes, "column"), [*outer, inner])
-    add_extents(values, axes, extents)
     values |= {f"divisor{number}": reducer.divisor for number, reducer in reducers}
     # The source may know whether there is a divisor, but not which.
     general = tuple(
         (number, reducer._replace(divisor=min(reducer.divisor, 2))) for number, reducer in reducers
     )
-    program = backend.compiler.program(rows_source, fusion, general, group)
-    cost = sum(step[0].cost for step in steps)
-    program = backend.paced(program, fused_work(rows * columns, cost, itemsize))
-    return Plan(program, values, wide_index, (ceil_div(rows, group // team),), (group,))
+    variant = Variant(backend.compiler.program(rows_source, fusion, general, group), fusion, axes)
+    fields = variant.packed(values, steps_along, extents)
+    work = fused_work(rows * columns, sum(step[0].cost for step in steps), itemsize)
+    return Plan(backend, variant, fields, work, ceil_div(rows, group // team), group)

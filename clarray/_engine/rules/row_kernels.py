@@ -17,7 +17,7 @@ from .promises import Promise
 
 if TYPE_CHECKING:
     from ..._runtime.backend import Backend
-    from ..._runtime.memory import Buffer
+    from ..._runtime.buffer import Buffer
 
 
 def fulfil(buffer: "Buffer") -> None:

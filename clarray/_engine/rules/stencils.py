@@ -7,23 +7,21 @@ from typing import Any
 
 from ..evaluate import run
 from ..graph import Node, leaf, new_leaf
-from ..plans.margins import Margins, margins_around
+from ..plans.margins import Margins
 from ..thresholds import thresholds
 from ..trace import Trace
 
 
-def margins_to_copy(whole: Node, part: Node) -> Margins | None:
-    """None unless a write to this part suits the rule."""
-    if part.layout.size < max(thresholds.stencil_size, 0.8 * whole.layout.size):
-        return None
-    return margins_around(whole.layout, part.layout, part.offset)
+def is_most_of(whole: Node, part: Node) -> bool:
+    """Whether a write to this part is large enough for the rule."""
+    return part.layout.size >= max(thresholds.stencil_size, 0.8 * whole.layout.size)
 
 
 def write_to_new_buffer(storage: Any, trace: Trace, old: Node, margins: Margins) -> None:
     backend = storage.backend
-    new = new_leaf(backend, storage.node.layout)
+    new = new_leaf(backend, storage.present_node().layout)
     # The margins come last: the host prepares their launch while the long kernel runs.
     run(backend, trace, (leaf(new.buffer, old.layout, old.offset),), trace.nodes[-1].args)
     margins.copy(backend, old.buffer, new.buffer)
-    new.owner = storage.node.owner
+    new.owner = storage.present_node().owner
     storage.value = new

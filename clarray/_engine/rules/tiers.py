@@ -15,7 +15,6 @@ if TYPE_CHECKING:
 
 # A generic kernel gets through this many elements in the time of a launch.
 _CPU_ELEMENTS_PER_LAUNCH, _GPU_ELEMENTS_PER_LAUNCH = 2**12, 2**16
-_BUILT_EARLY = 2**30  # a heat that no count reaches
 
 
 def is_cold(backend: "Backend", structure: Structure, size: int) -> bool:
@@ -24,7 +23,7 @@ def is_cold(backend: "Backend", structure: Structure, size: int) -> bool:
         return False
     if settings.tier:
         return settings.tier == "generic" and size < 2**31
-    if structure.heat >= thresholds.hot_launches:
+    if structure.is_built_early or structure.heat >= thresholds.hot_launches:
         return False
     launches = _launches_per_step(backend, size)
     if launches > thresholds.cold_launches:
@@ -33,7 +32,7 @@ def is_cold(backend: "Backend", structure: Structure, size: int) -> bool:
     is_early = len(state.structures) <= thresholds.early_structures
     is_early = is_early and structure.cost <= thresholds.early_weight
     if is_early and not backend.is_cpu and not settings.forces_device:
-        structure.heat = _BUILT_EARLY
+        structure.is_built_early = True
         return False
     structure.heat += launches * (len(structure.steps) - len(structure.sources))
     return True
@@ -44,7 +43,7 @@ def can_go_on_while_building(backend: "Backend", structure: Structure, size: int
     if settings.tier or not backend.builds_in_background or not structure.has_generic_kernels:
         return False
     is_small = _launches_per_step(backend, size) <= thresholds.cold_launches
-    return is_small and structure.heat != _BUILT_EARLY
+    return is_small and not structure.is_built_early
 
 
 def _launches_per_step(backend: "Backend", size: int) -> int:

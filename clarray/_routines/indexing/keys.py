@@ -15,6 +15,7 @@ from ..._algorithms.offsets import (
     as_int64,
     between,
     checked,
+    checked_rows,
     device_or_host,
     flat_offsets,
     gather,
@@ -23,10 +24,10 @@ from ..._algorithms.offsets import (
 )
 from ..._array.classes import Array, ndarray
 from ..._array.convert import as_array, backend_for
-from ..._array.make import array_or_scalar, counting, view_of
+from ..._array.make import array_or_scalar, cast, counting, view_of
 from ..._array.reshaping import memory_order
 from ..._array.wrapping import is_host_array
-from ..._meta.dtypes import BOOL
+from ..._meta.dtypes import BOOL, INT64
 from ..._meta.layout import Layout, Shape, broadcast_shapes, shape_text
 from ..._meta.views import index_layout
 from ..sorting.searching import flatnonzero
@@ -189,7 +190,7 @@ def may_overlap_itself(layout: Layout) -> bool:
 
 
 def masks_leading_axes(a: Array, key: Any) -> bool:
-    if type(key) is not ndarray or key._storage.backend is not a._storage.backend:
+    if type(key) is not ndarray or key._storage.device is not a._storage.device:
         return False
     mask = key._layout
     return mask.dtype == BOOL and mask.shape == a._layout.shape[: mask.ndim] and mask.size > 1
@@ -202,11 +203,10 @@ def masks_all_of(a: Array, key: Any) -> bool:
 
 def picked(a: Array, key: Any) -> Array:
     """`a[key]`"""
+    if _picks_rows(a, key):
+        return taken_rows(a, checked_rows(cast(key, INT64), a._layout.shape[0]))
     if masks_all_of(a, key):
         return selected(a, key)
-    if _picks_rows(a, key):
-        rows = AxisIndices(as_int64(key), 0, a._layout.shape[0])
-        return taken_rows(a, checked(a._storage.backend, [rows])[0])
     key = Key(a, key)
     if not key.others and (mask := key.only_mask()):
         return selected(key.view, key.on_device(mask))
@@ -216,7 +216,7 @@ def picked(a: Array, key: Any) -> Array:
 
 def _picks_rows(a: Array, key: Any) -> bool:
     """Whether the key is one array of integers, which needs no `Key` either."""
-    if type(key) is not ndarray or key._storage.backend is not a._storage.backend:
+    if type(key) is not ndarray or key._storage.device is not a._storage.device:
         return False
     rows, table = key._layout, a._layout
     is_plain = rows.c_contiguous and table.c_contiguous and rows.size > 1 and table.size > 1

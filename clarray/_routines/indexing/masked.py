@@ -1,5 +1,6 @@
 """Work on `a[mask]` that needs no compaction: see `_engine/rules/selections.py`."""
 
+import math
 import operator
 from collections.abc import Callable
 from typing import Any
@@ -38,7 +39,8 @@ _ELEMENTWISE = {
 }
 _POWERS = {"power", "__pow__", "__ipow__"}
 _EXTREMES = {"max": "maximum", "amax": "maximum", "min": "minimum", "amin": "minimum"}
-_REDUCTIONS = {"sum", "prod", "any", "all", "mean", "std", "var", *_EXTREMES}
+_AVERAGES = {"mean", "std", "var"}
+_REDUCTIONS = {"sum", "prod", "any", "all", *_AVERAGES, *_EXTREMES}
 
 
 class _Snapshot:
@@ -88,15 +90,21 @@ def _new_selection(values: _Snapshot, mask: _Snapshot) -> Array:
     return array
 
 
-def on_selections(name: str, device: Callable[..., Any], args: tuple[Any, ...]) -> Any:
+def on_selections(
+    name: str, device: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]
+) -> Any:
     """The result of a call with a waiting selection, or NotImplemented if it needs compacting."""
     name = name.removeprefix("ndarray.")
+    if name in _REDUCTIONS and len(args) == 1 and kwargs.keys() <= {"axis"}:
+        args = args[0], kwargs.get("axis")
+    elif kwargs:
+        return NotImplemented
     with lock:
         try:
             if name == "__setitem__":
                 return _assigned(*args)
-            if name in _REDUCTIONS and all(arg is None for arg in args[1:]):
-                return _reduced(name, device, _selection_of(args[0]))
+            if name in _REDUCTIONS and len(args) == 2:
+                return _reduced(name, device, _selection_of(args[0]), args[1])
             if name in _ELEMENTWISE or name in _IN_PLACE:
                 return _computed(name, device, args)
         except (NeedsNumPy, MemoryError, ValueError):
@@ -179,14 +187,16 @@ def _assigned(a: Array, key: Any, value: Any) -> Any:
     return None
 
 
-def _reduced(name: str, device: Callable[..., Any], selection: Any) -> Any:
+def _reduced(name: str, device: Callable[..., Any], selection: Any, axis: Any) -> Any:
     """A second reduction compacts it, which makes that one and all later ones cheap."""
     if selection is None or selection.was_reduced:
         return NotImplemented
     selection.was_reduced = True
     values, mask = selection.values.present(), selection.mask.present()
-    if values.ndim != mask.ndim or values.dtype.kind == "c" or values.dtype == numpy.float16:
+    if values.dtype.kind == "c" or values.dtype == numpy.float16:
         return NotImplemented
+    if axis is not None or values.ndim != mask.ndim:
+        return _reduced_rows(name, device, values, mask, axis)
     if name in _EXTREMES:
         neutral = neutral_element(_EXTREMES[name], values.dtype)
         result = device(values, where=mask, initial=neutral)
@@ -195,4 +205,17 @@ def _reduced(name: str, device: Callable[..., Any], selection: Any) -> Any:
         result = device(values, where=mask)
         may_be_empty = settings.host_scalars and result != result
     # The usual path has NumPy's error or warning for an empty selection.
+    return NotImplemented if may_be_empty else result
+
+
+def _reduced_rows(
+    name: str, device: Callable[..., Any], values: Array, mask: Array, axis: Any
+) -> Any:
+    """As in `points[labels == k].mean(axis=0)`. Long rows are better skipped than read."""
+    is_down_rows = type(axis) is int and axis == 0 and mask.ndim < values.ndim
+    if not is_down_rows or name in _EXTREMES or values.size > thresholds.selection_row * mask.size:
+        return NotImplemented
+    where = between(mask, 0, values.ndim - mask.ndim)
+    result = device(values, tuple(range(mask.ndim)), where=where)
+    may_be_empty = settings.host_scalars and name in _AVERAGES and math.isnan(result.item(0))
     return NotImplemented if may_be_empty else result

@@ -55,8 +55,8 @@ def as_strided(
         raise ValueError("mismatch in length of strides and shape")
 
     first_bytes = strided(UINT8, shape, tuple(strides))
-    low, high = (a._offset * size + edge for edge in first_bytes.reach())
-    if first_bytes.size and (low < 0 or high + size > a._storage.node.layout.nbytes):
+    low, high = (a._offset * size + edge for edge in (first_bytes.lowest, first_bytes.highest))
+    if first_bytes.size and (low < 0 or high + size > a._storage.present_node().layout.nbytes):
         raise ValueError("the view reaches outside the array's memory")
     if any(stride % size for n, stride in zip(shape, strides, strict=True) if n > 1):
         raise HostData  # a kernel cannot address misaligned elements

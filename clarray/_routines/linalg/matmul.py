@@ -13,33 +13,48 @@ from ..._array.classes import Array, ndarray
 from ..._array.complex_parts import conjugated
 from ..._array.convert import as_arrays, backend_for, check_out, deliver
 from ..._array.elementwise import resolve
-from ..._array.make import cast, copy_of
+from ..._array.make import array_or_scalar, cast, copy_of
 from ..._array.precision import held, refuse_double_loop
 from ..._meta.dtypes import DType
 from ..._meta.layout import Shape, as_order
 from ..common.axes import with_axes_kept
-from ..manipulation.shapes import broadcast_to, moveaxis, transpose
+from ..manipulation.shapes import broadcast_to, moveaxis
 
 _LARGE_MATRIX = 2**22
 
 
 def _is_bound_by_memory(matrix: Array, vector: Array, dtype: DType) -> bool:
     """A GPU's reduction reads one large matrix faster than the kernels for products do."""
-    is_single = matrix.ndim == 2 and vector.ndim == 1 and dtype.kind == "f"
-    return is_single and matrix.size >= _LARGE_MATRIX and matrix._storage.backend.gpu_schedules
+    is_large = matrix._layout.size >= _LARGE_MATRIX and matrix._storage.backend.gpu_schedules
+    return is_large and matrix.ndim == 2 and vector.ndim == 1 and dtype.kind == "f"
 
 
 def contract(a: Array, b: Array, dtype: DType, a_is_matrix: bool, b_is_matrix: bool) -> Array:
     """The product of two stacks, each of matrices or of vectors, whose shapes fit."""
     if not a_is_matrix and not b_is_matrix:
         return sum_of_products(a, b, (max(a.ndim, b.ndim) - 1,), dtype)
-    is_single = b.ndim == 1 + b_is_matrix and (a.ndim < 3 or a._layout.c_contiguous)
+    left, right = a._layout, b._layout
+    is_single = right.ndim == 1 + b_is_matrix and (left.ndim < 3 or left.c_contiguous)
     if is_single and (c := product_of_reshaped(a, b, dtype)) is not None:
         return c
     matrix, vector = (a, b) if a_is_matrix else (b, a)
     if a_is_matrix != b_is_matrix and _is_bound_by_memory(matrix, vector, dtype):
-        return sum_of_products(matrix if a_is_matrix else transpose(matrix), vector, (1,), dtype)
+        return sum_of_products(matrix if a_is_matrix else matrix.T, vector, (1,), dtype)
     return matrix_product(a, b, dtype, a_is_matrix, b_is_matrix)
+
+
+def _plain_product(a: Any, b: Any) -> Array | None:
+    """`a @ b` for matrices and vectors of one floating dtype that fit, as most are. Else None."""
+    if type(a) is not ndarray or type(b) is not ndarray:
+        return None
+    left, right, dtype = a._layout, b._layout, a._layout.dtype
+    if not (0 < left.ndim < 3 and 0 < right.ndim < 3 and left.shape[-1] == right.shape[0]):
+        return None
+    if right.dtype is not dtype or dtype.kind != "f":
+        return None
+    if a._storage.device is not b._storage.device:
+        return None
+    return contract(a, b, dtype, left.ndim == 2, right.ndim == 2)
 
 
 def _generalised(original: numpy.ufunc, ranks: Shape | None) -> Callable[..., Any]:
@@ -171,7 +186,12 @@ def _fitted_to(out: Any, c: Array, rank: int) -> Array:
     return broadcast_to(c, out.shape)
 
 
-matmul = _generalised(numpy.matmul, None)
+def matmul(x1: Any, x2: Any, /, *args: Any, **kwargs: Any) -> Any:
+    c = None if args or kwargs else _plain_product(x1, x2)
+    return _matmul_in_full(x1, x2, *args, **kwargs) if c is None else array_or_scalar(c)
+
+
+_matmul_in_full = _generalised(numpy.matmul, None)
 matvec = _generalised(numpy.matvec, (2, 1))
 vecmat = _generalised(numpy.vecmat, (1, 2))
 vecdot = _generalised(numpy.vecdot, (1, 1))

@@ -1,7 +1,6 @@
 """The engine's settings and thresholds for a run."""
 
 import contextlib
-import dataclasses
 import functools
 import gc
 import operator
@@ -18,30 +17,29 @@ from clarray._runtime.limits import forget_plans
 from tests.abilities import has
 
 # With these, the rules for large arrays and long programs apply to small and short ones.
-_LOWERED = dataclasses.replace(
-    thresholds,
-    stencil_size=0,
-    search_debt=0,
-    graph_nodes=16,
-    pending_values=6,
-    repeated_divisions=32,
-    pending_list=24,
-    kernel_operands=8,
-    sliced_size=8,
-    uncopied_size=8,
-)
+_LOWERED = {
+    "stencil_size": 0,
+    "search_debt": 0,
+    "graph_nodes": 16,
+    "pending_values": 6,
+    "repeated_divisions": 32,
+    "pending_list": 24,
+    "kernel_operands": 8,
+    "sliced_size": 8,
+    "uncopied_size": 8,
+}
 # These call for kernels of their own, so the generic tier goes without them.
-_LOWERED_WITH_BUILDS = dataclasses.replace(
-    _LOWERED,
-    hot_launches=12,
-    watched_size=0,
-    unread_times=1,
-    small=8,
-    promised_row=2,
-    cpu_block=64,
-    joined_size=8,
-    rolled_size=8,
-)
+_LOWERED_WITH_BUILDS = {
+    **_LOWERED,
+    "hot_launches": 12,
+    "watched_size": 0,
+    "unread_times": 1,
+    "small": 8,
+    "promised_row": 2,
+    "cpu_block": 64,
+    "joined_size": 8,
+    "rolled_size": 8,
+}
 
 
 class Configuration(NamedTuple):
@@ -73,7 +71,7 @@ class Configuration(NamedTuple):
                 changes += _tiny_thresholds()
             if self.thresholds == "lowered":
                 lowered = _LOWERED if self.tier == "generic" else _LOWERED_WITH_BUILDS
-                changes += [(thresholds, *field) for field in dataclasses.asdict(lowered).items()]
+                changes += [(thresholds, *field) for field in lowered.items()]
                 if self.tier != "generic":
                     forget_plans()  # whose keys do not hold the thresholds
                     stack.callback(forget_plans)

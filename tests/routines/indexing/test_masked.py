@@ -7,7 +7,7 @@ import pytest
 
 import clarray
 from clarray._engine.thresholds import thresholds
-from tests.support import check, sample
+from tests.support import assert_same, check, sample
 
 pytestmark = pytest.mark.needs("float64")
 
@@ -65,6 +65,25 @@ def test_a_reduction_of_a_selection_compacts_nothing(name, dtype):
     assert result.dtype == expected.dtype and result.item() == pytest.approx(expected, rel=1e-14)
 
 
+@pytest.mark.parametrize("name", ["sum", "mean", "std", "any", "prod"])
+@pytest.mark.parametrize("row", [(3,), (2, 2)])
+def test_a_reduction_down_selected_rows_compacts_nothing(name, row):
+    points, labels = sample((40, *row), "f8"), numpy.arange(40) % 3
+    points[0] = numpy.nan
+    picked = clarray.array(points)[clarray.array(labels) == 1]
+    with clarray.profile() as counters:
+        result = getattr(clarray, name)(picked, axis=0)
+        clarray.synchronize(result)
+    assert counters.launches and picked._storage.selection is not None
+    assert_same(result, getattr(points[labels == 1], name)(axis=0), ulps=16)
+
+
+@pytest.mark.parametrize("axis", [0, 1, -1, None])
+@pytest.mark.parametrize("name", ["sum", "max"])
+def test_other_reductions_of_selected_rows(name, axis):
+    check(lambda np, a: getattr(a[a[:, 0] > 0], name)(axis), sample((40, 3), "i4"))
+
+
 def test_an_empty_selection_has_no_maximum():
     a = clarray.arange(5.0)
     with pytest.raises(ValueError, match="zero-size array"):
@@ -75,6 +94,8 @@ def test_the_mean_of_an_empty_selection_warns(host_scalars):
     a = clarray.arange(5.0)
     with pytest.warns(RuntimeWarning, match="Mean of empty slice"):
         assert numpy.isnan(a[a > 9].mean())
+    with pytest.warns(RuntimeWarning, match="Mean of empty slice"):
+        assert numpy.isnan(clarray.ones((5, 2))[a > 9].mean(axis=0).tolist()).all()
 
 
 def test_what_is_not_selected_raises_nothing():

@@ -1,0 +1,1 @@
+from .._meta.error_state cimport trapped_errors
