@@ -16,6 +16,7 @@ cdef frozenset _INTEGERS
 cdef set PLAIN
 cdef dict _METHODS, _OPERATORS, UFUNCS
 cdef Cost _COPY
+cdef Routine _SQUARE
 cdef Routine _GET_VIEW, _GET_ELEMENT, _GET_SELECTION, _SET_VIEW, _SET_PART, _SET_SELECTION
 
 cdef Routine _operator(str name)

@@ -64,6 +64,8 @@ _METHODS: dict[str, Routine] = {}
 _OPERATORS: dict[str, Routine] = {}
 # A view with more elements than its memory is mostly reshaped by a copy, which is work.
 _RESHAPE_WINDOWS = Routine("ndarray.reshape", _HostArray.reshape, _COPY)
+# NumPy multiplies a square out.
+_SQUARE = Routine("ndarray.__pow__", operator.pow, costs.CHEAP)
 _GET_VIEW = Routine("ndarray.__getitem__", operator.getitem, costs.VIEW)
 _GET_ELEMENT = Routine("ndarray.__getitem__", operator.getitem, costs.ELEMENT)
 _GET_SELECTION = Routine("ndarray.__getitem__", operator.getitem, costs.SELECTION)
@@ -539,6 +541,8 @@ class Array(View):
         return _binary("divmod", self, other, True)
 
     def __pow__(self, other: Any) -> Any:
+        if type(other) is int and other == 2:
+            return _SQUARE.binary(self, other, self._storage.device)
         return _binary("pow", self, other, False)
 
     def __rpow__(self, other: Any) -> Any:

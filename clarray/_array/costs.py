@@ -39,11 +39,11 @@ def of_operator(name: str) -> Cost:
     if name.startswith("i") and name != "invert":
         return in_place(of_operator(name[1:]))
     function = {"floordiv": "floor_divide", "mod": "remainder"}.get(name, name)
-    return _POWER if name == "pow" else UFUNCS.get(function, CHEAP)
+    return COSTLY if name == "pow" else UFUNCS.get(function, CHEAP)
 
 
 # Elementwise work fuses, which is where a CPU device gains, and so shares its launch.
-FUSED = 0.5
+FUSED = 0.75
 CHEAP = _define(
     """add subtract multiply negative positive absolute fabs sign square conjugate maximum minimum
     fmax fmin equal not_equal less less_equal greater greater_equal logical_and logical_or
@@ -69,8 +69,6 @@ SPECIAL = {
     }.items()
     for name in names.split()
 }
-# Most are squares, which NumPy multiplies out.
-_POWER = Cost(work.broadcast, 1, FUSED, cpu_speedup=3)
 _define(
     "floor_divide remainder fmod divmod modf ldexp gcd lcm nextafter spacing bitwise_count",
     Cost(work.broadcast, 4, cpu_speedup=1.5),

@@ -2,7 +2,7 @@ cimport cython
 
 from .._engine.storage cimport Storage, View
 from .._meta.settings cimport Settings
-from .work cimport dtype_in, is_array, order_of
+from .work cimport dtype_in, is_array, order_of, size_of
 
 cdef Settings settings
 cdef object _HostArray
@@ -36,13 +36,15 @@ cpdef bint must_stay_on_host(list found, list targets, backend) except -1
     is_faster=bint, on_device=bint, is_here=bint, is_cheaper=bint, trips=int,
     has_device_operand=bint, gained=double, gpu=Speeds, cpu=Speeds, shapes=dict, read=double,
     needs_download=bint, is_noticeable=bint, is_far_beyond=bint, order=double,
-    small_downloads=double, price=double, waits=int,
+    small_downloads=double, price=double,
 )
 cpdef bint prefers_device(
     str name, Cost cost, double work, list found, list targets, device, list copied
 ) except -1
 @cython.locals(array=View)
 cdef bint _stays_on_gpu(list found, device) except -1
+@cython.locals(waits=int)
+cdef int _memory_waits(Cost cost, double work, list found) except -1
 @cython.locals(size=Py_ssize_t)
 cdef double _slowdown_of(array, Cost cost, double work) except -1
 cdef double _price(Storage storage, double fixed_ns, Speeds speeds, int trips) except -1

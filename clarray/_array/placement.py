@@ -18,7 +18,7 @@ from .._runtime.devices import Device, wake_drivers
 from .._runtime.limits import NoRoom
 from .._runtime.profiling import warn
 from .precision import say_float64_is_on_host
-from .work import BY_OPERANDS, Found, broadcast, dtype_in, is_array, one, order_of
+from .work import BY_OPERANDS, Found, broadcast, dtype_in, is_array, one, order_of, size_of
 
 
 class Speeds:
@@ -50,8 +50,8 @@ GPU = Speeds(
     upload=8_000 if IS_COMPILED else 12_000,
     download=20_000 if IS_COMPILED else 30_000,
     per_byte=0.18,
-    opening=9e8,  # with the builds that any program needs
-    building=4e7,
+    opening=4.5e8,
+    building=7e7,
 )
 CPU = Speeds(
     launch=80_000, upload=30_000, download=60_000, per_byte=0.15, opening=1.5e9, building=1.5e8
@@ -64,10 +64,10 @@ _FAR_BEYOND_LIMIT = 12.0
 _REMEMBERED_SHAPES = 256
 # A move of no more bytes costs little but its wait.
 _SMALL_BYTES = 2**16
-# Beyond its caches, NumPy also waits for memory. Beyond what malloc keeps, it waits as long again
-# for fresh pages.
+# Beyond its caches, NumPy also waits for each stream of memory. Beyond what malloc keeps, it waits
+# for fresh pages too.
 _CACHED_ELEMENTS, _RECYCLED_ELEMENTS = 2.0**18, 2.0**22
-_MEMORY_NS = 0.7
+_MEMORY_NS = 0.4
 # A copy of lent memory serves one operation, and leaves a result that draws in more such copies.
 _SNAPSHOT_MARKUP = 4.0
 # NumPy's inner loop is slow along rows shorter than this, and over elements that lie apart.
@@ -222,8 +222,7 @@ def prefers_device(
             is_complex = is_complex or dtype.kind == "c"
             if is_noticeable:
                 slowdown = max(slowdown, _slowdown_of(item, cost, work))
-    waits = (work > _CACHED_ELEMENTS) + (work > _RECYCLED_ELEMENTS and cost.measure is broadcast)
-    unit_ns = cost.host_ns * slowdown + waits * _MEMORY_NS
+    unit_ns = cost.host_ns * slowdown + _memory_waits(cost, work, found) * _MEMORY_NS
     host_ns = work * unit_ns * (itemsize / 8 if found else 1)
     launches = cost.launches + max(0, len(found) - 4) / 2
     if cost.launches_per_column and (order := order_of(found)) > 32:
@@ -344,6 +343,17 @@ def _stays_on_gpu(found: Found, device: Device) -> bool:
         array._storage.credit = 0
         array._storage.is_wanted_on_device = True
     return True
+
+
+def _memory_waits(cost: Cost, work: float, found: Found) -> int:
+    if work <= _CACHED_ELEMENTS:
+        return 0
+    if cost.measure is not broadcast:
+        return 2
+    waits = 3 if work > _RECYCLED_ELEMENTS else 1
+    for item in found:
+        waits += size_of(item) >= work
+    return waits
 
 
 def _slowdown_of(array: Any, cost: Cost, work: float) -> float:

@@ -1,12 +1,13 @@
 """The plan that copies what lies around a box, for a write that moves an array to a new buffer."""
 
 import math
+import operator
 import struct
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..._codegen.handwritten import handwritten_source
-from ..._meta.layout import Layout
+from ..._meta.layout import Layout, dense
 from ..._runtime.limits import replanned
 from ..thresholds import thresholds
 from .common import ceil_div
@@ -37,7 +38,12 @@ class Margins(NamedTuple):
 
 @lru_cache(maxsize=thresholds.plans)
 def margins_around(whole: Layout, box: Layout, offset: int) -> Margins | None:
-    """None unless `box` is a box within the dense layout `whole`."""
+    """None unless `box` is a box within the dense layout `whole`, or within a reshape of it."""
+    if box.strides != whole.strides and box.strides and min(box.strides) > 0:
+        outer = (whole.size, *box.strides)
+        whole = dense(whole.dtype, tuple(map(operator.floordiv, outer, box.strides)))
+        if whole.size != outer[0]:
+            return None
     if box.dtype != whole.dtype or box.strides != whole.strides or whole.ndim > _RANK:
         return None
     if box.size >= whole.size:
