@@ -67,8 +67,6 @@ def contracted(
 
 def product_of_reshaped(a: Array, b: Array, dtype: DType) -> Array | None:
     """`a @ b` for a matrix or a vector `b`, if either is a pending reshape of windows."""
-    if not (pending_copy(a) or pending_copy(b)):
-        return None
     shape, operands = a.shape[:-1] + b.shape[1:], [a, _transposed(b)]
     with lock:
         for k, x in enumerate(operands):

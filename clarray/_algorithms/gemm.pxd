@@ -7,6 +7,8 @@ from .._engine.storage cimport View
 from .._meta.layout cimport Layout
 from .._meta.primitives cimport pack_long
 
+@cython.locals(left=Layout, right=Layout)
+cpdef matrix_product(View a, View b, dtype, bint a_is_matrix=*, bint b_is_matrix=*)
 cpdef working_dtype(dtype)
 @cython.locals(step=Step, layout=Layout)
 cpdef run_product(Plan plan, View c, View a, View b, alpha=*, beta=*)

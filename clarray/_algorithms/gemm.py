@@ -28,9 +28,10 @@ def matrix_product(
     backend = a._storage.backend
     dtype = held(backend, dtype)
     working = working_dtype(dtype)
-    if not (a._layout.dtype == b._layout.dtype == dtype == working):
+    left, right = a._present_layout(), b._present_layout()
+    if not (left.dtype == right.dtype == dtype == working):
         a, b = cast_once(cast_once(a, dtype), working), cast_once(cast_once(b, dtype), working)
-    if a._layout.ndim == 1 + a_is_matrix and b._layout.ndim == 1 + b_is_matrix:
+    if left.ndim == 1 + a_is_matrix and right.ndim == 1 + b_is_matrix:
         return cast(_single_product(a, b), dtype)
     product = _product_of(a._layout, b._layout, a_is_matrix, b_is_matrix)
     result = allocate(backend, working, product.shape, product.order)
@@ -117,7 +118,7 @@ def run_product(plan: Plan, c: Array, a: Array, b: Array, alpha: Any = 1, beta: 
     with lock:
         target, left, right = _at(writable(c), c), _at(readable(a), a), _at(readable(b), b)
         if plan.add_parts is not None:
-            parts = backend.allocate(plan.parts * layout.nbytes), pack_long(0)
+            parts = backend.pool.allocate(plan.parts * layout.nbytes), pack_long(0)
         for step, z, x, y, p, q in _launches(plan, target, left, right, parts, alpha, beta):
             step.run(backend, z, x, y, _as_bytes(p, layout.dtype), _as_bytes(q, layout.dtype))
 

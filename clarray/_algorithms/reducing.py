@@ -11,7 +11,7 @@ from .._array.precision import held
 from .._array.reshaping import along, broadcast, reshaped
 from .._array.standard import NO_VALUE
 from .._array.ufuncs import DeviceUfunc, refuse_negative_powers
-from .._engine import reduce as engine
+from .._engine.reduce import reduce
 from .._engine.rules.reshapes import merged_axes, pending_copy
 from .._engine.thresholds import thresholds
 from .._meta.dtypes import BOOL, COMPLEX64, COMPLEX128, FLOAT16, FLOAT32, FLOAT64, DType
@@ -30,18 +30,16 @@ from .._meta.reducers import Reducer
 from .._meta.signals import NoDevicePath
 from .join import joined
 
-_iteration_order = functools.lru_cache(maxsize=1024)(iteration_order)
-
 
 def run_reducer(a: Array, axes: Shape, reducer: Reducer) -> Array:
     """One kernel's reduction of an array that is not empty."""
     copy = pending_copy(a)
     runs = copy and not reducer.ordered and merged_axes(copy.layout.shape, a._layout)
     if not copy or not runs or max(map(len, runs)) < 2:
-        return wrap(engine.reduce(a, axes, reducer, _iteration_order(a._layout)))
-    shape = tuple(extent for axis, extent in enumerate(a.shape) if axis not in axes)
-    a, axes = view_of(a, copy.layout), tuple(k for axis in axes for k in runs[axis])
-    result = wrap(engine.reduce(a, axes, reducer, tuple(range(a.ndim))))
+        return wrap(reduce(a, axes, reducer, iteration_order(a._present_layout())))
+    shape = tuple([extent for axis, extent in enumerate(a.shape) if axis not in axes])
+    a, axes = view_of(a, copy.layout), tuple([k for axis in axes for k in runs[axis]])
+    result = wrap(reduce(a, axes, reducer, tuple(range(a.ndim))))
     return result if result.shape == shape else copy_of(reshaped(result, shape))
 
 
@@ -54,7 +52,9 @@ def plain_reducer(function: DeviceUfunc, source: DType, has_float64: bool) -> Re
 
 
 def takes_one_kernel(a: Array, axes: Shape) -> bool:
-    return bool(a._layout.size) and not (a._storage.present_node().args and _has_tiny_axis(a, axes))
+    return bool(a._present_layout().size) and not (
+        a._storage.present_node().args and _has_tiny_axis(a, axes)
+    )
 
 
 @functools.lru_cache(maxsize=1024)

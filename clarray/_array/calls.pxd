@@ -3,7 +3,8 @@ cimport cython
 from .._engine.storage cimport Storage, View
 from .._meta.primitives cimport element_count, have_same_shape, is_numeric
 from .._meta.settings cimport Settings
-from .placement cimport Cost, inherit_credit, is_any_lent, must_stay_on_host, prefers_device
+from .estimates cimport Cost
+from .placement cimport inherit_credit, is_any_lent, must_stay_on_host, prefers_device
 from .wrapping cimport StandIn, adopted, is_opaque, new_array, new_scalar, unwrapped
 from .wrapping cimport adopted_from, unwrapped_tuple
 

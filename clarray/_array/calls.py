@@ -18,9 +18,9 @@ from .._runtime import profiling
 from .._runtime.devices import Device, entered_devices, find_device, lock
 from .catalog import DEVICE_PATHS
 from .copies import copy_on_device, copy_on_host, is_view_of_copy, with_copies
+from .estimates import Cost
 from .gateway import call_numpy, call_on_loans, count_fallback, write_back_shared
 from .placement import (
-    Cost,
     inherit_credit,
     is_any_lent,
     must_stay_on_host,

@@ -11,7 +11,7 @@ from typing import Any
 from .._meta.signals import HostData
 from . import costs, work
 from .costs import COPY, FUSED, PRODUCT, REDUCTION, SCAN, USUAL, VIEW, first_if, in_place
-from .placement import Cost
+from .estimates import Cost
 from .work import first_argument
 
 MODULES: dict[str, str] = {}

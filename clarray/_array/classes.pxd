@@ -6,7 +6,7 @@ from .._meta.primitives cimport extent_of, rank_of
 from .._meta.settings cimport Settings
 from .._meta.views cimport index_layout
 from .calls cimport Routine, host_is_open, host_operand
-from .placement cimport Cost
+from .estimates cimport Cost
 from .ufunc cimport ufunc
 from .wrapping cimport adopted_from, lend, new_array, new_scalar, new_view
 

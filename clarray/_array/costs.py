@@ -7,7 +7,7 @@ those of two CPU cores; `benchmarks/functions.py` shows both.
 from typing import Any
 
 from . import work
-from .placement import Cost
+from .estimates import Cost
 from .work import Args, Keywords, first_argument
 
 UFUNCS: dict[str, Cost] = {}

@@ -45,10 +45,17 @@ def _power(general: Binary) -> Binary:
     return power
 
 
+def _product(general: Binary) -> Binary:
+    def matmul(a: Any, b: Any) -> Any:
+        return DEVICE_PATHS["matmul"](a, b) if type(a) is type(b) is ndarray else general(a, b)
+
+    return matmul
+
+
 def _paths() -> dict[str, Callable[..., Any]]:
     paths: dict[str, Callable[..., Any]] = {x: DEVICE_UFUNCS[_UNARY[x]] for x in _UNARY}
     paths |= {name: _binary(DEVICE_UFUNCS[x]) for name, x in (_COMPARISONS | _BINARY).items()}
-    paths["pow"] = _power(paths["pow"])
+    paths["pow"], paths["matmul"] = _power(paths["pow"]), _product(paths["matmul"])
     for name in _BINARY.keys() - {"divmod", "matmul"}:
         paths[f"i{name}"] = _in_place(DEVICE_UFUNCS[_BINARY[name]])
     return {f"ndarray.__{name}__": path for name, path in paths.items()}

@@ -7,8 +7,8 @@ from typing import Any
 from .._meta.operations import COSTLY, PerLane, define
 from .._meta.signals import HostData
 from . import costs
+from .estimates import Cost
 from .own_ufuncs import Loops, OwnUfunc
-from .placement import Cost
 from .ufunc import ufunc
 
 # The loops of SciPy 1.18 in its order, which decides what small integers and float16 become.

@@ -11,7 +11,7 @@ from .._engine.storage import View
 from .calls import Routine
 from .catalog import DEVICE_PATHS, cost_of
 from .costs import BY_NATURE, SPECIAL
-from .placement import Cost
+from .estimates import Cost
 from .standard import ON_HOST
 from .wrapping import CLASSES
 

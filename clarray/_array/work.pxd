@@ -9,7 +9,7 @@ cdef double _NEGLIGIBLE
 cpdef double size_of(value) except? -1
 cpdef bint is_array(value) except -1
 @cython.locals(array=View)
-cdef tuple _shape_of(value)
+cpdef tuple shape_of(value)
 @cython.locals(array=View)
 cpdef dtype_in(value)
 cpdef first_argument(tuple args, dict kwargs)

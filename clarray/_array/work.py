@@ -46,7 +46,7 @@ def is_array(value: Any) -> bool:
     return isinstance(value, View) or type(value) is _HostArray
 
 
-def _shape_of(value: Any) -> Args:
+def shape_of(value: Any) -> Args:
     if isinstance(value, View):
         array = value
         return array._known_layout.shape if array._host is None else array._host.shape
@@ -97,7 +97,7 @@ def _number(value: Any, default: float) -> float:
 def _broadcast_size(arrays: Found) -> float:
     extents: list[int] = []
     for array in arrays:
-        for axis, extent in enumerate(reversed(_shape_of(array))):
+        for axis, extent in enumerate(reversed(shape_of(array))):
             if axis == len(extents):
                 extents.append(extent)
             elif extents[axis] == 1:
@@ -126,7 +126,7 @@ def broadcast(found: Found, args: Args, kwargs: Keywords) -> float:
         return bound
     for item in found:
         if size_of(item) != 1:
-            own = _shape_of(item)
+            own = shape_of(item)
             are_alike = are_alike and (shape is None or own == shape)
             shape = own
     return largest if are_alike else _broadcast_size(found)
@@ -177,7 +177,7 @@ def rectangle(found: Found, args: Args, kwargs: Keywords) -> float:
 
 def diagonal(found: Found, args: Args, kwargs: Keywords) -> float:
     """A vector becomes a square matrix, and a matrix gives a view."""
-    if len(found) == 1 and len(_shape_of(found[0])) == 1:
+    if len(found) == 1 and len(shape_of(found[0])) == 1:
         return size_of(found[0]) ** 2
     return NO_WORK
 
@@ -203,7 +203,7 @@ def sets(found: Found, args: Args, kwargs: Keywords) -> float:
     if (
         type(axis) is not int
         or not found
-        or not -len(shape := _shape_of(found[0])) <= axis < len(shape)
+        or not -len(shape := shape_of(found[0])) <= axis < len(shape)
     ):
         return total(found, args, kwargs)
     return shape[axis] if shape[axis] ** 2 > 1000 * size_of(found[0]) else 0
@@ -268,7 +268,7 @@ def taken(found: Found, args: Args, kwargs: Keywords) -> float:
     count, axis = size_of(_argument(args, kwargs, 1, "indices")), _argument(args, kwargs, 2, "axis")
     if type(axis) is not int or not args:
         return count
-    shape = _shape_of(args[0])
+    shape = shape_of(args[0])
     return count * size_of(args[0]) / (shape[axis] or 1) if -len(shape) <= axis < len(shape) else 0
 
 
@@ -277,7 +277,7 @@ def selected(found: Found, args: Args, kwargs: Keywords) -> float:
     key, size = args[1], total(found, args, kwargs)
     if size < 8 * _NEGLIGIBLE:
         return size
-    shape = _shape_of(args[0])
+    shape = shape_of(args[0])
     items = key if type(key) is tuple else (key,)
     size, axis, ndim, indices = 1.0, 0, len(shape), []
     for position, item in enumerate(items):
@@ -324,7 +324,7 @@ def product(found: Found, args: Args, kwargs: Keywords) -> float:
     size = total(found, args, kwargs)
     if size < _NEGLIGIBLE or len(args) < 2:
         return size
-    left, right = _shape_of(args[0]), _shape_of(args[1])
+    left, right = shape_of(args[0]), shape_of(args[1])
     if not left or not right:
         return size
     rows, columns = size_of(args[0]), right[-1] if len(right) > 1 else 1
@@ -337,7 +337,7 @@ def product(found: Found, args: Args, kwargs: Keywords) -> float:
 def contraction(found: Found, args: Args, kwargs: Keywords) -> float:
     """For products whose axes are not worked out: as if the operands were square matrices."""
     size = total(found, args, kwargs)
-    if size < _NEGLIGIBLE or all([len(_shape_of(item)) < 2 for item in found]):  # noqa: C419
+    if size < _NEGLIGIBLE or all([len(shape_of(item)) < 2 for item in found]):  # noqa: C419
         return size
     return size + size**1.5 / 100
 
@@ -347,7 +347,7 @@ def tensor_product(found: Found, args: Args, kwargs: Keywords) -> float:
     size = total(found, args, kwargs)
     if size < _NEGLIGIBLE or len(args) < 2 or not (is_array(args[0]) and is_array(args[1])):
         return size
-    shape, axes = _shape_of(args[0]), _argument(args, kwargs, 2, "axes")
+    shape, axes = shape_of(args[0]), _argument(args, kwargs, 2, "axes")
     try:
         if axes is None or isinstance(axes, (int, numpy.integer)):
             terms = count_of(shape[len(shape) - (2 if axes is None else axes) :])
@@ -372,7 +372,7 @@ def summation(found: Found, args: Args, kwargs: Keywords) -> float:
         return size
     extents: dict[Any, int] = {}
     for text, operand in zip(args[0].partition("-")[0].split(","), args[1:], strict=False):
-        shape = _shape_of(operand)
+        shape = shape_of(operand)
         head, _, tail = text.replace(" ", "").partition("...")
         labels = [*head, *range(len(head) + len(tail) - len(shape), 0), *tail]
         for label, extent in zip(labels, shape, strict=False):
@@ -391,7 +391,7 @@ def elimination(found: Found, args: Args, kwargs: Keywords) -> float:
 
 def order_of(found: Found) -> float:
     """The shorter side of the matrices in the first array."""
-    return min(_shape_of(found[0])[-2:], default=0) if found else 0
+    return min(shape_of(found[0])[-2:], default=0) if found else 0
 
 
 # With one array among the arguments, these measures give at most about its size.

@@ -128,7 +128,7 @@ def leaf(buffer: "Buffer", layout: Layout, offset: int = 0) -> Node:
 
 
 def new_leaf(backend: "Backend", layout: Layout) -> Node:
-    return leaf(backend.allocate(layout.nbytes), layout)
+    return leaf(backend.pool.allocate(layout.nbytes), layout)
 
 
 def iota(layout: Layout, offset: int = 0) -> Node:

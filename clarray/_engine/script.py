@@ -73,7 +73,7 @@ class Script:
 
     def run(self, arrays: Sequence[View]) -> None:
         buffers = [writable(array) for array in arrays]
-        buffers += map(self.backend.allocate, self._scratch_bytes.values())
+        buffers += map(self.backend.pool.allocate, self._scratch_bytes.values())
         launch = self.backend.launch
         for kernel, global_size, group_size, arguments in self._launches:
             filled = [buffers[x] if type(x) is int else x for x in arguments]

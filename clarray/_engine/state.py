@@ -17,6 +17,8 @@ class State:
         self.promises: dict[Any, Any] = {}
         # Weakly, the Storages that were made as selections, oldest first.
         self.selections: list[Any] = []
+        # How many more selections are compacted at their first reduction.
+        self.hasty_selections = 0
         # By their steps.
         self.structures: dict[Any, Any] = {}
         # Weakly, the Storages that have had a value on a device, which a forked child would lose.

@@ -52,6 +52,8 @@ class Thresholds:
         # More additions than this on all elements may cost more than a count and a compaction.
         self.selection_weight = 40
         self.cpu_selection_weight = 10
+        # After one that was reduced twice, so many are expected to be.
+        self.hasty_selections = 15
         # The longest rows that a reduction reads all of, selected or not.
         self.selection_row = 8
         # rules/stencils: below this, the launch for the margins costs more than the pass saved.

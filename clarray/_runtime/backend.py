@@ -86,11 +86,6 @@ class Backend:
         self.largest_group = 1 << (int(work_items).bit_length() - 1)
         self.group_size = min(256, self.largest_group)
 
-    def allocate(self, nbytes: int) -> Buffer:
-        if self._refusal:
-            raise RuntimeError(self._refusal)
-        return self.pool.allocate(nbytes)
-
     def paced(self, program: Program, work: float) -> Program:
         """The program for a launch of so many operations, as `watchdog.py` counts them."""
         if work <= self.longest_launch:
@@ -290,9 +285,8 @@ class Backend:
             self._backlog.wait(self._queue, len(self._backlog.commands) - leaving)
         except CommandFailed as failure:
             name, code = failure.args
-            self._direct.room = 0
             # Nothing tells which arrays the command should have written, or what came of them.
-            self._refusal = (
+            self._refuse(
                 f"{name} failed on {self.device.name} (OpenCL error {code}). "
                 "The arrays on this device are lost, and only a new process can use it"
                 + self._likely_cause(code)
@@ -347,8 +341,12 @@ class Backend:
         direct.unwatched, direct.sent = 0, []
         direct.room = self.launches_per_event - 1 if self._queue is self._plain_queue else 0
 
+    def _refuse(self, reason: str) -> None:
+        self._refusal = self.pool.refusal = reason
+        self._direct.room = 0
+
     def _abandon(self) -> None:
-        self._refusal, self._direct.room = forks.REFUSAL, 0
+        self._refuse(forks.REFUSAL)
         forks.abandon(self)
         forks.skip_exit_handlers()
 

@@ -68,8 +68,11 @@ class Pool:
         self._reviewed_bytes = self._latest_growth = 0
         # Tells the engine to ask `has_room_for` before it counts on a second buffer.
         self.is_crowded = False
+        self.refusal = ""  # why the device can no longer be used
 
     def allocate(self, nbytes: int) -> Buffer:
+        if self.refusal:
+            raise RuntimeError(self.refusal)
         if nbytes > self.largest_buffer:
             raise MemoryError(
                 f"cannot allocate {nbytes:,} bytes on the device, whose driver allows at most "

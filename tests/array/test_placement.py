@@ -8,7 +8,7 @@ import numpy
 import pytest
 
 import clarray
-from clarray._array import placement
+from clarray._array import estimates, placement
 from clarray._array.catalog import cost_of
 from clarray._engine.graph import LOAD
 from clarray._engine.rules.tiers import is_cold
@@ -368,13 +368,14 @@ def test_windows_go_to_the_device_as_their_image(is_lent):
 def test_a_gpus_driver_is_woken_before_the_device_is_worth_opening():
     program = """if True:
         import sys, time, clarray as np
-        from clarray._array.placement import GPU, ledger
+        from clarray._array.estimates import GPU
+        from clarray._array.placement import ledger
         from clarray._runtime.drivers import nvidia
         woken = []
         nvidia.has_card, nvidia.wake = lambda: True, lambda: woken.append(1)
         x = np.linspace(0, 1, 10**6)
-        for savings in (0, 0.6 * GPU.opening, 0.7 * GPU.opening):
-            ledger.savings[GPU] = savings
+        for share in (0.3, 0.6, 0.7):
+            ledger.savings[GPU] = share * (GPU.opening + 2 * GPU.building)
             np.exp(x)
             time.sleep(0.2)
             print(len(woken), "pyopencl" in sys.modules)
@@ -398,7 +399,7 @@ def test_results_of_large_work_do_not_send_their_target_to_the_host(monkeypatch)
     x, out = on_device(), on_device()
     for k in range(SIDE):
         out[k] = out[:, k] = x.max(axis=0)
-    assert not out._storage.is_on_host and out._storage.credit < placement.GPU.launch
+    assert not out._storage.is_on_host and out._storage.credit < estimates.GPU.launch
 
 
 def test_a_sweep_by_rows_leaves_a_gpu_once(monkeypatch):

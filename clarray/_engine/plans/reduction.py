@@ -100,14 +100,14 @@ class Passes:
         scalars: list[bytes],
         result: Buffer | None,
     ) -> Node:
-        result = result or backend.allocate(self.result.nbytes)
+        result = result or backend.pool.allocate(self.result.nbytes)
         if not self._partial_bytes:
             self._first.run(backend, operands, scalars, (result,))
         elif self._second is None:
-            partials = backend.allocate(self._partial_bytes)
+            partials = backend.pool.allocate(self._partial_bytes)
             self._first.run(backend, operands, scalars, (result, partials))
         else:
-            partials = backend.allocate(self._partial_bytes)
+            partials = backend.pool.allocate(self._partial_bytes)
             self._first.run(backend, operands, scalars, (partials,))
             self._second.run(backend, partials, result)
         return leaf(result, self.result)

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 def pending_copy(view: View) -> Node | None:
     """The copy in C order of a strided view, if that is large and `view` has all its elements."""
-    node, layout = view._storage.value, view._layout
+    node, layout = view._storage.value, view._present_layout()
     if node is None or not node.args or layout.size < thresholds.uncopied_size:
         return None
     source = node.args[0]

@@ -19,9 +19,23 @@ class Selection:
     def __init__(self, values: Any, mask: Any, compact: Callable[[Any, Any], Any]) -> None:
         self.values = values
         self.mask = mask
-        self.was_reduced = False
+        self._was_reduced = False
         self.array: Callable[[], Any]  # a weak reference to the Storage's only array
         self._compact = compact
+
+    def may_reduce(self) -> bool:
+        """A second reduction compacts it, which makes that one and all later ones cheap.
+
+        In a loop the next selections will then be compacted too, and so some are at once.
+        """
+        if self._was_reduced:
+            state.hasty_selections = thresholds.hasty_selections
+            return False
+        if state.hasty_selections and self.mask.copy._size > thresholds.small:
+            state.hasty_selections -= 1
+            return False
+        self._was_reduced = True
+        return True
 
     def compacted(self) -> Any:
         return self._compact(self.values.present(), self.mask.present())

@@ -9,8 +9,8 @@ from typing import Any
 import numpy
 
 from ..._array.calls import Routine
+from ..._array.estimates import Cost
 from ..._array.make import for_user
-from ..._array.placement import Cost
 from ..._meta.settings import settings
 from ..._meta.signals import HostData, NoDevicePath
 from ..._runtime.profiling import debug

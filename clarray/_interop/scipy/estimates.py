@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from ..._array.placement import Cost
+from ..._array.estimates import Cost
 from ..._array.work import Args, Found, Keywords, is_array
 
 _UNIT_NS = 10

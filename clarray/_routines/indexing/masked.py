@@ -13,8 +13,8 @@ from ..._array.calls import Routine
 from ..._array.classes import Array, ndarray
 from ..._array.convert import PYTHON_SCALARS
 from ..._array.elementwise import assign_where
+from ..._array.estimates import Cost
 from ..._array.make import cast, copy_of, stored
-from ..._array.placement import Cost
 from ..._engine.access import node_of
 from ..._engine.graph import Node, are_equal
 from ..._engine.rules import selections
@@ -188,10 +188,8 @@ def _assigned(a: Array, key: Any, value: Any) -> Any:
 
 
 def _reduced(name: str, device: Callable[..., Any], selection: Any, axis: Any) -> Any:
-    """A second reduction compacts it, which makes that one and all later ones cheap."""
-    if selection is None or selection.was_reduced:
+    if selection is None or not selection.may_reduce():
         return NotImplemented
-    selection.was_reduced = True
     values, mask = selection.values.present(), selection.mask.present()
     if values.dtype.kind == "c" or values.dtype == numpy.float16:
         return NotImplemented

@@ -15,6 +15,7 @@ from ..._array.convert import as_arrays, backend_for, check_out, deliver
 from ..._array.elementwise import resolve
 from ..._array.make import array_or_scalar, cast, copy_of
 from ..._array.precision import held, refuse_double_loop
+from ..._engine.rules.reshapes import pending_copy
 from ..._meta.dtypes import DType
 from ..._meta.layout import Shape, as_order
 from ..common.axes import with_axes_kept
@@ -25,7 +26,7 @@ _LARGE_MATRIX = 2**22
 
 def _is_bound_by_memory(matrix: Array, vector: Array, dtype: DType) -> bool:
     """A GPU's reduction reads one large matrix faster than the kernels for products do."""
-    is_large = matrix._layout.size >= _LARGE_MATRIX and matrix._storage.backend.gpu_schedules
+    is_large = matrix._size >= _LARGE_MATRIX and matrix._storage.backend.gpu_schedules
     return is_large and matrix.ndim == 2 and vector.ndim == 1 and dtype.kind == "f"
 
 
@@ -33,10 +34,12 @@ def contract(a: Array, b: Array, dtype: DType, a_is_matrix: bool, b_is_matrix: b
     """The product of two stacks, each of matrices or of vectors, whose shapes fit."""
     if not a_is_matrix and not b_is_matrix:
         return sum_of_products(a, b, (max(a.ndim, b.ndim) - 1,), dtype)
-    left, right = a._layout, b._layout
+    left, right = a._present_layout(), b._present_layout()
     is_single = right.ndim == 1 + b_is_matrix and (left.ndim < 3 or left.c_contiguous)
-    if is_single and (c := product_of_reshaped(a, b, dtype)) is not None:
-        return c
+    if is_single and (pending_copy(a) or pending_copy(b)):
+        c = product_of_reshaped(a, b, dtype)
+        if c is not None:
+            return c
     matrix, vector = (a, b) if a_is_matrix else (b, a)
     if a_is_matrix != b_is_matrix and _is_bound_by_memory(matrix, vector, dtype):
         return sum_of_products(matrix if a_is_matrix else matrix.T, vector, (1,), dtype)

@@ -10,7 +10,7 @@ import numpy
 
 from ..._array import costs, work
 from ..._array.calls import Routine, host_is_open
-from ..._array.placement import Cost
+from ..._array.estimates import Cost
 from ..._array.work import count_of
 from ..._array.wrapping import PLAIN, adopted
 from ..._engine.storage import View

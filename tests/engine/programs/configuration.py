@@ -7,7 +7,7 @@ import operator
 from typing import NamedTuple
 
 import clarray
-from clarray._array import placement
+from clarray._array import estimates
 from clarray._engine.storage import View
 from clarray._engine.thresholds import thresholds
 from clarray._meta.settings import settings
@@ -83,7 +83,7 @@ class Configuration(NamedTuple):
 
 def _tiny_thresholds():
     """Work on some twenty elements then pays on a device, and a move takes a few operations."""
-    for speeds in (placement.GPU, placement.CPU):
+    for speeds in (estimates.GPU, estimates.CPU):
         for name in ("launch", "upload", "download", "planning", "loading", "building"):
             yield speeds, name, 10
     for cost in _costs():
@@ -96,7 +96,7 @@ def _tiny_thresholds():
 def _costs():
     for name in ("add", "sub", "mul", "truediv", "and", "or", "xor"):  # made at their first use
         getattr(operator, f"__i{name}__")(clarray.ones(0, float if name == "truediv" else int), 1)
-    return [x for x in gc.get_objects() if type(x) is placement.Cost]
+    return [x for x in gc.get_objects() if type(x) is estimates.Cost]
 
 
 def move_at_random(values, random):

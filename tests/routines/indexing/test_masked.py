@@ -6,6 +6,7 @@ import numpy
 import pytest
 
 import clarray
+from clarray._engine.state import state
 from clarray._engine.thresholds import thresholds
 from tests.support import assert_same, check, sample
 
@@ -82,6 +83,18 @@ def test_a_reduction_down_selected_rows_compacts_nothing(name, row):
 @pytest.mark.parametrize("name", ["sum", "max"])
 def test_other_reductions_of_selected_rows(name, axis):
     check(lambda np, a: getattr(a[a[:, 0] > 0], name)(axis), sample((40, 3), "i4"))
+
+
+def test_a_loop_that_reduces_each_selection_twice_soon_compacts_at_once(monkeypatch):
+    monkeypatch.setattr(state, "hasty_selections", 0)
+    monkeypatch.setattr(thresholds, "hasty_selections", 2)
+    values, waited = clarray.arange(40_000), []
+    for group in range(5):
+        members = values[values % 5 == group]
+        assert members.sum() == sum(range(group, 40_000, 5))
+        waited.append(members._storage.selection is not None)
+        assert members.max() == 39_995 + group
+    assert waited == [True, False, False, True, False]
 
 
 def test_an_empty_selection_has_no_maximum():

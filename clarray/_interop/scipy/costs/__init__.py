@@ -9,7 +9,7 @@ import importlib
 import pkgutil
 from typing import Any
 
-from ...._array.placement import Cost
+from ...._array.estimates import Cost
 
 # Such as "sparse.linalg", whose file is `sparse_linalg.py`.
 MODULES = tuple(module.name.replace("_", ".") for module in pkgutil.iter_modules(__path__))

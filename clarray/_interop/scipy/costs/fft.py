@@ -1,6 +1,6 @@
 from ...._array import work
 from ...._array.catalog import cost_of
-from ...._array.placement import Cost
+from ...._array.estimates import Cost
 
 _FOURIER = "fft ifft rfft irfft hfft ihfft".split()  # noqa: SIM905
 _REAL = "dct idct dst idst".split()  # noqa: SIM905

@@ -1,5 +1,5 @@
 from ...._array import work
-from ...._array.placement import Cost
+from ...._array.estimates import Cost
 from ...._array.work import Args, Found, Keywords
 
 

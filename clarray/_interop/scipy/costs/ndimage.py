@@ -2,7 +2,7 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from ...._array.placement import Cost
+from ...._array.estimates import Cost
 from ...._array.work import Args, Keywords, count_of, is_array, size_of
 from ..arguments import argument, shape_of
 from ..estimates import estimated

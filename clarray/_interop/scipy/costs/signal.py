@@ -1,7 +1,7 @@
 from collections.abc import Callable
 
 from ...._array import work
-from ...._array.placement import Cost
+from ...._array.estimates import Cost
 from ...._array.work import Args, Found, Keywords, count_of, size_of
 from ..arguments import argument
 from ..estimates import estimated

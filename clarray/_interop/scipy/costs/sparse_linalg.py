@@ -1,7 +1,7 @@
 import sys
 from typing import Any
 
-from ...._array.placement import Cost
+from ...._array.estimates import Cost
 from ...._array.work import Args, Found, Keywords, size_of
 from ..arguments import argument, shape_of
 
