@@ -4,9 +4,15 @@
 // min() and vload8() are calls. Here the cheap ones are defined and the others declared.
 //
 // Each line is used if the program names it: once for every type of the kinds in its heading, and
-// every width that the program has. $F is the suffix of clang's builtin for the type.
+// every width that the program has. $F is the suffix of clang's builtin for the type, and $SPACE is
+// each address space.
+//
+// On AMD Zen 4, PoCL compiles programs for AVX2 and links them to its builtins for AVX-512, which
+// pass vectors of over 32 bytes in another way. There such a call becomes two, one for each half of
+// $H lanes. Where that takes a body of its own, it follows in a comment, with parameters a, b and c.
 
 // [once]
+uint get_work_dim(void);
 size_t get_global_id(uint);
 size_t get_local_id(uint);
 size_t get_group_id(uint);
@@ -27,6 +33,13 @@ $T rotate($T, $T);
 $T popcount($T);
 $T clz($T);
 int any($T);
+    // return any(a.lo) | any(a.hi);
+$S atomic_inc(volatile $SPACE $S *);
+$S atomic_add(volatile $SPACE $S *, $S);
+$S atomic_or(volatile $SPACE $S *, $S);
+$S atomic_min(volatile $SPACE $S *, $S);
+$S atomic_max(volatile $SPACE $S *, $S);
+$S atomic_cmpxchg(volatile $SPACE $S *, $S, $S);
 
 // [real]
 $MASK isnan($T a) { return a != a; }
@@ -78,10 +91,13 @@ $T hypot($T, $T);
 $T atan2($T, $T);
 $T nextafter($T, $T);
 
-// [sized: $N and $TARGET come from the name, and $SPACE is each address space]
+// [sized: $N and $TARGET come from the name]
 $TARGET$N convert_$TARGET$N($T a) { return $CONVERT; }
 $T vload$N(size_t i, const $SPACE $S *p) { $UNALIGNED return ((const $SPACE unaligned *)p)[i]; }
 void vstore$N($T a, size_t i, $SPACE $S *p) { $UNALIGNED (($SPACE unaligned *)p)[i] = a; }
 float$N vload_half$N(size_t, const $SPACE half *);
+    // return (float$N)(vload_half$H(2 * a, b), vload_half$H(2 * a + 1, b));
 void vstore_half$N(float$N, size_t, $SPACE half *);
+    // vstore_half$H(a.lo, 2 * b, c); vstore_half$H(a.hi, 2 * b + 1, c);
 void vstore_half$N(double$N, size_t, $SPACE half *);
+    // vstore_half$H(a.lo, 2 * b, c); vstore_half$H(a.hi, 2 * b + 1, c);

@@ -61,6 +61,7 @@ class Compiler:
         self._process = os.getpid()
         self._writes_files = pocl.drives(handle)
         self._slow_header = pocl.has_slow_header(handle)
+        self._in_halves = pocl.mispasses_wide_vectors(handle)
         self._guards_loops = mesa.cuts_loops_short(handle)
         self._divides_exactly = divides_exactly(handle)
         options = {
@@ -131,7 +132,7 @@ class Compiler:
         return Program({kernel.name: kernel for kernel in kernels}, given)
 
     def _load_or_build(self, source: Source) -> Any:
-        key = f"{self._identity}|{self._options}|{source.text}"
+        key = f"{self._identity}|{self._options}|{self._in_halves}|{source.text}"
         if binary := cache.load(key):
             if self._writes_files:
                 pocl.check_room(2 * len(binary))
@@ -149,11 +150,12 @@ class Compiler:
         cache.save(key, program.get_info(pyopencl.program_info.BINARIES)[0])
         return program
 
-    def _build_source(self, source: Source) -> Any:
-        if self._slow_header and (text := with_own_header(source.text)):
+    def _build_source(self, source: Source, more_options: str = "") -> Any:
+        if self._slow_header and (text := with_own_header(source.text, self._in_halves)):
             with contextlib.suppress(pyopencl.Error):
-                return self._build(unofficial.Program(self._context, text), " -D_OPENCL_H_")
-        return self._build_or_explain(source)
+                program = unofficial.Program(self._context, text)
+                return self._build(program, f"{more_options} -D_OPENCL_H_")
+        return self._build_or_explain(source, more_options)
 
     def described_kernels(self, source: Source) -> dict[str, Kernel]:
         self._refuse_forked_child()
@@ -162,14 +164,14 @@ class Compiler:
 
     def _described(self, source: Source) -> Any:
         """Its kernels can tell their parameters. A binary loses those, so nothing is cached."""
-        return self._in_a_job(self._build_or_explain, source, " -cl-kernel-arg-info")
+        return self._in_a_job(self._build_source, source, " -cl-kernel-arg-info")
 
     def _in_a_job(self, build: Callable[..., Any], *args: Any) -> Any:
         if self._writes_files:
             pocl.check_room()
         return timed(Part.BUILDS, Job(build, *args).result)()
 
-    def _build_or_explain(self, source: Source, more_options: str = "") -> Any:
+    def _build_or_explain(self, source: Source, more_options: str) -> Any:
         program = unofficial.Program(self._context, source.text)
         try:
             return self._build(program, more_options)

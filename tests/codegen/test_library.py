@@ -1,5 +1,7 @@
 """Source generation, which needs no device."""
 
+import re
+
 from clarray._codegen.library import link
 from clarray._codegen.pocl_header import with_own_header
 
@@ -15,6 +17,15 @@ def test_the_own_header_has_what_is_called_and_gives_way_to_the_standard_one():
     header = with_own_header("kernel void k(global float8 *x) { *x = exp(*x); }")
     assert "float8 exp(float8);" in header and "log" not in header
     assert with_own_header("kernel void k(global float4 *x) { *x = normalize(*x); }") is None
+
+
+def test_no_wide_vector_reaches_pocls_own_functions_in_halves():
+    calls = "vstore_half16(pow(*x, *x), any(as_long16(*x)), y); vload_half16(0, y);"
+    kernel = f"kernel void k(global double16 *x, global half *y) {{ {calls} }}"
+    header = with_own_header(kernel, in_halves=True)
+    declared = " ".join(line for line in header.splitlines() if line.endswith(");"))
+    assert "pow(double4, double4)" in declared and "vload_half8(" in declared
+    assert not re.search(r"(double|long)(8|16)|(float|int)16", declared)
 
 
 def test_division_and_roots_keep_the_own_header():

@@ -51,5 +51,10 @@ def has_slow_header(handle: Any) -> bool:
     return "PoCL 3.0" in handle.platform.version
 
 
+def mispasses_wide_vectors(handle: Any) -> bool:
+    """3.0 takes Zen 4 for Zen 3, but not in choosing its builtins: see `pocl_builtins.cl`."""
+    return has_slow_header(handle) and handle.version.strip().endswith("-znver3")
+
+
 def does_not_know_the_processor(handle: Any) -> bool:
     return drives(handle) and handle.version.strip().endswith("-generic")
