@@ -38,7 +38,7 @@ cdef class Estimate:
     cdef list uses
     cdef Py_ssize_t itemsize
     cdef double host_ns, gpu_ns, cpu_ns, device_ns
-    cdef double going_up, going_down, small_downloads, new_bytes
+    cdef double going_up, going_down, small_downloads, large_downloads, new_bytes
     cdef bint is_complex, has_device_operand, needs_download
 
     @cython.locals(
@@ -53,7 +53,10 @@ cdef class Estimate:
     cdef Use _use_of(self, Storage storage)
     @cython.locals(use=Use, storage=Storage, speeds=Speeds, price=double, trips=int)
     cdef price_moves(self)
-    @cython.locals(use=Use, storage=Storage, gain=double, is_faster=bint, is_here=bint)
+    @cython.locals(
+        use=Use, storage=Storage, gain=double, downloads=double, spared=double, is_faster=bint,
+        is_here=bint,
+    )
     cdef settle_credits(self, bint on_device, list copied)
 
 

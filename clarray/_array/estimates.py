@@ -155,7 +155,8 @@ class Estimate:
     def list_operands(self, found: Found, targets: Found) -> bool:
         """False if NumPy's own array is written to."""
         self.uses: list[Use] = []
-        self.going_up = self.going_down = self.small_downloads = self.new_bytes = 0.0
+        self.going_up = self.going_down = self.new_bytes = 0.0
+        self.small_downloads = self.large_downloads = 0.0
         self.has_device_operand = self.needs_download = False
         for item in found:
             if isinstance(item, View):
@@ -200,10 +201,12 @@ class Estimate:
             if not storage.is_on_host:
                 # After a read, the device still has the value.
                 price = use.price(speeds.download, speeds, 2 if is_written else 1)
-                price = use.copy_ns if use.is_copy_cheaper(speeds) else price
-                self.going_down += price
+                is_copied = use.is_copy_cheaper(speeds)
+                self.going_down += use.copy_ns if is_copied else price
                 if use.nbytes <= SMALL_BYTES:
                     self.small_downloads += speeds.download + use.nbytes * speeds.per_byte
+                elif not is_written and not is_copied:
+                    self.large_downloads += price
             elif is_written and storage.is_wanted_on_device:  # the write would undo the upload
                 self.going_down += use.price(speeds.upload, speeds, 2)
             elif is_written and storage.value is not None and is_slower:  # or the download
@@ -211,6 +214,7 @@ class Estimate:
 
     def settle_credits(self, on_device: bool, copied: list[Storage]) -> None:
         is_faster, gain = self.device_ns < self.host_ns, abs(self.host_ns - self.device_ns)
+        downloads = self.large_downloads + (0 if on_device else self.small_downloads)
         for use in self.uses:
             storage = use.storage
             is_here = storage.value is not None if on_device else storage.is_on_host
@@ -219,6 +223,10 @@ class Estimate:
                 storage.credit += use.copy_ns
             elif not is_here:
                 storage.credit = 0
+            elif use.copy_ns == _NEVER and downloads:
+                # A target on the device spares its source the download.
+                spared = downloads + self.host_ns - self.device_ns
+                storage.credit = max(0, storage.credit + (-spared if on_device else spared))
             elif on_device == is_faster:
                 storage.credit = max(0, storage.credit - gain)
             elif on_device and use.nbytes > SMALL_BYTES:

@@ -16,11 +16,13 @@ cpdef bint must_stay_on_host(list found, list targets, backend) except -1
 cpdef bint prefers_device(
     str name, Cost cost, double work, list found, list targets, device, list copied
 ) except -1
+@cython.locals(paid=double)
+cdef bint _is_worth_builds(Estimate call, str name) except -1
 cdef _opened_for(Estimate call, str name, device)
 @cython.locals(array=View)
 cdef bint _stays_on_gpu(list found, device) except -1
-@cython.locals(array=View, storage=Storage, source=Storage)
+@cython.locals(array=View, storage=Storage, source=Storage, size=double)
 cpdef inherit_credit(result, list found)
-cdef bint _is_small_part(View array) except -1
+cdef bint _dwarfs(Storage storage, double size) except -1
 @cython.locals(use=Use, speeds=Speeds)
 cpdef bint reads_in_place(View array) except -1

@@ -113,7 +113,7 @@ def prefers_device(
 ) -> bool:
     """Where the call runs. Adds to `copied` the Storages that should lend it a copy, and stay."""
     is_far_beyond = work > _FAR_BEYOND_LIMIT * cost.limit and not cost.launches_per_column
-    if is_far_beyond and len(found) < 8 and _stays_on_gpu(found, device):
+    if is_far_beyond and 0 < len(found) < 8 and _stays_on_gpu(found, device):
         return True
     call = Estimate.__new__(Estimate)
     call.weigh(cost, work, found)
@@ -132,11 +132,8 @@ def prefers_device(
     call.price_moves()
 
     on_device = call.device_ns + call.going_up < call.host_ns + call.going_down
-    if on_device and call.device_ns >= call.host_ns and cost.launches > 1:
-        # Small work has kernels of its own built only once the downloads have cost as much.
-        paid = ledger.paid.get(name, 0.0) + call.going_down
-        if paid < call.speeds.building:
-            ledger.paid[name], on_device = paid, False
+    if on_device and cost.launches > 1:
+        on_device = _is_worth_builds(call, name)
     if on_device and not call.has_device_operand:
         # A slight gain must recur before it is worth a kernel.
         shapes[shape] = gained = shapes.get(shape, 0.0) + abs(call.host_ns - call.device_ns)
@@ -145,6 +142,15 @@ def prefers_device(
         return False
     call.settle_credits(on_device, copied)
     return on_device
+
+
+def _is_worth_builds(call: Estimate, name: str) -> bool:
+    """Small work has kernels of its own built only once the downloads have cost as much."""
+    paid = call.speeds.building
+    if call.device_ns >= call.host_ns:
+        paid = ledger.paid.get(name, 0.0) + call.going_down
+    ledger.paid[name] = paid
+    return paid >= call.speeds.building
 
 
 def _opened_for(call: Estimate, name: str, device: Device) -> Any:
@@ -177,25 +183,23 @@ def _stays_on_gpu(found: Found, device: Device) -> bool:
 def inherit_credit(result: Any, found: Found) -> None:
     """A loop that makes a new array at every step must move as one that keeps its array does.
 
-    What is made of a small part of an array must not leave before that array does.
+    A small part or a summary of an array must not leave the device before that array does.
     """
     if isinstance(result, View):
         array = result
         if array._base is None:
-            storage = array._storage
+            storage, size = array._storage, array._size
             for item in found:
                 if isinstance(item, View):
                     array = item
                     source = array._storage
                     if source.credit > storage.credit and source.is_on_host == storage.is_on_host:  # noqa: SIM102
-                        if source.is_on_host or not _is_small_part(array):
+                        if source.is_on_host or not _dwarfs(source, min(size, array._size)):
                             storage.credit = source.credit
 
 
-def _is_small_part(array: View) -> bool:
-    if array._storage.value is None or array._known_layout is None:
-        return False
-    return array._storage.byte_count() > max(SMALL_BYTES, 8 * array._known_layout.nbytes)
+def _dwarfs(storage: Storage, size: float) -> bool:
+    return storage.value is not None and storage.byte_count() > max(SMALL_BYTES, 64 * size)
 
 
 def reads_in_place(array: View) -> bool:

@@ -331,6 +331,8 @@ def product(found: Found, args: Args, kwargs: Keywords) -> float:
     if len(right) > 2 and len(right) > len(left):
         rows, columns = size_of(args[1]), left[-2] if len(left) > 1 else 1
     written = rows * columns / (left[-1] or 1)
+    if left[-1] == 1:  # NumPy then does without BLAS
+        return size + 8 * written
     return size + 2 * written + rows * columns / _steps_per_unit(args)
 
 

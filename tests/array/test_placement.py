@@ -140,7 +140,10 @@ def test_a_descending_sort_on_the_host_checks_its_other_arguments(function, wron
         function(clarray.arange(3), descending=True, **wrong)
 
 
-def test_a_slight_gain_must_recur_before_it_gets_a_kernel():
+@pytest.mark.parametrize("is_cpu", [True, False])
+def test_a_slight_gain_must_recur_before_it_gets_a_kernel(is_cpu, monkeypatch):
+    monkeypatch.setattr(backend_of(), "is_cpu", is_cpu)
+
     def work():
         clarray.synchronize(clarray.arange(400_000.0))
 
@@ -400,6 +403,33 @@ def test_results_of_large_work_do_not_send_their_target_to_the_host(monkeypatch)
     for k in range(SIDE):
         out[k] = out[:, k] = x.max(axis=0)
     assert not out._storage.is_on_host and out._storage.credit < estimates.GPU.launch
+
+
+def test_a_middling_array_does_not_cross_at_each_step(monkeypatch):
+    def relax(u, source):
+        for _ in range(100):
+            old = u.copy()
+            across, down = old[1:-1, 2:] + old[1:-1, :-2], old[2:, 1:-1] + old[:-2, 1:-1]
+            u[1:-1, 1:-1] = (0.5 * across + 0.5 * down) / 2 - 0.1 * source[1:-1, 1:-1]
+            u[0], u[-1], u[:, 0], u[:, -1] = u[1], 0, u[:, 1], u[:, -2]
+        return u
+
+    monkeypatch.setattr(backend_of(), "is_cpu", False)
+    u, source = clarray.zeros((200, 200)), on_device()[:200, :200].copy()
+    u[0, 0] = 1
+    counters = counted(lambda: relax(u, source))
+    assert counters.bytes_to_device + counters.bytes_to_host < 20 * u.nbytes
+    start = numpy.zeros(u.shape)
+    start[0, 0] = 1
+    assert_same(u, relax(start, sample((SIDE, SIDE))[:200, :200]))
+
+
+def test_the_small_end_of_a_loop_uses_the_kernels_of_its_start(monkeypatch):
+    monkeypatch.setattr(backend_of(), "is_cpu", False)
+    monkeypatch.setattr(placement.ledger, "paid", {})
+    x = on_device()
+    counters = counted(lambda: [x[:, k] @ x[:, k:] for k in range(SIDE - 400, SIDE - 50)])
+    assert counters.launches and not counters.bytes_to_host
 
 
 def test_a_sweep_by_rows_leaves_a_gpu_once(monkeypatch):

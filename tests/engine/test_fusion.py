@@ -104,17 +104,20 @@ def test_updating_a_slice_is_one_kernel(x):
     assert launches(update) == 1
 
 
-def test_a_large_stencil_needs_no_temporary(schedules, fused):
+@pytest.mark.parametrize("shape", [(-1,), (515, 1027), (103, 65, 79)])
+def test_a_large_stencil_needs_no_temporary(shape, schedules, fused):
     def sweep(np, u):
-        u[1:-1] += 0.25 * (u[2:] + u[:-2])
+        grid = u.reshape(shape)
+        inner = grid[..., 1:-1] if grid.ndim > 1 else grid
+        inner[1:-1] += 0.25 * (inner[2:] + inner[:-2])
         return u
 
-    host = sample(2**19 + 3)
+    host = sample(515 * 1027)
     check(sweep, host)
     u = clarray.asarray(host)
     with clarray.profile() as counters:
         sweep(clarray, u)
-    # The others copy the two ends.
+    # The other copies the margins.
     assert sum(n for name, n in counters._calls.items() if "add" in name) == 1
 
 
