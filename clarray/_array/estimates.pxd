@@ -7,6 +7,7 @@ from .work cimport dtype_in, is_array, order_of, shape_of, size_of
 cdef object _HostArray
 cdef double _NEVER, _GPU_SPEEDUP, _CACHED_ELEMENTS, _RECYCLED_ELEMENTS, _MEMORY_NS
 cdef double _SNAPSHOT_MARKUP, _NOTICEABLE, _SHORT_ROW_SLOWDOWN, _STRIDED_SLOWDOWN
+cdef double _COMPLEX_SLOWDOWN
 cdef Py_ssize_t _SHORT_ROW
 
 

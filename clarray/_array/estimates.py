@@ -70,6 +70,8 @@ _SNAPSHOT_MARKUP = 4.0
 _SHORT_ROW = 16
 _NOTICEABLE = 2.0**13
 _SHORT_ROW_SLOWDOWN, _STRIDED_SLOWDOWN = 4.0, 2.5
+# NumPy's complex `exp` and the like have no vectors.
+_COMPLEX_SLOWDOWN = 3.0
 
 _HostArray = numpy.ndarray
 _NEVER = float("inf")
@@ -138,6 +140,8 @@ class Estimate:
                 self.is_complex = self.is_complex or dtype.kind == "c"
                 if is_noticeable:
                     slowdown = max(slowdown, _slowdown_of(item, cost, work))
+        if self.is_complex and cost.host_ns > 2 and cost.measure is broadcast:
+            slowdown = _COMPLEX_SLOWDOWN
         unit_ns = cost.host_ns * slowdown + _memory_waits(cost, work, found) * _MEMORY_NS
         self.host_ns = work * unit_ns * (self.itemsize / 8 if found else 1)
         launches = cost.launches + max(0, len(found) - 4) / 2
