@@ -32,14 +32,16 @@ $T mul_hi($T, $T);
 $T rotate($T, $T);
 $T popcount($T);
 $T clz($T);
-int any($T);
-    // return any(a.lo) | any(a.hi);
 $S atomic_inc(volatile $SPACE $S *);
 $S atomic_add(volatile $SPACE $S *, $S);
 $S atomic_or(volatile $SPACE $S *, $S);
 $S atomic_min(volatile $SPACE $S *, $S);
 $S atomic_max(volatile $SPACE $S *, $S);
 $S atomic_cmpxchg(volatile $SPACE $S *, $S, $S);
+
+// [signed]
+int any($T);
+    // return any(a.lo) | any(a.hi);
 
 // [real]
 $MASK isnan($T a) { return a != a; }

@@ -2,12 +2,14 @@
 
 import re
 from functools import cache
+from itertools import chain
 
 from . import templates
 from .library import type_names
 
 _SCALARS = {
     "integer": ["char", "uchar", "short", "ushort", "int", "uint", "long", "ulong"],
+    "signed": ["char", "short", "int", "long"],
     "real": ["float", "double"],
 }
 _KEYWORDS = ("sizeof", "defined", "volatile", "_Pragma", "aligned", "reqd_work_group_size")
@@ -17,7 +19,7 @@ _DEFINED = re.compile(r"(?<=#define )\w+|\b\w+(?=\((?:[^()]|\([^()]*\))*\)\s*\{)
 _FOR_OTHERS = ("exact_quotient", "exact_root")
 _SIZED = re.compile(r"(convert_(?=[a-z]+\d*$)|v(?:load|store)(?:_half)?)([a-z]*)(\d*)")
 _WIDTHS = re.compile(r"(?:char|short|int|long|float|double)(2|3|4|8|16)\b")
-OVER_32_BYTES = re.compile(r"(?:long|double)8\b|(?:int|float|long|double)16\b")
+_OVER_32_BYTES = re.compile(r"(?:long|double)8\b|(?:int|float|long|double)16\b")
 _DECLARATION = re.compile(r"(\w+) (\w+)\((.*)\);")
 _OWN_BODY = "    // "
 _HALF = {"8": "4", "16": "8"}
@@ -29,16 +31,30 @@ def with_own_header(source: str, in_halves: bool = False) -> str | None:
     Each name comes for all types, so that overloads resolve as they usually do. `in_halves` keeps
     vectors of over 32 bytes out of calls to PoCL's own functions.
     """
+    groups = _builtins_in(source, in_halves)
+    if not all(groups):
+        return None
+    return "".join([*{f"{'static ' * ('{' in x)}{x}": None for x in chain(*groups)}, source])
+
+
+def with_wide_builtins(source: str) -> str:
+    """For use with the standard header: `source` after our builtins on vectors of over 32 bytes."""
+    lines = chain(*_builtins_in(source, True))
+    return "".join([*{x: None for x in lines if _OVER_32_BYTES.search(x)}, source])
+
+
+def _builtins_in(source: str, in_halves: bool) -> list[list[str]]:
+    """The lines for each function that it calls and does not define."""
     code = re.sub(r"//.*|/\*.*?\*/", "", source)
-    own = _DEFINED.findall(code)
     widths = tuple(sorted({"", "2", *_WIDTHS.findall(code)}))
-    header: dict[str, None] = {}
-    for name in sorted(set(re.findall(r"\b(\w+)\(", code)) - {*own, *_KEYWORDS, *_FOR_OTHERS}):
-        if not name.startswith(("as_", "__")):
-            if not (lines := _overloads(name, widths, in_halves)):
-                return None
-            header |= lines
-    return "".join([*header, source])
+    names = set(re.findall(r"\b(\w+)\(", code)) - {
+        *_DEFINED.findall(code),
+        *_KEYWORDS,
+        *_FOR_OTHERS,
+    }
+    return [
+        _overloads(x, widths, in_halves) for x in sorted(names) if not x.startswith(("as_", "__"))
+    ]
 
 
 @cache
@@ -57,11 +73,11 @@ def _builtins() -> dict[str, list[tuple[str, str]]]:
 
 
 @cache
-def _overloads(name: str, widths: tuple[str, ...], in_halves: bool) -> dict[str, None]:
+def _overloads(name: str, widths: tuple[str, ...], in_halves: bool) -> list[str]:
     """Its lines, each after those that it calls."""
     target = ""
     if name in ("vload3", "vstore3"):  # their elements are packed, unlike the vector type
-        return {}
+        return []
     if sized := _SIZED.fullmatch(name):
         name, target, widths = sized[1], sized[2], (sized[3],)
     lines = [
@@ -74,8 +90,10 @@ def _overloads(name: str, widths: tuple[str, ...], in_halves: bool) -> dict[str,
         for space in ("global", "local", "private")
         for line in _filled(template, scalar, lanes, target, space, in_halves)
     ]
-    inline = "static inline __attribute__((always_inline)) "
-    return {f"{inline * ('{' in x)}__attribute__((overloadable)) {x}\n": None for x in lines}
+    inline = "inline __attribute__((always_inline)) "
+    return [
+        f"{inline * ('{' in x)}__attribute__((overloadable)) {x}\n" for x in dict.fromkeys(lines)
+    ]
 
 
 def _filled(
@@ -83,7 +101,7 @@ def _filled(
 ) -> list[str]:
     values = _placeholders(scalar, lanes, target) | {"SPACE": space}
     line, _, own_body = templates.fill(template, values).partition(_OWN_BODY)
-    if not (in_halves and line.endswith(";") and OVER_32_BYTES.search(line)):
+    if not (in_halves and line.endswith(";") and _OVER_32_BYTES.search(line)):
         return [line]
     narrower = _filled(template, scalar, _HALF[lanes], target, space, in_halves)
     return [*narrower, _by_halves(line, own_body)]

@@ -10,7 +10,7 @@ import pyopencl
 
 from .._codegen.adaptations import with_exact_division, with_loop_guard
 from .._codegen.body import Source
-from .._codegen.pocl_header import with_own_header
+from .._codegen.pocl_header import with_own_header, with_wide_builtins
 from .._codegen.struct_parameters import IN_MEMORY, with_structs_in_memory
 from .._codegen.user_code import with_user_lines
 from .._meta.settings import settings
@@ -153,8 +153,12 @@ class Compiler:
     def _build_source(self, source: Source, more_options: str = "") -> Any:
         if self._slow_header and (text := with_own_header(source.text, self._in_halves)):
             with contextlib.suppress(pyopencl.Error):
-                program = unofficial.Program(self._context, text)
-                return self._build(program, f"{more_options} -D_OPENCL_H_")
+                options = f"{more_options} -D_OPENCL_H_"
+                return self._build(unofficial.Program(self._context, text), options)
+        if self._in_halves:
+            with contextlib.suppress(pyopencl.Error):
+                text = with_wide_builtins(source.text)
+                return self._build(unofficial.Program(self._context, text), more_options)
         return self._build_or_explain(source, more_options)
 
     def described_kernels(self, source: Source) -> dict[str, Kernel]:

@@ -9,7 +9,6 @@ import pytest
 
 from clarray._codegen.adaptations import LOOP_ALARM, with_loop_guard
 from clarray._codegen.body import Source
-from clarray._codegen.pocl_header import OVER_32_BYTES, with_own_header
 from tests.kernels.oclgrind import run_module
 from tests.kernels.test_memory_safety import DEFINED
 from tests.processes import ROOT, missing_tool
@@ -72,13 +71,6 @@ def programs(tmp_path_factory):
 
 def test_with_float64(programs):
     assert_all_compile([*programs.glob("any/*")], WITH_FLOAT64)
-
-
-def test_no_program_of_wide_vectors_needs_the_standard_header_of_pocl(programs):
-    """With it, a builtin on such a vector would abort the process on AMD Zen 4."""
-    texts = {path.name: path.read_text() for path in programs.glob("any/*")}
-    wide = [name for name, text in texts.items() if OVER_32_BYTES.search(text)]
-    assert wide and not [name for name in wide if not with_own_header(texts[name])]
 
 
 def guarded(text):

@@ -22,6 +22,16 @@ def test_broadcasts_and_fuses(fused, schedules):
     assert_same(result, abs(a * 3 - b) * 2 + abs(b - 0.5) * 2)
 
 
+@pytest.mark.parametrize("dtype", ["f2", "f4", "f8"])
+def test_a_rare_builtin_fuses_with_functions_of_vectors(dtype, fused):
+    """PoCL 3.0 takes its standard header for such a program."""
+    above = elementwise("x, edge", "step(edge, x)")
+    a = sample(999, dtype)
+    x = to_device(a)
+    result = above(clarray.tanh(x), 0) * clarray.sqrt(abs(x)) + clarray.sin(x * 0)
+    assert_same(result.astype(x.dtype), ((a >= 0) * numpy.sqrt(abs(a))).astype(x.dtype), ulps=2)
+
+
 def test_is_a_ufunc():
     a = sample((3, 4))
     x = to_device(a)
