@@ -16,9 +16,12 @@ from ..thresholds import thresholds
 class Selection:
     """What a Storage has in the place of a value. `compact(values, mask)` gives the true array."""
 
-    def __init__(self, values: Any, mask: Any, compact: Callable[[Any, Any], Any]) -> None:
+    def __init__(
+        self, values: Any, mask: Any, weight: float, compact: Callable[[Any, Any], Any]
+    ) -> None:
         self.values = values
         self.mask = mask
+        self.weight = weight  # of the work that a compaction would have spared
         self._was_reduced = False
         self.array: Callable[[], Any]  # a weak reference to the Storage's only array
         self._compact = compact

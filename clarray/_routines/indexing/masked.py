@@ -83,8 +83,8 @@ def waiting(a: Array, mask: Array) -> Array:
         return _new_selection(_Snapshot(a), _Snapshot(mask))
 
 
-def _new_selection(values: _Snapshot, mask: _Snapshot) -> Array:
-    selection = selections.Selection(values, mask, _compact)
+def _new_selection(values: _Snapshot, mask: _Snapshot, weight: float = 0) -> Array:
+    selection = selections.Selection(values, mask, weight, _compact)
     array: Array = selection_view(ndarray, values.copy, selection)
     selections.add(array._storage)
     return array
@@ -145,16 +145,16 @@ def _computed(name: str, device: Callable[..., Any], args: tuple[Any, ...]) -> A
     if is_in_place:
         operands[0] = copy_of(operands[0])
     values = device(*operands)
+    weight = values._storage.value.operation.cost + sum(x.weight for x in found if x)
     # A sparse mask must not have much work done on all that it leaves out.
     on_cpu = values._storage.backend.is_cpu
     heaviest = thresholds.cpu_selection_weight if on_cpu else thresholds.selection_weight
-    is_heavy = values._storage.value.weight > heaviest
-    if is_heavy or (is_in_place and args[0]._storage.selection is not first):
+    if weight > heaviest or (is_in_place and args[0]._storage.selection is not first):
         return NotImplemented
     if is_in_place:
-        first.values = _Snapshot(values, is_private=True)
+        first.values, first.weight = _Snapshot(values, is_private=True), weight
         return args[0]
-    return _new_selection(_Snapshot(values, is_private=True), first.mask)
+    return _new_selection(_Snapshot(values, is_private=True), first.mask, weight)
 
 
 def _full_operand(arg: Any, selection: Any, model: Any) -> Any:

@@ -54,6 +54,26 @@ def test_an_update_through_one_mask_is_one_kernel_without_a_wait(update, fused):
     numpy.testing.assert_array_equal(a.to_numpy(), hosts[0])
 
 
+def test_only_the_work_on_a_selection_counts_against_it():
+    def body(np, z, c):
+        for _ in range(6):
+            inside = abs(z) < 2
+            z[inside] = z[inside] ** 2 + c[inside]
+        return z
+
+    hosts = sample((9, 7), "f8"), sample((9, 7), "f8", 1)
+    z, c = map(clarray.array, hosts)
+    with clarray.profile() as counters:
+        clarray.synchronize(body(clarray, z, c))
+    assert counters.launches and not counters.bytes_to_host
+    assert_same(z, body(numpy, *hosts))
+    heavy = c[c > 0]
+    assert heavy._storage.selection is not None
+    for _ in range(thresholds.selection_weight + 1):
+        heavy = heavy + 1
+    assert heavy._storage.selection is None
+
+
 @pytest.mark.parametrize("name", ["sum", "mean", "std", "var", "max", "min", "any", "all", "prod"])
 @pytest.mark.parametrize("dtype", ["f8", "i4"])
 def test_a_reduction_of_a_selection_compacts_nothing(name, dtype):
