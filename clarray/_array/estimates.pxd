@@ -7,7 +7,7 @@ from .work cimport dtype_in, is_array, order_of, shape_of, size_of
 cdef object _HostArray
 cdef double _NEVER, _GPU_SPEEDUP, _CACHED_ELEMENTS, _RECYCLED_ELEMENTS, _MEMORY_NS
 cdef double _SNAPSHOT_MARKUP, _NOTICEABLE, _SHORT_ROW_SLOWDOWN, _STRIDED_SLOWDOWN
-cdef double _COMPLEX_SLOWDOWN
+cdef double _COMPLEX_SLOWDOWN, _RECORDING_NS
 cdef Py_ssize_t _SHORT_ROW
 
 
@@ -27,7 +27,7 @@ cdef class Cost:
 @cython.final
 cdef class Use:
     cdef Storage storage
-    cdef double nbytes, copy_ns
+    cdef double nbytes, copy_ns, launch_ns
 
     cdef double price(self, double fixed_ns, Speeds speeds, int trips) except -1
     cdef bint is_copy_cheaper(self, Speeds speeds) except -1
@@ -38,7 +38,7 @@ cdef class Estimate:
     cdef Speeds speeds
     cdef list uses
     cdef Py_ssize_t itemsize
-    cdef double host_ns, gpu_ns, cpu_ns, device_ns
+    cdef double host_ns, gpu_ns, cpu_ns, device_ns, own_launch
     cdef double going_up, going_down, small_downloads, large_downloads, new_bytes
     cdef bint is_complex, has_device_operand, needs_download
 
@@ -50,6 +50,8 @@ cdef class Estimate:
     cdef choose_speeds(self, bint is_cpu)
     @cython.locals(array=View, use=Use, read=double)
     cdef bint list_operands(self, list found, list targets) except -1
+    @cython.locals(use=Use)
+    cdef _join_pending_kernel(self)
     @cython.locals(use=Use)
     cdef Use _use_of(self, Storage storage)
     @cython.locals(use=Use, storage=Storage, speeds=Speeds, price=double, trips=int)

@@ -58,6 +58,8 @@ CPU = Speeds(
 )
 
 _GPU_SPEEDUP = 50.0
+# What an operation takes that joins the kernel of a pending operand.
+_RECORDING_NS = 3_000.0 if IS_COMPILED else 12_000.0
 # A move of no more bytes costs little but its wait.
 SMALL_BYTES = 2**16
 # Beyond its caches, NumPy also waits for each stream of memory. Beyond what malloc keeps, it waits
@@ -148,6 +150,7 @@ class Estimate:
         if cost.launches_per_column and order_of(found) > 32:
             launches += cost.launches_per_column * order_of(found)
         gpu, cpu = GPU, CPU
+        self.own_launch = launches * gpu.launch - _RECORDING_NS if launches < 1 else 0
         self.gpu_ns = launches * gpu.launch + self.host_ns / _GPU_SPEEDUP
         # A CPU device's complex kernels have no vectors.
         speedup = min(cost.cpu_speedup, 0.1) if self.is_complex else cost.cpu_speedup
@@ -176,14 +179,25 @@ class Estimate:
                 return False
             array = item
             self._use_of(array._storage).copy_ns = _NEVER
+        if self.own_launch and self.speeds is GPU and not targets:
+            self._join_pending_kernel()
         return True
+
+    def _join_pending_kernel(self) -> None:
+        """The device then needs no further launch, while the host needs that one now."""
+        for use in self.uses:
+            if use.storage.value is not None and use.storage.value.args:
+                self.device_ns -= self.own_launch
+                use.launch_ns = self.speeds.launch
+                return
 
     def _use_of(self, storage: Storage) -> "Use":
         for use in self.uses:
             if use.storage is storage:
                 return use
         use = Use.__new__(Use)
-        use.storage, use.nbytes, use.copy_ns = storage, storage.byte_count(), 0.0
+        use.storage, use.nbytes = storage, storage.byte_count()
+        use.copy_ns = use.launch_ns = 0.0
         self.uses.append(use)
         self.has_device_operand = self.has_device_operand or storage.value is not None
         self.needs_download = self.needs_download or not storage.is_on_host
@@ -204,7 +218,7 @@ class Estimate:
                 self.new_bytes += use.nbytes
             if not storage.is_on_host:
                 # After a read, the device still has the value.
-                price = use.price(speeds.download, speeds, 2 if is_written else 1)
+                price = use.price(use.launch_ns + speeds.download, speeds, 2 if is_written else 1)
                 is_copied = use.is_copy_cheaper(speeds)
                 self.going_down += use.copy_ns if is_copied else price
                 if use.nbytes <= SMALL_BYTES:
@@ -252,6 +266,7 @@ class Use:
         storage: Storage
         nbytes: float
         copy_ns: float  # to copy just the elements that it reads; never, if it writes
+        launch_ns: float  # to compute it for the host
 
     def price(self, fixed_ns: float, speeds: Speeds, trips: int) -> float:
         """What is still to pay for a move, and for the one that will undo it."""

@@ -424,6 +424,24 @@ def test_a_middling_array_does_not_cross_at_each_step(monkeypatch):
     assert_same(u, relax(start, sample((SIDE, SIDE))[:200, :200]))
 
 
+def test_a_formula_for_an_edge_stays_on_a_gpu_and_a_small_loop_leaves(monkeypatch):
+    def edge(np, u):
+        across, down = u[1:-1, 0] + u[1:-1, -2], u[2:, -1] + u[:-2, -1]
+        u[1:-1, -1] = (across * 0.3 + down * 0.2) / 1.5 - 0.1 * u[1:-1, -1]
+
+    monkeypatch.setattr(backend_of(), "is_cpu", False)
+    u, expected = on_device(), sample((SIDE, SIDE))
+    counters = counted(lambda: edge(clarray, u))
+    assert counters.launches and not counters.bytes_to_host
+    small = (u * 2).max(axis=0)
+    assert not small._storage.is_on_host
+    for _ in range(20):
+        small = small * 0.5 + 1
+    assert small._storage.is_on_host
+    edge(numpy, expected)
+    assert_same(u, expected)
+
+
 def test_the_small_end_of_a_loop_uses_the_kernels_of_its_start(monkeypatch):
     monkeypatch.setattr(backend_of(), "is_cpu", False)
     monkeypatch.setattr(placement.ledger, "paid", {})
