@@ -322,7 +322,7 @@ def _length_of(cut: slice, extent: int) -> float:
 def product(found: Found, args: Args, kwargs: Keywords) -> float:
     """For `a @ b`: a unit for each element, and for so many multiplications."""
     size = total(found, args, kwargs)
-    if size < _NEGLIGIBLE or len(args) < 2:
+    if size < _NEGLIGIBLE / 4 or len(args) < 2:
         return size
     left, right = shape_of(args[0]), shape_of(args[1])
     if not left or not right:

@@ -4,7 +4,7 @@ from typing import Any
 
 from .._meta.views import may_overlap
 from .evaluate import store
-from .graph import Node, live_pending
+from .graph import Node, live_pending, original_of
 from .rules.row_kernels import fulfil_all
 from .state import state
 from .thresholds import thresholds
@@ -20,6 +20,9 @@ def release(target: Node) -> bool:
         fulfil_all()
     while readers := readers_of(target):
         has_stored = True
+        # After `old = u.copy()`, what is made of `old` reads the elements only through it.
+        copies = {key: node for key, node in readers.items() if original_of(node) is not node}
+        readers = copies or readers
         # Larger values may read the elements only through the smallest, as an outer product does.
         smallest = min([node.layout.size for node in readers.values()])
         # Newest first: older values that they depend on come along as extra outputs.

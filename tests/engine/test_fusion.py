@@ -104,6 +104,17 @@ def test_updating_a_slice_is_one_kernel(x):
     assert launches(update) == 1
 
 
+def test_a_stencil_on_a_copy_needs_no_temporary(fused):
+    def sweep(np, u):
+        old = u.copy()
+        u[1:-1] = 0.5 * (old[2:] + old[:-2])
+        return u
+
+    check(sweep, sample(999))
+    u = clarray.asarray(sample(999))
+    assert launches(lambda: sweep(clarray, u)) == 2
+
+
 @pytest.mark.parametrize("shape", [(-1,), (515, 1027), (103, 65, 79)])
 def test_a_large_stencil_needs_no_temporary(shape, schedules, fused):
     def sweep(np, u):
