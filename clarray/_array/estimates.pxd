@@ -1,13 +1,15 @@
 cimport cython
 
 from .._engine.storage cimport Storage, View
+from .._engine.thresholds cimport Thresholds
 from .._meta.layout cimport Layout
 from .work cimport dtype_in, is_array, order_of, shape_of, size_of
 
+cdef Thresholds thresholds
 cdef object _HostArray
 cdef double _NEVER, _GPU_SPEEDUP, _CACHED_ELEMENTS, _RECYCLED_ELEMENTS, _MEMORY_NS
 cdef double _SNAPSHOT_MARKUP, _NOTICEABLE, _SHORT_ROW_SLOWDOWN, _STRIDED_SLOWDOWN
-cdef double _COMPLEX_SLOWDOWN, _RECORDING_NS
+cdef double _COMPLEX_SLOWDOWN, _RECORDING_NS, _PATCH_NS
 cdef Py_ssize_t _SHORT_ROW
 
 
@@ -21,7 +23,7 @@ cdef class Cost:
     cdef public object measure, written
     cdef public double host_ns, launches, cpu_speedup, launches_per_column, limit, limit_of_one
     cdef public str side, access
-    cdef public bint converts, reduces
+    cdef public bint converts, reduces, assigns
 
 
 @cython.final
@@ -38,7 +40,7 @@ cdef class Estimate:
     cdef Speeds speeds
     cdef list uses
     cdef Py_ssize_t itemsize
-    cdef double host_ns, gpu_ns, cpu_ns, device_ns, own_launch
+    cdef double host_ns, gpu_ns, cpu_ns, device_ns
     cdef double going_up, going_down, small_downloads, large_downloads, new_bytes
     cdef bint is_complex, has_device_operand, needs_download
 
@@ -50,8 +52,8 @@ cdef class Estimate:
     cdef choose_speeds(self, bint is_cpu)
     @cython.locals(array=View, use=Use, read=double)
     cdef bint list_operands(self, list found, list targets) except -1
-    @cython.locals(use=Use)
-    cdef _join_pending_kernel(self)
+    @cython.locals(use=Use, has_pending_operand=bint)
+    cdef share_launches(self, Cost cost, double work)
     @cython.locals(use=Use)
     cdef Use _use_of(self, Storage storage)
     @cython.locals(use=Use, storage=Storage, speeds=Speeds, price=double, trips=int)

@@ -7,6 +7,7 @@ import cython
 import numpy
 
 from .._engine.storage import Storage, View
+from .._engine.thresholds import thresholds
 from .._meta.settings import IS_COMPILED
 from .work import (
     BY_OPERANDS,
@@ -60,6 +61,8 @@ CPU = Speeds(
 _GPU_SPEEDUP = 50.0
 # What an operation takes that joins the kernel of a pending operand.
 _RECORDING_NS = 3_000.0 if IS_COMPILED else 12_000.0
+# The same for an assignment that shares a launch with others of its kind.
+_PATCH_NS = 6_000.0 if IS_COMPILED else 24_000.0
 # A move of no more bytes costs little but its wait.
 SMALL_BYTES = 2**16
 # Beyond its caches, NumPy also waits for each stream of memory. Beyond what malloc keeps, it waits
@@ -102,6 +105,7 @@ class Cost:
         cpu_speedup: float = 0.8,
         launches_per_column: float = 0,
         reduces: bool = False,
+        assigns: bool = False,
         side: str = "rule",
         access: str = "reads",
         written: Callable[..., Any] | None = None,
@@ -112,6 +116,7 @@ class Cost:
         self.cpu_speedup = cpu_speedup
         self.launches_per_column = launches_per_column
         self.reduces = reduces
+        self.assigns = assigns
         self.side = side
         self.access = access
         self.converts = access == "converts"
@@ -150,7 +155,6 @@ class Estimate:
         if cost.launches_per_column and order_of(found) > 32:
             launches += cost.launches_per_column * order_of(found)
         gpu, cpu = GPU, CPU
-        self.own_launch = launches * gpu.launch - _RECORDING_NS if launches < 1 else 0
         self.gpu_ns = launches * gpu.launch + self.host_ns / _GPU_SPEEDUP
         # A CPU device's complex kernels have no vectors.
         speedup = min(cost.cpu_speedup, 0.1) if self.is_complex else cost.cpu_speedup
@@ -179,17 +183,18 @@ class Estimate:
                 return False
             array = item
             self._use_of(array._storage).copy_ns = _NEVER
-        if self.own_launch and self.speeds is GPU and not targets:
-            self._join_pending_kernel()
         return True
 
-    def _join_pending_kernel(self) -> None:
-        """The device then needs no further launch, while the host needs that one now."""
+    def share_launches(self, cost: Cost, work: float) -> None:
+        """On a GPU, where launches are most of the time of small work."""
+        has_pending_operand = False
         for use in self.uses:
-            if use.storage.value is not None and use.storage.value.args:
-                self.device_ns -= self.own_launch
-                use.launch_ns = self.speeds.launch
-                return
+            if use.storage.value is not None and use.storage.value.args and use.copy_ns != _NEVER:
+                use.launch_ns, has_pending_operand = self.speeds.launch, True
+        if has_pending_operand and cost.launches < 1 and cost.written is None:
+            self.device_ns -= cost.launches * self.speeds.launch - _RECORDING_NS
+        elif not has_pending_operand and cost.assigns and work <= thresholds.patch_size:
+            self.device_ns = _PATCH_NS
 
     def _use_of(self, storage: Storage) -> "Use":
         for use in self.uses:

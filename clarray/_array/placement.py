@@ -129,6 +129,8 @@ def prefers_device(
         call.device_ns += call.speeds.planning
     if not call.list_operands(found, targets):
         return False
+    if call.speeds is GPU:
+        call.share_launches(cost, work)
     call.price_moves()
 
     on_device = call.device_ns + call.going_up < call.host_ns + call.going_down

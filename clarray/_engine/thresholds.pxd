@@ -10,4 +10,5 @@ cdef class Thresholds:
     cdef public long long early_weight, cold_launches, unread_times, pushed_nodes, sliced_axis
     cdef public long long cpu_block, hasty_selections
     cdef public double repeated_divisions, extra_output_size, joined_size, remembered_size
+    cdef public double prompt_update_size
     cdef public double uncopied_size, rolled_size, stencil_size, watched_size, sliced_size

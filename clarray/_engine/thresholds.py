@@ -52,6 +52,9 @@ class Thresholds:
         # More additions than this on all elements may cost more than a count and a compaction.
         self.selection_weight = 40
         self.cpu_selection_weight = 10
+        # Up to this, a GPU runs an update through a mask at once. Fusing the turns of a loop
+        # would save less than their Python takes, and need a long build for each kind of cut.
+        self.prompt_update_size: float = 2**21
         # After one that was reduced twice, so many are expected to be.
         self.hasty_selections = 15
         # The longest rows that a reduction reads all of, selected or not.

@@ -184,6 +184,8 @@ def _assigned(a: Array, key: Any, value: Any) -> Any:
         return NotImplemented
     condition = between(mask, 0, a.ndim - mask.ndim)
     assign_where(a, condition, cast(values, a.dtype))
+    if not a._storage.backend.is_cpu and thresholds.small < a.size <= thresholds.prompt_update_size:
+        stored(a)
     return None
 
 

@@ -13,4 +13,6 @@ def outer(function: DeviceUfunc, a: Any, b: Any, /, **kwargs: Any) -> Any:
     if function.nin != 2:
         raise ValueError("outer product only supported for binary functions")
     a, b = as_arrays(a, b)
-    return function._apply(between(a, 0, b.ndim), b, **kwargs)
+    operands = between(a, 0, b.ndim), b
+    result = function._try_short_path(operands) if b.ndim and not kwargs else None
+    return function._apply(*operands, **kwargs) if result is None else result
