@@ -31,8 +31,8 @@ _adopted_records: Any = None
 
 # NumPy computes `a + b + c` in its first temporary, which it cannot do through a wrapper. With more
 # temporaries, glibc would return their pages and fault them in again at every statement. Once it
-# has freed a block of this size, it keeps up to twice as much for reuse.
-numpy.empty(4 * 2**20, numpy.uint8)
+# has freed a block of this size, it keeps up to twice as much for reuse. It ignores one of 32 MiB.
+numpy.empty(31 * 2**20, numpy.uint8)
 
 
 def set_classes(array: type, scalars: dict[type, Any]) -> None:
