@@ -4,7 +4,9 @@ from .._engine.storage cimport Storage, View
 from .._meta.primitives cimport element_count, have_same_shape, is_numeric
 from .._meta.settings cimport Settings
 from .estimates cimport Cost
-from .placement cimport inherit_credit, is_any_lent, must_stay_on_host, prefers_device
+from .placement cimport (
+    inherit_credit, is_any_lent, must_stay_on_host, prefers_device, skips_the_rule
+)
 from .wrapping cimport StandIn, adopted, is_opaque, new_array, new_scalar, unwrapped
 from .wrapping cimport adopted_from, unwrapped_tuple
 
@@ -41,7 +43,7 @@ cdef class Routine(StandIn):
 
     @cython.locals(storage=Storage)
     cdef unary(self, View a)
-    @cython.locals(first=double, second=double, cost=Cost)
+    @cython.locals(first=double, second=double, size=double, cost=Cost)
     cdef binary(self, a, b, device)
     @cython.locals(storage=Storage)
     cdef in_place(self, View a, b)

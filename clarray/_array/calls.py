@@ -27,6 +27,7 @@ from .placement import (
     open_device,
     open_forced_device,
     prefers_device,
+    skips_the_rule,
 )
 from .stand_ins import pickled_as
 from .standard import copying
@@ -167,8 +168,8 @@ class Routine(StandIn):
     def unary(self, a: View) -> Any:
         """`call` for one operand and a result that is new, without its scan of the arguments."""
         storage = a._storage
-        if a._size < self._cost.limit and storage.is_on_host and a._host is not None:  # noqa: SIM102
-            if host_is_open():
+        if storage.is_on_host and a._host is not None and host_is_open():  # noqa: SIM102
+            if skips_the_rule(self._cost, a._size, storage.device):
                 return _new(self._host(a._host), storage.device)
         if _is_settled(a, 0, self._cost):
             return self._on_device((a,), {}, [a], _NONE, storage.device, [])
@@ -179,11 +180,12 @@ class Routine(StandIn):
         left, right = host_operand(a, device), host_operand(b, device)
         if left is not None and right is not None and host_is_open():
             first, second, cost = _size(left), _size(right), self._cost
-            if first * second < cost.limit or (
-                1 < first == second < cost.limit
-                and cost.measure is broadcast
-                and have_same_shape(left, right)
-            ):
+            size = first * second  # which bounds the result's
+            if size < cost.limit:
+                return _new(self._host(left, right), device)
+            if 1 < first == second and cost.measure is broadcast and have_same_shape(left, right):
+                size = first
+            if size == max(first, second) and skips_the_rule(cost, size, device):
                 return _new(self._host(left, right), device)
         if _is_settled(a, b, self._cost):
             return self._on_device((a, b), {}, [a, b], _NONE, device, [])
@@ -193,8 +195,8 @@ class Routine(StandIn):
         """The same for an elementwise `a += b`."""
         storage = a._storage
         right = host_operand(b, storage.device)
-        if right is not None and a._host is not None and a._size < self._cost.limit:  # noqa: SIM102
-            if host_is_open():
+        if right is not None and a._host is not None and host_is_open():  # noqa: SIM102
+            if skips_the_rule(self._cost, a._size, storage.device):
                 storage.writers += 1
                 try:
                     if storage.is_host_only:

@@ -6,9 +6,10 @@ from .estimates cimport Cost, Estimate, Speeds, Use
 from .work cimport is_array
 
 cdef Settings settings
-cdef double _FAR_BEYOND_LIMIT
-cdef Py_ssize_t _REMEMBERED_SHAPES
+cdef double _FAR_BEYOND_LIMIT, _BRIEF_NS
+cdef Py_ssize_t _REMEMBERED_SHAPES, _WEIGHED_EVERY
 
+cpdef bint skips_the_rule(Cost cost, double size, device) except -1
 @cython.locals(array=View)
 cpdef bint is_any_lent(list arrays) except -1
 cpdef bint must_stay_on_host(list found, list targets, backend) except -1

@@ -16,15 +16,16 @@ from .._runtime.limits import NoRoom
 from .._runtime.profiling import warn
 from .estimates import CPU, GPU, SMALL_BYTES, Cost, Estimate, Speeds, Use
 from .precision import say_float64_is_on_host
-from .work import (
-    Found,
-    is_array,
-)
+from .work import Found, broadcast, is_array
 
 # Of the price of opening a GPU: savings from which the program is likely to want one.
 _WAKING_SHARE = 0.5
 _FAR_BEYOND_LIMIT = 12.0
 _REMEMBERED_SHAPES = 256
+# NumPy's time for elementwise work that is too short for a CPU device, and for the rule's own time.
+_BRIEF_NS = 120_000.0
+# A prime, so that the calls weighed are not the same few of a loop.
+_WEIGHED_EVERY = 17
 
 
 class Ledger:
@@ -34,6 +35,8 @@ class Ledger:
         # The nanoseconds that a device of either kind would have saved, while none is open.
         self.savings = {GPU: 0.0, CPU: 0.0}
         self.kinds: set[tuple[str, int, bool]] = set()  # of the work that made those savings
+        self.unweighed = 0  # brief calls since the last that counted towards them
+        self.weight = 1  # how many calls the next one stands for
         self.paid: dict[str, float] = {}  # by each function, for downloads that spared it a build
         self.shapes: dict[tuple[Cost, float], float] = {}  # met lately, with the gains forgone
         self.speeds: dict[Device, Speeds] = {}  # of the devices whose kind has been asked
@@ -79,6 +82,21 @@ def _opens_now(device: Device) -> bool:
         except (RuntimeError, ValueError):  # which opening it will report
             ledger.speeds[device] = GPU
     return _paid_share(ledger.speeds[device]) >= 1 and open_device(device) is not None
+
+
+def skips_the_rule(cost: Cost, size: float, device: Device) -> bool:
+    """Whether NumPy gets elementwise work on host arrays at once. If not, ask the rule."""
+    if size < cost.limit:
+        return True
+    if size * cost.host_ns > _BRIEF_NS or cost.measure is not broadcast or cost.limit < 0:
+        return False
+    if device._backend is not None:
+        return bool(device._backend.is_cpu)
+    ledger.unweighed += 1
+    if ledger.unweighed < _WEIGHED_EVERY:
+        return True
+    ledger.unweighed, ledger.weight = 0, _WEIGHED_EVERY
+    return False
 
 
 def is_any_lent(arrays: Found) -> bool:
@@ -157,10 +175,11 @@ def _is_worth_builds(call: Estimate, name: str) -> bool:
 
 def _opened_for(call: Estimate, name: str, device: Device) -> Any:
     """Count what a device would save. Its backend, if that has now paid for it."""
+    weight, ledger.weight = ledger.weight, 1
     if call.host_ns <= call.gpu_ns:
         return None
-    ledger.savings[GPU] += call.host_ns - call.gpu_ns
-    ledger.savings[CPU] += max(0, call.host_ns - call.cpu_ns)
+    ledger.savings[GPU] += weight * (call.host_ns - call.gpu_ns)
+    ledger.savings[CPU] += weight * max(0, call.host_ns - call.cpu_ns)
     ledger.kinds.add((name, call.itemsize, call.is_complex))
     return device._backend if _opens_now(device) else None
 

@@ -389,6 +389,20 @@ def test_a_gpus_driver_is_woken_before_the_device_is_worth_opening():
     assert output_of(process) == "0 False\n1 False\n1 False\n"
 
 
+def test_brief_work_counts_in_full_though_the_rule_sees_little_of_it():
+    program = """if True:
+        import clarray as np
+        from clarray._array.estimates import GPU
+        from clarray._array.placement import ledger
+        x = np.ones(100_000)
+        start = ledger.savings[GPU]
+        for _ in range(17 * 20):
+            x + x
+        print((ledger.savings[GPU] - start) / (17 * 20) / (50_000 - 1000 - 0.75 * GPU.launch))
+    """
+    assert float(output_of(run(program))) == pytest.approx(1)
+
+
 def test_a_gpu_at_work_makes_the_zeros_that_numpy_would_have_to_clear(monkeypatch):
     monkeypatch.setattr(backend_of(), "is_cpu", False)
     for size, is_on_host in [(2**12, True), (2**20, False), (2**24, True)]:
