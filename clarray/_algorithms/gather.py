@@ -12,7 +12,7 @@ from .._engine.record import record
 from .._meta.dtypes import INT64, scalar_bytes
 from .._meta.layout import Layout, Shape, broadcast_shapes, broadcast_strides, dense
 from .._meta.operations import gather_of, typed
-from .offsets import Indices, Selection, arithmetic, between, flat_offsets, gather, scaled
+from .offsets import Indices, Places, arithmetic, between, flat_offsets, gather, scaled
 
 _MULTIPLY, _ADD = (typed(name, (INT64, INT64), INT64) for name in ("multiply", "add"))
 
@@ -20,7 +20,7 @@ _MULTIPLY, _ADD = (typed(name, (INT64, INT64), INT64) for name in ("multiply", "
 def taken(a: Array, indices: Array, axis: int) -> Array:
     """`take` without a wait, for int64 indices that are known to lie in `range(a.shape[axis])`."""
     strides = a._layout.strides
-    selection = Selection(
+    selection = Places(
         scaled(between(indices, 0, a.ndim - axis - 1), strides[axis]),
         (*a.shape[:axis], *indices.shape, *a.shape[axis + 1 :]),
         (*strides[:axis], *[0] * indices.ndim, *strides[axis + 1 :]),
@@ -50,7 +50,7 @@ def _rows_of(table: Layout, rows: Layout) -> tuple[Layout, bytes, Layout, Layout
 
 def taken_flat(a: Array, positions: Array) -> Array:
     """Like `taken`, for positions in C order."""
-    return gather(a, Selection.of(flat_offsets(positions, a.shape, a._layout.strides)))
+    return gather(a, Places.of(flat_offsets(positions, a.shape, a._layout.strides)))
 
 
 def cycled_at(values: Array, positions: Array) -> Array:
@@ -74,11 +74,9 @@ def taken_along(a: Array, indices: Array, axis: int) -> Array:
     return gather(a, selection_along(a, indices, axis))
 
 
-def selection_along(a: Array, indices: Array, axis: int) -> Selection:
+def selection_along(a: Array, indices: Array, axis: int) -> Places:
     shape, strides = _paired_with(a, indices, axis)
-    return Selection(
-        scaled(indices, a._layout.strides[axis]), shape, strides, memory_order(indices)
-    )
+    return Places(scaled(indices, a._layout.strides[axis]), shape, strides, memory_order(indices))
 
 
 def _paired_with(a: Array, indices: Indices, axis: int) -> tuple[Shape, Shape]:

@@ -15,7 +15,7 @@ from .._meta.layout import Shape, dense
 from .._meta.operations import typed
 from .._meta.signals import NoDevicePath
 from .._runtime.limits import replanned
-from .offsets import Selection
+from .offsets import Places
 from .reducing import reduced
 from .scatter_reduce import update_selected
 from .sort import search_rows
@@ -121,7 +121,7 @@ class _Bins:
     def by_sorting(self, weights: Array) -> Array:
         index = self.samples if self.edges is None else bin_numbers(self.samples, self.edges)
         # One more bin takes what lies outside.
-        places = Selection.of(choose(index < 0, self.count, index, INT64))
+        places = Places.of(choose(index < 0, self.count, index, INT64))
         totals = _zeros(weights, weights.dtype, (self.count + 1,))
         update_selected(totals, places, typed("add", (weights.dtype,) * 2, weights.dtype), weights)
         return copy_of(totals[:-1])

@@ -39,7 +39,7 @@ class AxisIndices(NamedTuple):
     extent: int
 
 
-class Selection(NamedTuple):
+class Places(NamedTuple):
     """An array of places: the one at an index lies at `offsets[index] + dot(index, strides)`."""
 
     offsets: Array  # broadcasts to the shape
@@ -49,8 +49,8 @@ class Selection(NamedTuple):
     distinct: bool = False  # whether it is known that no place repeats
 
     @staticmethod
-    def of(offsets: Array) -> "Selection":
-        return Selection(offsets, offsets.shape, (0,) * offsets.ndim)
+    def of(offsets: Array) -> "Places":
+        return Places(offsets, offsets.shape, (0,) * offsets.ndim)
 
 
 def device_or_host(value: Any) -> Indices:
@@ -196,7 +196,7 @@ def between(offsets: Array, before: int, after: int) -> Array:
     return offsets[(None,) * before + (...,) + (None,) * after]
 
 
-def all_offsets(selection: Selection) -> Array:
+def all_offsets(selection: Places) -> Array:
     """The offset of each element of the selection."""
     offsets, shape, strides, order, _ = selection
     backend, layout = offsets._storage.backend, dense(INT64, shape, order)
@@ -209,6 +209,6 @@ def all_offsets(selection: Selection) -> Array:
     return defer(backend, copy_as(INT64), (node_of(offsets),), layout, ndarray)
 
 
-def gather(source: Array, selection: Selection) -> Array:
+def gather(source: Array, selection: Places) -> Array:
     """The pending array of the selected elements."""
     return gathered(source, all_offsets(selection))

@@ -12,7 +12,7 @@ from .._engine.plans.common import MAX_GROUPS, ceil_div
 from .._meta.dtypes import INT32, same_size_dtype
 from .._meta.layout import broadcast_strides, collapse, dense
 from .._runtime.limits import replanned
-from .offsets import Selection, all_offsets
+from .offsets import Places, all_offsets
 
 # A GPU takes up to this many offsets one after another, which needs no preparation.
 FEW_OFFSETS = 128
@@ -65,7 +65,7 @@ class Scatter(NamedTuple):
         kernels.launch("scatter_in_order", ceil_div(rows * strips, group), group, *args)
 
 
-def plan_scatter(target: Array, selection: Selection, values: Array) -> Scatter:
+def plan_scatter(target: Array, selection: Places, values: Array) -> Scatter:
     """Arrange `values`, which broadcast to the non-empty selection, for the kernels."""
     shape, strides = selection.shape, selection.strides
     varying = broadcast_strides(selection.offsets._layout, len(shape))
@@ -93,7 +93,7 @@ def plan_scatter(target: Array, selection: Selection, values: Array) -> Scatter:
     )
 
 
-def _last_run(selection: Selection, axes: list[int]) -> list[int]:
+def _last_run(selection: Places, axes: list[int]) -> list[int]:
     """As many of the last `axes` as one stride can walk."""
     while len(collapse(selection.shape, [selection.strides], axes)[0]) > 1:
         axes = axes[1:]
@@ -104,7 +104,7 @@ def _apart_from(target: Array, source: Array) -> Array:
     return copy_of(source) if source._storage is target._storage else source
 
 
-def assign_selected(target: Array, selection: Selection, values: Array) -> None:
+def assign_selected(target: Array, selection: Places, values: Array) -> None:
     """Write `values`, which broadcast to the selection. Where places repeat, the last wins."""
     if 0 in selection.shape:
         return

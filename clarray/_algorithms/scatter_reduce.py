@@ -18,7 +18,7 @@ from .._meta.signals import HostData, NoDevicePath
 from .._runtime.limits import replanned
 from .gather import taken
 from .join import joined
-from .offsets import Selection
+from .offsets import Places
 from .ordering import row_order
 from .scan import span_totals
 from .scatter import FEW_OFFSETS, Scatter, plan_scatter
@@ -63,7 +63,7 @@ def _can_regroup(operation: Operation, target: DType) -> bool:
     return neutral_element(operation.name, dtype) is not None
 
 
-def update_selected(a: Array, selection: Selection, operation: Operation, values: Array) -> None:
+def update_selected(a: Array, selection: Places, operation: Operation, values: Array) -> None:
     """Apply `operation` once for each place of a non-empty selection. Every run gives the same."""
     backend = a._storage.backend
     operation = held_operation(backend, operation)

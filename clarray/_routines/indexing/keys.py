@@ -11,7 +11,7 @@ from ..._algorithms.gather import taken_rows
 from ..._algorithms.offsets import (
     AxisIndices,
     Indices,
-    Selection,
+    Places,
     as_int64,
     between,
     checked,
@@ -101,7 +101,7 @@ class Key:
         entry, *more = self.entries
         return entry if entry.is_mask and entry.array.size and not more else None
 
-    def selection(self) -> Selection:
+    def selection(self) -> Places:
         """The places in the view, or IndexError."""
         offsets = self._offsets()
         layout, place, rank = self.view._layout, self.place, offsets.ndim
@@ -110,7 +110,7 @@ class Key:
         order = [place + k for k in memory_order(offsets)]
         by_stride = sorted(range(len(shape)), key=lambda k: -abs(strides[k]))
         order += [k if k < place else k + rank for k in by_stride]
-        return Selection(
+        return Places(
             between(offsets, 0, len(shape) - place),
             (*shape[:place], *offsets.shape, *shape[place:]),
             (*strides[:place], *[0] * rank, *strides[place:]),

@@ -7,7 +7,7 @@ import numpy
 from ..._algorithms.gather import cycled_at, selection_along
 from ..._algorithms.offsets import (
     AxisIndices,
-    Selection,
+    Places,
     arithmetic,
     as_indices,
     as_mode,
@@ -34,7 +34,7 @@ __all__ = ["place", "put", "put_along_axis", "putmask"]
 
 def _assign_flat(a: Array, positions: Array, values: Array) -> None:
     offsets = flat_offsets(positions, a.shape, a._layout.strides)
-    assign_selected(a, Selection.of(offsets), values)
+    assign_selected(a, Places.of(offsets), values)
 
 
 def put(a: Any, ind: Any, v: Any, mode: Any = "raise") -> None:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy
 
 from ..._algorithms.gather import taken
-from ..._algorithms.offsets import Indices, Selection, as_indices
+from ..._algorithms.offsets import Indices, Places, as_indices
 from ..._algorithms.scan import scanned
 from ..._algorithms.scatter_reduce import update_selected
 from ..._array.classes import Array
@@ -72,5 +72,5 @@ def _sources(a: Array, counts: Indices) -> Array:
     ends = scanned(ufuncs.add, as_array(counts, backend=backend), 0, INT64)
     marks = constant(backend, dense(INT64, (total + 1,)), 0)
     one = as_array(1, INT64, backend)
-    update_selected(marks, Selection.of(ends), typed("add", (INT64, INT64), INT64), one)
+    update_selected(marks, Places.of(ends), typed("add", (INT64, INT64), INT64), one)
     return scanned(ufuncs.add, marks[:total], 0, INT64)

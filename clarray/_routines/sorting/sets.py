@@ -9,7 +9,7 @@ from numpy.lib.array_utils import normalize_axis_index
 
 from ..._algorithms.compaction import selected
 from ..._algorithms.gather import taken
-from ..._algorithms.offsets import Selection
+from ..._algorithms.offsets import Places
 from ..._algorithms.ordering import order_by_keys, row_order, sorted_rows
 from ..._algorithms.scan import scanned
 from ..._algorithms.scatter import assign_selected
@@ -82,7 +82,7 @@ def unique(
         results.append(taken(order, firsts, 0))
     if order is not None and return_inverse:
         inverse = allocate(ar._storage.backend, INT64, order.shape)
-        places = Selection.of(order)._replace(distinct=True)
+        places = Places.of(order)._replace(distinct=True)
         assign_selected(inverse, places, scanned(ufuncs.add, starts, 0, INT64) - 1)
         results.append(reshape(inverse, ar.shape) if axis is None else inverse)
     if return_counts:
