@@ -4,6 +4,8 @@ cimport cython
 from libc.stdint cimport int32_t, uint32_t, uintptr_t
 from libc.string cimport memcpy
 
+from numpy import ndarray
+
 from .._meta.primitives cimport address_of
 from .buffer cimport Buffer
 
@@ -94,6 +96,8 @@ cdef class DirectQueue:
         cdef size_t size = host.nbytes
         cdef int32_t status = 1, polls = 0, error
         if self.room <= 0 or landing is None or size > len(landing):
+            return False
+        if type(host) is not ndarray:  # a scalar's Storage has NumPy's scalar
             return False
         cdef void *pinned = <void *> address_of(landing)
         if (<EnqueueCopy> functions[<int> ENQUEUE_READ_BUFFER])(

@@ -32,6 +32,7 @@ NBYTES = 8 * SIDE**2
 def auto(monkeypatch):
     """With the device open, so that only size decides."""
     backend_of()
+    clarray.synchronize()  # or what an earlier test has left would count in this one
     monkeypatch.setattr(settings, "placement", "auto")
     monkeypatch.setattr(settings, "host_scalars", True)
     monkeypatch.setattr(placement.ledger, "shapes", {})

@@ -14,6 +14,7 @@ import clarray
 from clarray._algorithms import reducing
 from clarray._engine import readers, write
 from clarray._routines.manipulation import rearranging
+from clarray._runtime.devices import backend_of
 from tests.abilities import with_float64
 from tests.engine.programs import workers
 from tests.engine.programs.__main__ import Campaign, parse
@@ -59,6 +60,23 @@ def test_storages_that_move(holder, placement):
         for program in programs(range(100, 115), features, ["float64"], **settled):
             check(program)
     assert counters.launches and counters.bytes_to_device and counters.bytes_to_host
+
+
+@pytest.mark.parametrize("placement", ["auto", "tiny"])
+def test_storages_that_move_as_on_a_gpu_without_a_profile(placement, monkeypatch):
+    """A profile gives each command an event, and so hides the direct calls of the driver."""
+    backend = backend_of()
+    if "cl_khr_icd" not in backend.device._handle.platform.extensions:
+        pytest.skip("the driver is not an installable one")
+    monkeypatch.setattr(backend, "is_cpu", False)
+    monkeypatch.setattr(backend, "launches_per_event", 32)
+    monkeypatch.setattr(backend, "_landing", None)
+    settled = {"schedules": "cpu", "placement": placement, "moves": True, "scalars": "device"}
+    for program in programs(range(100, 115), ["reductions", *CHEAP], ["float64"], **settled):
+        check(program)
+    assert backend._landing is not None
+    clarray.synchronize()
+    backend._direct.room = 0
 
 
 @pytest.mark.parametrize(("seed", "schedules"), [(1, "cpu"), (2, "gpu")])
