@@ -37,7 +37,7 @@ def _text(x: float, y: float, words: str, anchor: str, colour: str = "#222") -> 
 def chart() -> str:
     bottom, rows = TOP + HEIGHT, table()
     parts = ['<rect width="100%" height="100%" fill="white"/>']
-    parts.append(_text(LEFT, 20, "Speed over NumPy on an NVIDIA H100", "start"))
+    parts.append(_text(LEFT, 20, "Speed over NumPy on an NVIDIA H200", "start"))
     for ratio in (10**power for power in RATIOS):
         colour = "#222" if ratio == 1 else "#ddd"
         parts.append(f'<path d="M{LEFT} {_y(ratio)}h{WIDTH}" stroke="{colour}"/>')
