@@ -233,13 +233,13 @@ _row("linalg.solving", "solve inv det slogdet tensorsolve tensorinv", _ELIMINATI
 
 # The chapters of one module
 _TRANSFORM = Cost(work.total, 8, launches=4, cpu_speedup=0.3)
-_TRANSFORMS = Cost(work.total, 16, launches=5, cpu_speedup=0.3)
+_TRANSFORM_OF_AXES = Cost(work.total, 16, launches=5, cpu_speedup=0.3)
 _row("bits", "packbits unpackbits")
 _row("bits", "byteswap", Cost(work.total, 1, written=first_if(1, "inplace", True)))
 _row("bits", "getfield", VIEW)
 _row("bits", "setfield", in_place(Cost(work.first, 1)))
 _row("fft", "fft ifft rfft irfft hfft ihfft", _TRANSFORM, "fft.")
-_row("fft", "fft2 ifft2 rfft2 irfft2 fftn ifftn rfftn irfftn", _TRANSFORMS, "fft.")
+_row("fft", "fft2 ifft2 rfft2 irfft2 fftn ifftn rfftn irfftn", _TRANSFORM_OF_AXES, "fft.")
 _row("fft", "fftshift ifftshift", Cost(work.total, 0.4, launches=2, cpu_speedup=2), "fft.")
 _row("fft", "fftfreq rfftfreq", Cost(work.of_shape, 1.5, launches=2), "fft.")
 _row("nan_functions", "nansum nanprod nanmean nanstd nanvar", _MOMENT)

@@ -189,7 +189,8 @@ class Estimate:
         """On a GPU, where launches are most of the time of small work."""
         has_pending_operand = False
         for use in self.uses:
-            if use.storage.value is not None and use.storage.value.args and use.copy_ns != _NEVER:
+            node = use.storage.value  # which another thread may drop
+            if node is not None and node.args and use.copy_ns != _NEVER:
                 use.launch_ns, has_pending_operand = self.speeds.launch, True
         if has_pending_operand and cost.launches < 1 and cost.written is None:
             self.device_ns -= cost.launches * self.speeds.launch - _RECORDING_NS

@@ -34,13 +34,14 @@ def with_own_header(source: str, in_halves: bool = False) -> str | None:
     groups = _builtins_in(source, in_halves)
     if not all(groups):
         return None
-    return "".join([*{f"{'static ' * ('{' in x)}{x}": None for x in chain(*groups)}, source])
+    lines = dict.fromkeys(chain(*groups))
+    return "".join([*(f"static {x}" if "{" in x else x for x in lines), source])
 
 
 def with_wide_builtins(source: str) -> str:
     """For use with the standard header: `source` after our builtins on vectors of over 32 bytes."""
-    lines = chain(*_builtins_in(source, True))
-    return "".join([*{x: None for x in lines if _OVER_32_BYTES.search(x)}, source])
+    lines = dict.fromkeys(chain(*_builtins_in(source, True)))
+    return "".join([*filter(_OVER_32_BYTES.search, lines), source])
 
 
 def _builtins_in(source: str, in_halves: bool) -> list[list[str]]:
