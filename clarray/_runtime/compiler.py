@@ -175,7 +175,7 @@ class Compiler:
             pocl.check_room()
         return timed(Part.BUILDS, Job(build, *args).result)()
 
-    def _build_or_explain(self, source: Source, more_options: str) -> Any:
+    def _build_or_explain(self, source: Source, more_options: str = "") -> Any:
         program = unofficial.Program(self._context, source.text)
         try:
             return self._build(program, more_options)

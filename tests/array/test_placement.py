@@ -17,7 +17,7 @@ from clarray._engine.structure import Structure
 from clarray._engine.thresholds import thresholds
 from clarray._meta.dtypes import FLOAT32
 from clarray._meta.operations import copy_as
-from clarray._meta.settings import settings
+from clarray._meta.settings import IS_COMPILED, settings
 from clarray._runtime.devices import backend_of
 from tests.processes import output_of, python
 from tests.support import assert_same, check, sample
@@ -26,6 +26,7 @@ pytestmark = pytest.mark.needs("float64")
 
 SIDE = 1500
 NBYTES = 8 * SIDE**2
+cheap_launches = pytest.mark.skipif(not IS_COMPILED, reason="a launch then costs two downloads")
 
 
 @pytest.fixture(autouse=True)
@@ -439,6 +440,7 @@ def test_a_middling_array_does_not_cross_at_each_step(monkeypatch):
     assert_same(u, relax(start, sample((SIDE, SIDE))[:200, :200]))
 
 
+@cheap_launches
 def test_a_formula_for_an_edge_stays_on_a_gpu_and_a_small_loop_leaves(monkeypatch):
     def edge(np, u):
         across, down = u[1:-1, 0] + u[1:-1, -2], u[2:, -1] + u[:-2, -1]
@@ -457,6 +459,7 @@ def test_a_formula_for_an_edge_stays_on_a_gpu_and_a_small_loop_leaves(monkeypatc
     assert_same(u, expected)
 
 
+@cheap_launches
 def test_the_small_end_of_a_loop_uses_the_kernels_of_its_start(monkeypatch):
     monkeypatch.setattr(backend_of(), "is_cpu", False)
     monkeypatch.setattr(placement.ledger, "paid", {})
