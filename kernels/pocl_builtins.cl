@@ -24,7 +24,7 @@ void __attribute__((convergent)) barrier(cl_mem_fence_flags);
 // [integer real]
 $T min($T a, $T b) { return b < a ? b : a; }
 $T max($T a, $T b) { return a < b ? b : a; }
-$T clamp($T a, $T low, $T high) { return a < low ? low : high < a ? high : a; }
+$T clamp($T a, $T low, $T high) { return high < a ? high : low <= a ? a : low; }
 
 // [integer]
 $U abs($T a) { return a < ($T)0 ? ($U)-as_$U(a) : as_$U(a); }

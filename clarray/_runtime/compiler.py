@@ -132,6 +132,7 @@ class Compiler:
         return Program({kernel.name: kernel for kernel in kernels}, given)
 
     def _load_or_build(self, source: Source) -> Any:
+        # A binary that the release built without halves may crash.
         key = f"{self._identity}|{self._options}|{self._in_halves}|{source.text}"
         if binary := cache.load(key):
             if self._writes_files:
@@ -150,16 +151,11 @@ class Compiler:
         cache.save(key, program.get_info(pyopencl.program_info.BINARIES)[0])
         return program
 
-    def _build_source(self, source: Source, more_options: str = "") -> Any:
+    def _build_source(self, source: Source) -> Any:
         if self._slow_header and (text := with_own_header(source.text, self._in_halves)):
             with contextlib.suppress(pyopencl.Error):
-                options = f"{more_options} -D_OPENCL_H_"
-                return self._build(unofficial.Program(self._context, text), options)
-        if self._in_halves:
-            with contextlib.suppress(pyopencl.Error):
-                text = with_wide_builtins(source.text)
-                return self._build(unofficial.Program(self._context, text), more_options)
-        return self._build_or_explain(source, more_options)
+                return self._build(unofficial.Program(self._context, text), " -D_OPENCL_H_")
+        return self._build_or_explain(source)
 
     def described_kernels(self, source: Source) -> dict[str, Kernel]:
         self._refuse_forked_child()
@@ -168,7 +164,7 @@ class Compiler:
 
     def _described(self, source: Source) -> Any:
         """Its kernels can tell their parameters. A binary loses those, so nothing is cached."""
-        return self._in_a_job(self._build_source, source, " -cl-kernel-arg-info")
+        return self._in_a_job(self._build_or_explain, source, " -cl-kernel-arg-info")
 
     def _in_a_job(self, build: Callable[..., Any], *args: Any) -> Any:
         if self._writes_files:
@@ -176,6 +172,10 @@ class Compiler:
         return timed(Part.BUILDS, Job(build, *args).result)()
 
     def _build_or_explain(self, source: Source, more_options: str = "") -> Any:
+        if self._in_halves:
+            with contextlib.suppress(pyopencl.Error):  # the source alone gives the clearer log
+                text = with_wide_builtins(source.text)
+                return self._build(unofficial.Program(self._context, text), more_options)
         program = unofficial.Program(self._context, source.text)
         try:
             return self._build(program, more_options)

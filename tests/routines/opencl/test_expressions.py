@@ -32,6 +32,11 @@ def test_a_rare_builtin_fuses_with_functions_of_vectors(dtype, fused):
     assert_same(result.astype(x.dtype), ((a >= 0) * numpy.sqrt(abs(a))).astype(x.dtype), ulps=2)
 
 
+def test_clamp_takes_nan_to_its_lower_bound_as_opencl_asks():
+    clamped = elementwise("x", "clamp(x, (T)1, (T)3)")
+    assert clamped(clarray.array([numpy.nan, 4, -1, 2], "f4")).tolist() == [1, 3, 1, 2]
+
+
 def test_is_a_ufunc():
     a = sample((3, 4))
     x = to_device(a)
