@@ -181,11 +181,10 @@ class Routine(StandIn):
         if left is not None and right is not None and host_is_open():
             first, second, cost = _size(left), _size(right), self._cost
             size = first * second  # which bounds the result's
-            if size < cost.limit:
-                return _new(self._host(left, right), device)
             if 1 < first == second and cost.measure is broadcast and have_same_shape(left, right):
                 size = first
-            if size == max(first, second) and skips_the_rule(cost, size, device):
+            is_exact = size == max(first, second)
+            if size < cost.limit or (is_exact and skips_the_rule(cost, size, device)):
                 return _new(self._host(left, right), device)
         if _is_settled(a, b, self._cost):
             return self._on_device((a, b), {}, [a, b], _NONE, device, [])

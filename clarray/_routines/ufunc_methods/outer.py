@@ -14,5 +14,6 @@ def outer(function: DeviceUfunc, a: Any, b: Any, /, **kwargs: Any) -> Any:
         raise ValueError("outer product only supported for binary functions")
     a, b = as_arrays(a, b)
     operands = between(a, 0, b.ndim), b
-    result = function._try_short_path(operands) if b.ndim and not kwargs else None
-    return function._apply(*operands, **kwargs) if result is None else result
+    if b.ndim and not kwargs:
+        return function._array(*operands)
+    return function._apply(*operands, **kwargs)

@@ -54,6 +54,19 @@ def test_an_update_through_one_mask_is_one_kernel_without_a_wait(update, fused):
     numpy.testing.assert_array_equal(a.to_numpy(), hosts[0])
 
 
+@pytest.mark.parametrize(("is_cpu", "launches"), [(True, 0), (False, 1)])
+def test_a_gpu_runs_a_middling_update_at_once(is_cpu, launches, fused, monkeypatch):
+    hosts = sample(2**16, "f8"), sample(2**16, "f8", 1)
+    a, b = map(clarray.array, hosts)
+    clarray.synchronize()
+    monkeypatch.setattr(a._storage.backend, "is_cpu", is_cpu)
+    with clarray.profile() as counters:
+        iterate(clarray, a, b)
+        assert counters.launches == launches
+    iterate(numpy, *hosts)
+    assert_same(a, hosts[0])
+
+
 def test_only_the_work_on_a_selection_counts_against_it():
     def body(np, z, c):
         for _ in range(6):
